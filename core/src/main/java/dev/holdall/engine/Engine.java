@@ -1,0 +1,17 @@
+package dev.holdall.engine;
+
+import java.util.UUID;
+
+/** Runs bags. Users pass one to {@code Bag.on}; its methods are for writers of engines and formats. Thread-safe. */
+public interface Engine {
+    /**
+     * Begins the work of one action. Close the job.
+     *
+     * @param action its name, such as "toList"
+     * @param plan the bag that it acts on, for listeners to show
+     */
+    Job start(String action, Plan<?> plan);
+
+    /** Drops what is kept for the {@link Plan.Cache} with this id. */
+    void unpersist(UUID id);
+}

@@ -1,0 +1,31 @@
+package dev.holdall.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure of data, of I/O or of a user's function. The message gives the address: file and line where the record
+ * still has them, or else the step and partition. What a user's function threw is the cause.
+ */
+public class HoldallException extends RuntimeException {
+    private final @Nullable Position position;
+
+    public HoldallException(String message) {
+        this(message, null);
+    }
+
+    public HoldallException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.position = null;
+    }
+
+    /** A failure at one record: the message holds its file, line and excerpt, and {@code reason}. */
+    public HoldallException(Position position, String reason, @Nullable Throwable cause) {
+        super(position + ": " + reason + (position.text().isEmpty() ? "" : "\n    " + position.excerpt()), cause);
+        this.position = position;
+    }
+
+    /** The record to blame, or null if there is none. */
+    public @Nullable Position position() {
+        return position;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.holdall.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work of one action, which may run several plans. They share its shuffles and resolved nodes, and a bad record
+ * counts once however often they read it. For writers of engines and formats.
+ */
+public interface Job extends AutoCloseable {
+    /** Runs all partitions side by side, and returns their elements in order. No task is running when it ends. */
+    <T extends @Nullable Object> List<T> collect(Plan<T> plan);
+
+    /** The elements in order, computed a bounded way ahead. Closing the cursor, or the job, stops the rest. */
+    <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan);
+
+    /** The records skipped so far. */
+    long badRecords();
+
+    /** Stops its tasks, waits for them, and deletes what they spilled. */
+    @Override
+    void close();
+}

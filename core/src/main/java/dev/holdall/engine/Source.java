@@ -1,0 +1,33 @@
+package dev.holdall.engine;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a plan's elements come from. For writers of engines and formats.
+ *
+ * <p>A partition may be opened more than once, in any JVM, and must give the same elements each time.
+ */
+public interface Source<T extends @Nullable Object> extends Serializable {
+    int partitions();
+
+    /** Opens partition {@code task.partition()}. */
+    Cursor<T> open(Task task);
+
+    /** Short lines for {@code explain()}: files, format, the fields that are read. Reads no records. */
+    default List<String> details() {
+        return List.of();
+    }
+
+    /** The sum that {@link Task#countBytes} reaches over all partitions, or 0 if it is unknown. */
+    default long bytes() {
+        return 0;
+    }
+
+    /** Receives what a task {@linkplain Task#skip skipped}: in the caller's JVM, one at a time, once a job. */
+    default void onSkipped(Skipped record) {}
+
+    /** Called in the caller's JVM at the end of a job in which this source skipped records. */
+    default void afterSkipping(long count, Skipped first) {}
+}

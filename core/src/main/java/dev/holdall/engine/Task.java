@@ -1,0 +1,48 @@
+package dev.holdall.engine;
+
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** What an engine gives one node of a plan while it computes one partition. For writers of engines and formats. */
+public interface Task {
+    /** The node's name, such as "map". */
+    String step();
+
+    /** The index among the node's own partitions. */
+    int partition();
+
+    /**
+     * Throws {@link CancellationException} once the result is no longer wanted. The engine calls this for each element
+     * of a source; call it from any loop that can run long without taking one.
+     */
+    void checkCancelled();
+
+    /** The bytes of heap that this node may hold in tables and buffers. */
+    long memory();
+
+    /** The serialized size of {@code value}. */
+    long sizeOf(@Nullable Object value);
+
+    /** An empty list that spills. Close it. */
+    <T extends @Nullable Object> Spool<T> spool();
+
+    /** Accounts for a bad record that a source passes over. Call it in the partition's order. */
+    void skip(Skipped record);
+
+    /** Tells that a source has got through more of its {@link Source#bytes}. Call it for blocks, not for records. */
+    void countBytes(long bytes);
+
+    /**
+     * The exception to throw when a user's function has failed on the current element of {@code input}, or on no one
+     * element if that is null.
+     */
+    default RuntimeException failure(@Nullable Cursor<?> input, Exception cause) {
+        if (cause instanceof InterruptedException) {
+            checkCancelled();
+        }
+        Position position = input == null ? null : input.position();
+        return position == null
+                ? new HoldallException(step() + " failed in partition " + partition() + ": " + cause, cause)
+                : new HoldallException(position, step() + " failed: " + cause, cause);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.holdall.engine;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the records of one class apart, and puts them together. For writers of engines. */
+public final class RecordClass {
+    private static final ClassValue<RecordClass> CLASSES = new ClassValue<>() {
+        @Override
+        protected RecordClass computeValue(Class<?> type) {
+            try {
+                return new RecordClass(type);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalArgumentException(
+                        "The record " + type.getName() + " is closed to Holdall. Add \"opens " + type.getPackageName()
+                                + ";\" to its module.",
+                        e);
+            }
+        }
+    };
+
+    private final Class<?> type;
+    private final RecordComponent[] components;
+    private final MethodHandle[] getters;
+    private final MethodHandle constructor;
+    private final @Nullable RecordCode code;
+
+    private RecordClass(Class<?> type) throws ReflectiveOperationException {
+        this.type = type;
+        this.components = type.getRecordComponents();
+        this.getters = new MethodHandle[components.length];
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        Class<?>[] parameters = new Class<?>[components.length];
+        for (int i = 0; i < components.length; i++) {
+            parameters[i] = components[i].getType();
+            // The field where possible, since an accessor may return something else.
+            Field field = type.getDeclaredField(components[i].getName());
+            MethodHandle getter = field.trySetAccessible()
+                    ? lookup.unreflectGetter(field)
+                    : lookup.unreflect(components[i].getAccessor());
+            getters[i] = getter.asType(MethodType.genericMethodType(1));
+        }
+        Constructor<?> canonical = type.getDeclaredConstructor(parameters);
+        canonical.trySetAccessible();
+        this.constructor = lookup.unreflectConstructor(canonical)
+                .asFixedArity()
+                .asType(MethodType.genericMethodType(parameters.length))
+                .asSpreader(Object[].class, parameters.length);
+        this.code = RecordCode.read(type);
+    }
+
+    /**
+     * The one instance for a record class.
+     *
+     * @throws IllegalArgumentException if the record's module hides it
+     */
+    public static RecordClass of(Class<?> type) {
+        return CLASSES.get(type);
+    }
+
+    public Class<?> type() {
+        return type;
+    }
+
+    /** The number of components. */
+    public int size() {
+        return getters.length;
+    }
+
+    public RecordComponent component(int index) {
+        return components[index];
+    }
+
+    /** What a record holds in one component. */
+    public @Nullable Object get(Object record, int index) {
+        try {
+            return (Object) getters[index].invokeExact(record);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Calls the canonical constructor. */
+    public Object create(@Nullable Object[] arguments) {
+        try {
+            return (Object) constructor.invokeExact(arguments);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Whether the canonical constructor is known to store its arguments and do nothing else. */
+    public boolean hasPlainConstructor() {
+        return code != null && code.hasPlainConstructor();
+    }
+
+    boolean hasGeneratedEquals() {
+        return isGenerated("equals", Object.class);
+    }
+
+    boolean hasGeneratedHashCode() {
+        return isGenerated("hashCode");
+    }
+
+    /** Generated methods are final. A written one can be final too, and then only its code tells them apart. */
+    private boolean isGenerated(String name, Class<?>... parameters) {
+        try {
+            Method method = type.getMethod(name, parameters);
+            return Modifier.isFinal(method.getModifiers()) && (code == null || code.isGenerated(method));
+        } catch (NoSuchMethodException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static RuntimeException unchecked(Throwable e) {
+        if (e instanceof Error error) {
+            throw error;
+        }
+        return e instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(e);
+    }
+}

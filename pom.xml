@@ -104,7 +104,7 @@
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
                 jqwik.tries.default = 100
-                jqwik.seeds.whenfixed = allow
+                jqwik.seeds.whenfixed = ALLOW
               </configurationParameters>
             </properties>
           </configuration>

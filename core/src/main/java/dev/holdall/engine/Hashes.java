@@ -37,9 +37,8 @@ final class Hashes {
         return (length + 1L) * GOLDEN_RATIO;
     }
 
-    /** Folds the whole 128-bit product, so that a change in a word's top bits cannot be undone by the next word. */
+    /** The word is mixed apart from the state, so that the processor can mix several at once. */
     static long add(long state, long word) {
-        long sum = state ^ word;
-        return (sum * GOLDEN_RATIO) ^ Math.multiplyHigh(sum, GOLDEN_RATIO);
+        return (Long.rotateLeft(state, 29) ^ of(word)) * GOLDEN_RATIO;
     }
 }

@@ -1,19 +1,10 @@
 package dev.holdall.engine;
 
 import java.lang.reflect.Array;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.MathContext;
-import java.net.URL;
-import java.time.Instant;
-import java.time.Period;
-import java.time.chrono.ChronoPeriod;
-import java.time.chrono.Chronology;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Currency;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -22,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** How the keys of a class are hashed and compared. Keys of different kinds are never equal. */
@@ -60,10 +50,10 @@ abstract class KeyKind {
             return type.getComponentType().isPrimitive() ? new PrimitiveArray() : Container.ARRAY;
         } else if (type.isRecord() && RecordClass.of(type).hasGeneratedEquals()) {
             return new Components(RecordClass.of(type));
-        } else if (Enum.class.isAssignableFrom(type) || Value.TYPES.contains(type)) {
-            return new Value();
-        } else if (isJdk(type) && Text.covers(type)) {
-            return new Text();
+        }
+        KeyKind value = ValueKey.forClass(type);
+        if (value != null) {
+            return value;
         }
         Container container = Container.of(type);
         if (container == null) {
@@ -97,69 +87,6 @@ abstract class KeyKind {
 
     private static boolean isJdk(Class<?> type) {
         return type.getModule() == Object.class.getModule();
-    }
-
-    /** Enums, and JDK values whose hash is known to be the same in every JVM. */
-    private static final class Value extends KeyKind {
-        static final Set<Class<?>> TYPES = Set.of(
-                String.class,
-                Long.class,
-                Integer.class,
-                Short.class,
-                Byte.class,
-                Character.class,
-                Boolean.class,
-                Float.class,
-                Double.class,
-                BigInteger.class,
-                BigDecimal.class,
-                UUID.class,
-                Instant.class);
-
-        @Override
-        long hash(Object key) {
-            if (key instanceof Enum<?> constant) {
-                return Hashes.of(constant.name());
-            } else if (key instanceof Double number) {
-                return Hashes.of(Double.doubleToLongBits(number));
-            } else if (key instanceof UUID id) {
-                return Hashes.of(Hashes.of(id.getMostSignificantBits()) + id.getLeastSignificantBits());
-            } else if (key instanceof Instant time) {
-                return Hashes.of(Hashes.of(time.getEpochSecond()) + time.getNano());
-            }
-            return Hashes.of(key.hashCode());
-        }
-
-        @Override
-        boolean equal(Object a, Object b) {
-            return a.equals(b);
-        }
-    }
-
-    /**
-     * JDK values that their text identifies, and whose own {@code hashCode} will not do: it holds an identity hash, or
-     * in the case of a URL asks a name server.
-     */
-    private static final class Text extends KeyKind {
-        static boolean covers(Class<?> type) {
-            return type == Class.class
-                    || type == Currency.class
-                    || type == MathContext.class
-                    || type == URL.class
-                    || type == Character.UnicodeBlock.class
-                    || Chronology.class.isAssignableFrom(type)
-                    || (ChronoPeriod.class.isAssignableFrom(type) && type != Period.class);
-        }
-
-        @Override
-        long hash(Object key) {
-            return Hashes.of(key.toString());
-        }
-
-        @Override
-        boolean equal(Object a, Object b) {
-            return a instanceof URL ? a.toString().equals(b.toString()) : a.equals(b);
-        }
     }
 
     private static final class OwnEquals extends KeyKind {

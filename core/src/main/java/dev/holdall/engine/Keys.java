@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Keys {
     private static final long NULL_HASH = 0x5851f42d4c957f2dL;
+    private static final long INTEGER_SEED = 0x14057b7ef767814fL;
 
     private Keys() {}
 
@@ -26,7 +27,7 @@ public final class Keys {
         } else if (key instanceof Long number) {
             return Hashes.of(number.longValue());
         } else if (key instanceof Integer number) {
-            return Hashes.of(number.longValue());
+            return Hashes.of(number.longValue() ^ INTEGER_SEED);
         }
         return key == null ? NULL_HASH : KeyKind.of(key).hash(key);
     }
@@ -58,7 +59,8 @@ public final class Keys {
 
     /**
      * The first class within this key whose own {@code hashCode} enters {@link #hash}, or null if there is none. Such
-     * a hash may differ between JVMs, so an engine that spans several must compare it on both sides of a shuffle.
+     * a hash has 32 bits at best, and may differ between JVMs, so an engine that spans several must compare it on both
+     * sides of a shuffle.
      */
     public static @Nullable Class<?> ownHashCode(@Nullable Object key) {
         return key == null || isScalar(key) ? null : KeyKind.of(key).ownHashCode(key);

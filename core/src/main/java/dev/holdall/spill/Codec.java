@@ -1,32 +1,242 @@
 package dev.holdall.spill;
 
-import com.esotericsoftware.kryo.kryo5.Kryo;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
-import com.esotericsoftware.kryo.kryo5.objenesis.strategy.StdInstantiatorStrategy;
-import com.esotericsoftware.kryo.kryo5.util.DefaultInstantiatorStrategy;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes values as bytes and reads them back. For one thread at a time. */
+/**
+ * Writes values as bytes, and reads back copies that behave as the originals did. For writers of engines.
+ *
+ * <p>A codec is cheap to make, and serves one thread at a time. Each value stands alone: any codec on the same
+ * {@link ClassTable}, or on a later copy of it, reads it, in any order. Within a value, shared objects stay shared and
+ * cycles stay cycles. Reading never changes the input's buffer, so threads can share one.
+ */
 public final class Codec {
+    // Kryo gives the streams and nothing more. Its object serializers drop transient fields, ignore readResolve and the
+    // fields of a collection's subclass, and make Java 24 and later print a warning as soon as a Kryo is created.
+
+    private static final int NULL = 0;
+    private static final int STRING = 1;
+    private static final int LONG = 2;
+    private static final int INTEGER = 3;
+    private static final int DOUBLE = 4;
+    private static final int TRUE = 5;
+    private static final int FALSE = 6;
+    private static final int SEEN = 7;
+    private static final int FIRST_CLASS = 8;
+
+    /** Well short of what overflows a default stack, so that what was written can also be read. */
+    private static final int DEEPEST = 1200;
+
     private final ClassTable classes;
-    private final Kryo kryo = new Kryo();
+    /** False in the codecs that make the trial copies for another's checks. */
+    private final boolean checks;
+
+    // The rest is the state of the value at hand.
+    private final Seen seen = new Seen();
+    private int depth;
+    private int reading;
+    private boolean doubtful;
+    private JavaForm.@Nullable Out javaOut;
+    private JavaForm.@Nullable In javaIn;
 
     public Codec(ClassTable classes) {
-        this.classes = classes;
-        kryo.setRegistrationRequired(false);
-        kryo.setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
+        this(classes, true);
     }
 
+    private Codec(ClassTable classes, boolean checks) {
+        this.classes = classes;
+        this.checks = checks;
+    }
+
+    /**
+     * Appends one value. After a failure, the output ends in a part of it and the codec is fit for another.
+     *
+     * @throws IllegalArgumentException if the value could not be read back as it is; names the class, the field and the
+     *     fix
+     */
     public void write(Output out, @Nullable Object value) {
-        out.writeVarInt(value == null ? 0 : classes.id(value.getClass()) + 1, true);
-        if (value != null) {
-            kryo.writeObject(out, value);
+        if (value == null) {
+            out.writeByte(NULL);
+        } else if (value instanceof String text) {
+            out.writeByte(STRING);
+            Strings.write(out, text);
+        } else if (value instanceof Long number) {
+            out.writeByte(LONG);
+            out.writeVarLong(number, false);
+        } else if (value instanceof Integer number) {
+            out.writeByte(INTEGER);
+            out.writeVarInt(number, false);
+        } else if (value instanceof Double number) {
+            out.writeByte(DOUBLE);
+            out.writeDouble(number);
+        } else if (value instanceof Boolean truth) {
+            out.writeByte(truth ? TRUE : FALSE);
+        } else if (depth == 0) {
+            writeRoot(out, value);
+        } else {
+            writeObject(out, value);
         }
     }
 
+    /** Reads the next value. */
     public @Nullable Object read(Input in) {
         int tag = in.readVarInt(true);
-        return tag == 0 ? null : kryo.readObject(in, classes.type(tag - 1));
+        return switch (tag) {
+            case NULL -> null;
+            case STRING -> Strings.read(in);
+            case LONG -> Long.valueOf(in.readVarLong(false));
+            case INTEGER -> Integer.valueOf(in.readVarInt(false));
+            case DOUBLE -> Double.valueOf(in.readDouble());
+            case TRUE -> true;
+            case FALSE -> false;
+            case SEEN -> seen.get(in.readVarInt(true));
+            default -> depth == 0 ? readRoot(in, tag) : readObject(in, tag);
+        };
+    }
+
+    private void writeRoot(Output out, Object value) {
+        try {
+            writeObject(out, value);
+            if (doubtful && checks) {
+                prove(value);
+            }
+        } catch (Refusal refusal) {
+            throw refusal.within(value);
+        } catch (StackOverflowError e) {
+            throw tooDeep(value).within(value);
+        } finally {
+            reset();
+        }
+    }
+
+    private void writeObject(Output out, Object value) {
+        ClassTable.Slot slot = classes.slot(value.getClass());
+        Form form = slot.form();
+        int number = -1;
+        if (form.isTracked()) {
+            number = seen.find(value);
+            if (number >= 0) {
+                doubtful |= seen.isOpen(number);
+                out.writeByte(SEEN);
+                out.writeVarInt(number, true);
+                return;
+            }
+            number = seen.open(value);
+        }
+        if (++depth > DEEPEST) {
+            throw tooDeep(value);
+        }
+        out.writeVarInt(FIRST_CLASS + slot.id(), true);
+        form.write(this, out, value);
+        depth--;
+        if (number >= 0) {
+            seen.close(number);
+        }
+    }
+
+    private static Refusal tooDeep(Object value) {
+        return new Refusal(value.getClass(), "its objects are nested too deeply. Keep a long chain in a List");
+    }
+
+    private @Nullable Object readRoot(Input in, int tag) {
+        try {
+            return readObject(in, tag);
+        } finally {
+            reset();
+        }
+    }
+
+    private @Nullable Object readObject(Input in, int tag) {
+        Form form = classes.slot(tag - FIRST_CLASS).form();
+        Object value;
+        depth++;
+        if (form.isTracked()) {
+            int outer = reading;
+            int number = seen.reserve();
+            reading = number;
+            value = form.read(this, in);
+            seen.set(number, value);
+            reading = outer;
+        } else {
+            value = form.read(this, in);
+        }
+        depth--;
+        return value;
+    }
+
+    private void reset() {
+        seen.clear();
+        depth = 0;
+        doubtful = false;
+        javaOut = null;
+        javaIn = null;
+    }
+
+    /** Reads a value back now, while a failure can still be laid at the door of the step that made the value. */
+    private void prove(Object value) {
+        Codec trial = new Codec(classes, false);
+        Input in = new Input(bytes(value));
+        try {
+            trial.readObject(in, in.readVarInt(true));
+            for (Object part : trial.seen.all()) {
+                Set<?> set = part instanceof Map<?, ?> map ? map.keySet() : part instanceof Set<?> keys ? keys : null;
+                // An element that was filed while its own fields were still being read may be in the wrong place.
+                if (set != null && !set.stream().allMatch(set::contains)) {
+                    throw new IllegalStateException("a set or map in a cycle loses its keys");
+                }
+            }
+        } catch (RuntimeException | StackOverflowError e) {
+            throw new Refusal(
+                    value.getClass(),
+                    "it cannot be read back (" + e + "). Replace a reference that closes a cycle by an id, or mend the"
+                            + " class's serialization methods",
+                    e);
+        }
+    }
+
+    /** For forms: makes the object being read known before its parts are, as they may point back to it. */
+    <T> T created(T object) {
+        seen.set(reading, object);
+        return object;
+    }
+
+    /** For forms: the value being written may not read back, so try it. */
+    void doubt() {
+        doubtful = true;
+    }
+
+    boolean checks() {
+        return checks;
+    }
+
+    /** For checks: a part's bytes, as a value of its own. */
+    byte[] bytes(@Nullable Object part) {
+        Codec trial = new Codec(classes, false);
+        trial.depth = Math.max(depth, 1);
+        Output out = new Output(64, -1);
+        trial.write(out, part);
+        return out.toBytes();
+    }
+
+    ClassTable classes() {
+        return classes;
+    }
+
+    JavaForm.Out javaOut(Output out) throws IOException {
+        if (javaOut == null) {
+            javaOut = new JavaForm.Out(this, out);
+        }
+        return javaOut;
+    }
+
+    JavaForm.In javaIn(Input in) throws IOException {
+        if (javaIn == null) {
+            javaIn = new JavaForm.In(this, in);
+        }
+        return javaIn;
     }
 }

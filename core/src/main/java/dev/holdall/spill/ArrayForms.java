@@ -1,0 +1,133 @@
+package dev.holdall.spill;
+
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** Arrays: the length, then the elements. */
+final class ArrayForms {
+    private ArrayForms() {}
+
+    static Form of(Class<?> type) {
+        Class<?> element = type.getComponentType();
+        if (!element.isPrimitive()) {
+            return new Objects(element);
+        } else if (element == long.class) {
+            return new Longs();
+        } else if (element == byte.class) {
+            return Form.object(
+                    byte[].class, (codec, out, bytes) -> writeBytes(out, bytes), (codec, in) -> readBytes(in));
+        } else if (element == int.class) {
+            return Form.object(int[].class, ArrayForms::writeInts, ArrayForms::readInts);
+        } else if (element == double.class) {
+            return Form.object(double[].class, ArrayForms::writeDoubles, ArrayForms::readDoubles);
+        } else if (element == float.class) {
+            return Form.object(
+                    float[].class,
+                    (codec, out, floats) -> out.writeFloats(floats, 0, writeLength(out, floats.length)),
+                    (codec, in) -> in.readFloats(in.readVarInt(true)));
+        } else if (element == short.class) {
+            return Form.object(
+                    short[].class,
+                    (codec, out, shorts) -> out.writeShorts(shorts, 0, writeLength(out, shorts.length)),
+                    (codec, in) -> in.readShorts(in.readVarInt(true)));
+        } else if (element == char.class) {
+            return Form.object(
+                    char[].class,
+                    (codec, out, chars) -> out.writeChars(chars, 0, writeLength(out, chars.length)),
+                    (codec, in) -> in.readChars(in.readVarInt(true)));
+        }
+        return Form.object(
+                boolean[].class,
+                (codec, out, truths) -> out.writeBooleans(truths, 0, writeLength(out, truths.length)),
+                (codec, in) -> in.readBooleans(in.readVarInt(true)));
+    }
+
+    static void writeBytes(Output out, byte[] bytes) {
+        out.writeBytes(bytes, 0, writeLength(out, bytes.length));
+    }
+
+    static byte[] readBytes(Input in) {
+        return in.readBytes(in.readVarInt(true));
+    }
+
+    private static void writeInts(Codec codec, Output out, int[] ints) {
+        writeLength(out, ints.length);
+        for (int number : ints) {
+            out.writeVarInt(number, false);
+        }
+    }
+
+    private static int[] readInts(Codec codec, Input in) {
+        int[] ints = new int[in.readVarInt(true)];
+        for (int i = 0; i < ints.length; i++) {
+            ints[i] = in.readVarInt(false);
+        }
+        return ints;
+    }
+
+    private static void writeDoubles(Codec codec, Output out, double[] doubles) {
+        out.writeDoubles(doubles, 0, writeLength(out, doubles.length));
+    }
+
+    private static double[] readDoubles(Codec codec, Input in) {
+        return in.readDoubles(in.readVarInt(true));
+    }
+
+    private static int writeLength(Output out, int length) {
+        out.writeVarInt(length, true);
+        return length;
+    }
+
+    private static final class Longs extends Form {
+        Longs() {
+            super(true);
+        }
+
+        @Override
+        void write(Codec codec, Output out, Object value) {
+            long[] longs = (long[]) value;
+            writeLength(out, longs.length);
+            for (long number : longs) {
+                out.writeVarLong(number, false);
+            }
+        }
+
+        @Override
+        Object read(Codec codec, Input in) {
+            long[] longs = new long[in.readVarInt(true)];
+            for (int i = 0; i < longs.length; i++) {
+                longs[i] = in.readVarLong(false);
+            }
+            return longs;
+        }
+    }
+
+    private static final class Objects extends Form {
+        private final Class<?> element;
+
+        Objects(Class<?> element) {
+            super(true);
+            this.element = element;
+        }
+
+        @Override
+        void write(Codec codec, Output out, Object value) {
+            Object[] array = (Object[]) value;
+            writeLength(out, array.length);
+            for (Object part : array) {
+                codec.write(out, part);
+            }
+        }
+
+        @Override
+        Object read(Codec codec, Input in) {
+            @Nullable Object[] array = (Object[]) codec.created(Array.newInstance(element, in.readVarInt(true)));
+            for (int i = 0; i < array.length; i++) {
+                array[i] = codec.read(in);
+            }
+            return array;
+        }
+    }
+}

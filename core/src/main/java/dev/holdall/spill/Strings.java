@@ -1,0 +1,61 @@
+package dev.holdall.spill;
+
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * Writes a string as its length and then one byte for each character, or two if any needs them. UTF-8 would lose lone
+ * surrogates, and Kryo's own format changes the buffer while it reads.
+ */
+final class Strings {
+    /** The longest string whose header takes one byte. */
+    private static final int SHORT = 63;
+
+    private Strings() {}
+
+    static void write(Output out, String text) {
+        int length = text.length();
+        byte[] buffer = out.getBuffer();
+        int start = out.position();
+        if (length <= SHORT && length < Math.min(buffer.length, out.getMaxCapacity()) - start) {
+            int bits = 0;
+            for (int i = 0; i < length; i++) {
+                char c = text.charAt(i);
+                bits |= c;
+                buffer[start + 1 + i] = (byte) c;
+            }
+            if (bits <= 0xff) {
+                buffer[start] = (byte) (length << 1);
+                out.setPosition(start + 1 + length);
+                return;
+            }
+        } else {
+            // Encoding and comparing are both vectorized, which a loop over the characters is not.
+            byte[] narrow = text.getBytes(StandardCharsets.ISO_8859_1);
+            if (new String(narrow, StandardCharsets.ISO_8859_1).equals(text)) {
+                out.writeVarLong((long) length << 1, true);
+                out.writeBytes(narrow);
+                return;
+            }
+        }
+        out.writeVarLong((long) length << 1 | 1, true);
+        for (int i = 0; i < length; i++) {
+            out.writeChar(text.charAt(i));
+        }
+    }
+
+    static String read(Input in) {
+        long header = in.readVarLong(true);
+        int length = (int) (header >>> 1);
+        if ((header & 1) != 0) {
+            return new String(in.readChars(length));
+        }
+        int start = in.position();
+        if (in.limit() - start < length) {
+            return new String(in.readBytes(length), StandardCharsets.ISO_8859_1);
+        }
+        in.setPosition(start + length);
+        return new String(in.getBuffer(), start, length, StandardCharsets.ISO_8859_1);
+    }
+}

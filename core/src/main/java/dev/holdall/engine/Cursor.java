@@ -32,8 +32,8 @@ public abstract class Cursor<T extends @Nullable Object> implements AutoCloseabl
         return count;
     }
 
-    /** Where the current element was read, or null if it has no one place in a file. May be slow. */
-    public @Nullable Position position() {
+    /** Where the current element was read, or null if it has no one place in a file. Cheap. */
+    public @Nullable Place place() {
         return null;
     }
 
@@ -110,8 +110,8 @@ public abstract class Cursor<T extends @Nullable Object> implements AutoCloseabl
             }
 
             @Override
-            public @Nullable Position position() {
-                return part == null ? null : part.position();
+            public @Nullable Place place() {
+                return part == null ? null : part.place();
             }
 
             @Override

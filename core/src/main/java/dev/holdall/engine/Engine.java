@@ -12,6 +12,9 @@ public interface Engine {
      */
     Job start(String action, Plan<?> plan);
 
+    /** Whether tasks run in the caller's JVM, so that their results reach it without being serialized. */
+    boolean inProcess();
+
     /** Drops what is kept for the {@link Plan.Cache} with this id. */
     void unpersist(UUID id);
 }

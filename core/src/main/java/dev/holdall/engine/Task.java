@@ -40,9 +40,9 @@ public interface Task {
         if (cause instanceof InterruptedException) {
             checkCancelled();
         }
-        Position position = input == null ? null : input.position();
-        return position == null
+        Place place = input == null ? null : input.place();
+        return place == null
                 ? new HoldallException(step() + " failed in partition " + partition() + ": " + cause, cause)
-                : new HoldallException(position, step() + " failed: " + cause, cause);
+                : new HoldallException(place.position(), step() + " failed: " + cause, cause);
     }
 }

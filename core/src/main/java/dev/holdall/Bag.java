@@ -1,0 +1,492 @@
+package dev.holdall;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Engine;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Place;
+import dev.holdall.engine.Plan;
+import dev.holdall.function.Action;
+import dev.holdall.function.BiFn;
+import dev.holdall.function.Condition;
+import dev.holdall.function.Fn;
+import dev.holdall.local.LocalEngine;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lazy, immutable sequence of elements, cut into partitions that are computed in parallel.
+ *
+ * <p>A method that returns a bag runs nothing. The others are actions: each runs the whole pipeline anew, and throws
+ * {@link HoldallException} if the data, I/O or one of your functions fails, or the caller is interrupted.
+ *
+ * <p>Results are those of a plain loop, however the input is cut. Steps keep their input's order, except that the keys
+ * of a keyed step come in an order that is unspecified, though the same on every run. Null is a value like any other.
+ * Functions are called from several threads, and by operations that make two passes, twice for an element. Keyed steps,
+ * sorts and joins serialize what passes through them, spill to disk by themselves, and give back copies.
+ */
+public final class Bag<T extends @Nullable Object> {
+    private static final int PARTITIONS_OF_A_LIST = 16;
+
+    private final Plan<T> plan;
+    private final @Nullable Engine engine;
+
+    private Bag(Plan<T> plan, @Nullable Engine engine) {
+        this.plan = plan;
+        this.engine = engine;
+    }
+
+    // Sources
+
+    /** These elements, in up to 16 partitions. */
+    @SafeVarargs
+    @SuppressWarnings("varargs") // the array is only read
+    public static <T extends @Nullable Object> Bag<T> of(T... elements) {
+        int partitions = Math.max(1, Math.min(elements.length, PARTITIONS_OF_A_LIST));
+        return ofPlan(Sources.<T>list("of", Arrays.asList(elements), partitions));
+    }
+
+    /** The elements that the collection has now, shared out evenly. */
+    public static <T extends @Nullable Object> Bag<T> from(Collection<? extends T> elements, int partitions) {
+        return ofPlan(Sources.<T>list("from", elements, atLeast(1, partitions, "partitions")));
+    }
+
+    /** The numbers from {@code from} up to, but without, {@code to}. */
+    public static Bag<Long> range(long from, long to, int partitions) {
+        return ofPlan(Sources.range(from, to, atLeast(1, partitions, "partitions")));
+    }
+
+    /** What {@code partition} gives for each index from 0, which must be the same each time it is asked. */
+    public static <T extends @Nullable Object> Bag<T> generate(
+            int partitions, Fn<? super Integer, ? extends Iterable<? extends T>> partition) {
+        return ofPlan(Sources.<T>generate(atLeast(1, partitions, "partitions"), requireNonNull(partition)));
+    }
+
+    // Element by element
+
+    /** {@code f} of each element. */
+    public <R extends @Nullable Object> Bag<R> map(Fn<? super T, ? extends R> f) {
+        return with(Narrow.<T, R>map("map", plan, requireNonNull(f)));
+    }
+
+    /** The elements that pass. */
+    public Bag<T> filter(Condition<? super T> keep) {
+        return with(Narrow.<T>filter("filter", plan, requireNonNull(keep)));
+    }
+
+    /** All that {@code f} gives for each element, taken one at a time. */
+    public <R extends @Nullable Object> Bag<R> flatMap(Fn<? super T, ? extends Iterable<? extends R>> f) {
+        return with(
+                Narrow.<T, Iterable<? extends R>, R>flatMap("flatMap", plan, requireNonNull(f), Iterable::iterator));
+    }
+
+    /** Like {@link #flatMap}. Each stream is closed, also after a failure or an early end. */
+    public <R extends @Nullable Object> Bag<R> flatMapStream(Fn<? super T, ? extends Stream<? extends R>> f) {
+        return with(
+                Narrow.<T, Stream<? extends R>, R>flatMap("flatMapStream", plan, requireNonNull(f), Stream::iterator));
+    }
+
+    /** What {@code f} makes of each partition. An iterator that it returns is closed if it is {@link AutoCloseable}. */
+    public <R extends @Nullable Object> Bag<R> mapPartitions(
+            Fn<? super Iterator<T>, ? extends Iterator<? extends R>> f) {
+        requireNonNull(f);
+        return this.<R>mapPartitionsWithIndex((index, elements) -> f.apply(elements));
+    }
+
+    /** Like {@link #mapPartitions}, with the partition's index. */
+    public <R extends @Nullable Object> Bag<R> mapPartitionsWithIndex(
+            BiFn<? super Integer, ? super Iterator<T>, ? extends Iterator<? extends R>> f) {
+        return with(Narrow.<T, R>mapPartitions(plan, requireNonNull(f)));
+    }
+
+    /** Each element with its file and line. Only maps, filters and flat maps may stand between the reader and this. */
+    public Bag<Located<T>> located() {
+        return with(Narrow.<T>located(plan));
+    }
+
+    // By key
+
+    /** Each distinct element, and how often it occurs. */
+    public Bag<Pair<T, Long>> frequencies() {
+        return with(Grouping.<T, T, @Nullable Object, Long>foldBy(
+                "frequencies", plan, element -> element, Fold.<T>count().<T>steps()));
+    }
+
+    /** Each key with its elements in input order. One key's list must fit the heap; {@link #foldBy} is faster. */
+    public <K extends @Nullable Object> Bag<Pair<K, List<T>>> groupBy(Fn<? super T, ? extends K> key) {
+        return with(Grouping.<T, K>groupBy(plan, requireNonNull(key)));
+    }
+
+    /** Each key with the fold of its elements, which are folded before they are shuffled. */
+    public <K extends @Nullable Object, R extends @Nullable Object> Bag<Pair<K, R>> foldBy(
+            Fn<? super T, ? extends K> key, Fold<? super T, R> fold) {
+        return with(Grouping.<T, K, @Nullable Object, R>foldBy("foldBy", plan, requireNonNull(key), fold.<T>steps()));
+    }
+
+    /** Each key with its elements joined by {@code f}, which must be associative and leave its arguments unchanged. */
+    public <K extends @Nullable Object> Bag<Pair<K, T>> reduceBy(
+            Fn<? super T, ? extends K> key, BiFn<? super T, ? super T, ? extends T> f) {
+        requireNonNull(f);
+        return with(Grouping.<T, K, T, Pair<K, T>>combine(
+                "reduceBy", plan, requireNonNull(key), element -> element, f::apply, f, Pair::new));
+    }
+
+    /** The way to joins, and to groups that do not fit the heap. */
+    public <K extends @Nullable Object> Keyed<K, T> keyBy(Fn<? super T, ? extends K> key) {
+        return new Keyed<K, T>(this, key);
+    }
+
+    /** The first of each set of equal elements. */
+    public Bag<T> distinct() {
+        return with(Grouping.<T>distinct("distinct", plan));
+    }
+
+    /** The first element of each key. */
+    public <K extends @Nullable Object> Bag<T> distinctBy(Fn<? super T, ? extends K> key) {
+        return with(Grouping.<T, K, T, T>combine(
+                "distinctBy",
+                plan,
+                requireNonNull(key),
+                element -> element,
+                (first, later) -> first,
+                (first, later) -> first,
+                (k, first) -> first));
+    }
+
+    // In order
+
+    /** The k elements with the largest keys, largest first. Equals keep their order; NaN and then null rank last. */
+    public <C extends Comparable<? super C>> Bag<T> topK(int k, Fn<? super T, ? extends @Nullable C> by) {
+        return topK(k, Order.<T, C>by(by));
+    }
+
+    /** The k elements that are largest by {@code order}, largest first: the first k of {@code order.reversed()}. */
+    public Bag<T> topK(int k, Order<? super T> order) {
+        return with(Sorting.<T>first("topK", plan, atLeast(0, k, "k"), order.reversed()));
+    }
+
+    /** The k elements with the smallest keys, smallest first. Equals keep their order; NaN and then null rank last. */
+    public <C extends Comparable<? super C>> Bag<T> bottomK(int k, Fn<? super T, ? extends @Nullable C> by) {
+        return bottomK(k, Order.<T, C>by(by));
+    }
+
+    /** The first k elements of a sort by {@code order}, without sorting the rest. */
+    public Bag<T> bottomK(int k, Order<? super T> order) {
+        return with(Sorting.<T>first("bottomK", plan, atLeast(0, k, "k"), requireNonNull(order)));
+    }
+
+    /** Smallest key first; see {@link #sortBy(Order)}. */
+    public <C extends Comparable<? super C>> Bag<T> sortBy(Fn<? super T, ? extends @Nullable C> key) {
+        return sortBy(Order.<T, C>by(key));
+    }
+
+    /** Largest key first; see {@link #sortBy(Order)}. */
+    public <C extends Comparable<? super C>> Bag<T> sortByDescending(Fn<? super T, ? extends @Nullable C> key) {
+        return sortBy(Order.<T, C>byDescending(key));
+    }
+
+    /** The elements in {@code order}, with equals in input order. Makes two passes. */
+    public Bag<T> sortBy(Order<? super T> order) {
+        return with(Sorting.<T>sort("sortBy", plan, requireNonNull(order)));
+    }
+
+    // With another bag
+
+    /** This bag's elements and then the other's. */
+    public Bag<T> concat(Bag<? extends T> other) {
+        List<Plan<T>> parts = new ArrayList<>();
+        for (Plan<T> side : List.of(plan, Bag.<T>widen(other).plan)) {
+            parts.addAll(side instanceof Plan.Concat<T> concat ? concat.parts() : List.of(side));
+        }
+        return with(other, new Plan.Concat<T>(List.copyOf(parts)));
+    }
+
+    /** The distinct elements that are also in {@code other}. */
+    public Bag<T> intersection(Bag<? extends T> other) {
+        String name = "intersection";
+        return with(other, Joins.<T>among(name, Grouping.<T>distinct(name, plan), Bag.<T>widen(other).plan, true));
+    }
+
+    /** The elements that are not in {@code other}, repeats included. */
+    public Bag<T> difference(Bag<? extends T> other) {
+        return with(other, Joins.<T>among("difference", plan, Bag.<T>widen(other).plan, false));
+    }
+
+    /** {@code f} of the elements at each index. Bags of different sizes fail the job. Makes two passes. */
+    public <U extends @Nullable Object, R extends @Nullable Object> Bag<R> zip(
+            Bag<U> other, BiFn<? super T, ? super U, ? extends R> f) {
+        return with(other, Indexing.<T, U, R>zip(plan, other.plan, requireNonNull(f)));
+    }
+
+    /** {@code f} of every pair, in the order of two nested loops. {@code other} is copied to each partition. */
+    public <U extends @Nullable Object, R extends @Nullable Object> Bag<R> cross(
+            Bag<U> other, BiFn<? super T, ? super U, ? extends R> f) {
+        return with(other, Joins.<T, U, R>cross(plan, other.plan, requireNonNull(f)));
+    }
+
+    // By position: these make two passes over an input of several partitions
+
+    /** Each element as the value, with its index from 0 as the key. */
+    public Bag<Pair<Long, T>> zipWithIndex() {
+        return with(Indexing.<T>withIndex("zipWithIndex", plan));
+    }
+
+    /** The first n elements. Partitions after them are not read to their end. */
+    public Bag<T> limit(long n) {
+        if (n < 0) {
+            throw new IllegalArgumentException("n must be at least 0, not " + n);
+        }
+        return with(Indexing.<T>limit("limit", plan, n));
+    }
+
+    /** Lists of {@code size} elements in order, and a shorter last one for what is left. */
+    public Bag<List<T>> batches(int size) {
+        Plan<T> aligned = Indexing.<T>repartition("batches", plan, plan.partitions(), atLeast(1, size, "size"));
+        return with(Narrow.<T>batches(aligned, size));
+    }
+
+    /** For each element, the fold of all up to and with it. Not for a fold made from a collector. */
+    public <R extends @Nullable Object> Bag<R> runningFold(Fold<? super T, R> fold) {
+        return with(Folding.<T, @Nullable Object, R>running(plan, fold.<T>steps()));
+    }
+
+    /** Each element with probability {@code fraction}. The seed and the element's index alone decide. */
+    public Bag<T> sample(double fraction, long seed) {
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw new IllegalArgumentException("fraction must be from 0 to 1, not " + fraction);
+        }
+        return with(Indexing.<T>draw("sample", plan, seed, 0, fraction));
+    }
+
+    /** k elements, or all if there are fewer, chosen evenly and without replacement, in input order. */
+    public Bag<T> sampleK(int k, long seed) {
+        return with(Indexing.<T>choose("sampleK", plan, atLeast(0, k, "k"), seed));
+    }
+
+    /** One bag for each weight. Each element is in just one of them, with a chance in proportion to its weight. */
+    public List<Bag<T>> randomSplit(long seed, double... weights) {
+        return Indexing.<T>split(plan, seed, weights).stream().map(this::with).toList();
+    }
+
+    /** The same elements in the same order, in this many partitions of even size. */
+    public Bag<T> repartition(int partitions) {
+        return with(Indexing.<T>repartition("repartition", plan, atLeast(1, partitions, "partitions"), 1));
+    }
+
+    // How it runs
+
+    /**
+     * This bag, kept by the engine once it has been computed. It is kept serialized and within the engine's memory, and
+     * what was evicted or did not fit is computed again.
+     */
+    public Bag<T> persist() {
+        return plan instanceof Plan.Cache ? this : with(new Plan.Cache<T>(plan, UUID.randomUUID()));
+    }
+
+    /** Frees what this bag's engine keeps for it, if it came from {@link #persist}, and gives the bag that is not kept. */
+    public Bag<T> unpersist() {
+        if (plan instanceof Plan.Cache<T> cache) {
+            engine().unpersist(cache.id());
+            return with(cache.input());
+        }
+        return this;
+    }
+
+    /**
+     * This bag, with its whole pipeline and all that is made from it running on {@code engine} instead of
+     * {@link LocalEngine#shared}. Where two bags meet, the first one that has an engine decides.
+     */
+    public Bag<T> on(Engine engine) {
+        return new Bag<T>(plan, requireNonNull(engine));
+    }
+
+    public int partitions() {
+        return plan.partitions();
+    }
+
+    /** The plan as text: files, partitions, fused steps, shuffles and the fields that are read. Runs nothing. */
+    public String explain() {
+        return Explain.of(plan);
+    }
+
+    // Actions
+
+    /** All elements, in a new list. They must fit the heap. */
+    public List<T> toList() {
+        return collect("toList", plan);
+    }
+
+    /** The first n elements, or all if there are fewer. Reading stops once they are found. */
+    public List<T> take(int n) {
+        return take("take", plan, atLeast(0, n, "n"));
+    }
+
+    /** The first element. Throws {@link NoSuchElementException} if there is none. */
+    public T first() {
+        return only(take("first", plan, 1));
+    }
+
+    public long count() {
+        return collect("count", Narrow.<T>counts("count", plan)).stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    /** Whether some element passes. Stops at the first that does. */
+    public boolean anyMatch(Condition<? super T> test) {
+        return !take("anyMatch", Narrow.<T>filter("anyMatch", plan, requireNonNull(test)), 1)
+                .isEmpty();
+    }
+
+    /** Whether every element passes, as in an empty bag. Stops at the first that does not. */
+    public boolean allMatch(Condition<? super T> test) {
+        requireNonNull(test);
+        return take("allMatch", Narrow.<T>filter("allMatch", plan, element -> !test.test(element)), 1)
+                .isEmpty();
+    }
+
+    /** The fold of all elements. */
+    public <R extends @Nullable Object> R fold(Fold<? super T, R> fold) {
+        try (Job job = engine().start("fold", plan)) {
+            return Folding.<T, @Nullable Object, R>fold(job, engine().inProcess(), plan, fold.<T>steps());
+        }
+    }
+
+    /**
+     * All elements joined by {@code f}, which must be associative and leave its arguments unchanged. Throws
+     * {@link NoSuchElementException} if there are none.
+     */
+    public T reduce(BiFn<? super T, ? super T, ? extends T> f) {
+        Plan<T> partials = Folding.<T, T>partials("reduce", plan, element -> element, requireNonNull(f));
+        try (Job job = engine().start("reduce", plan)) {
+            return only(Folding.<T>reduce(job, partials, f));
+        }
+    }
+
+    /** The first element with the smallest key. Throws {@link NoSuchElementException} if there is none. */
+    public <C extends Comparable<? super C>> T min(Fn<? super T, ? extends @Nullable C> by) {
+        return only(collect("min", Sorting.<T>first("min", plan, 1, Order.<T, C>by(by))));
+    }
+
+    /** The first element with the largest key. Throws {@link NoSuchElementException} if there is none. */
+    public <C extends Comparable<? super C>> T max(Fn<? super T, ? extends @Nullable C> by) {
+        return only(collect("max", Sorting.<T>first("max", plan, 1, Order.<T, C>byDescending(by))));
+    }
+
+    /** Gives each element to {@code action}, in order, on the caller's thread. */
+    public void forEach(Action<? super T> action) {
+        requireNonNull(action);
+        try (Job job = engine().start("forEach", plan)) {
+            for (Cursor<T> elements = job.stream(plan); elements.advance(); ) {
+                try {
+                    action.accept(elements.current());
+                } catch (Exception e) {
+                    if (e instanceof InterruptedException) {
+                        Thread.currentThread().interrupt();
+                    }
+                    Place place = elements.place();
+                    throw place == null
+                            ? new HoldallException("forEach failed on element " + elements.count() + ": " + e, e)
+                            : new HoldallException(place.position(), "forEach failed: " + e, e);
+                }
+            }
+        }
+    }
+
+    /** Gives each element to {@code action} on the engine's threads, in no order, and returns when all are done. */
+    public void forEachParallel(Action<? super T> action) {
+        requireNonNull(action);
+        collect("forEachParallel", Narrow.<T>filter("forEachParallel", plan, element -> {
+            action.accept(element);
+            return false;
+        }));
+    }
+
+    /** The elements in order, computed a bounded way ahead. Close it, which stops the job and frees its files. */
+    public Stream<T> stream() {
+        return JobStream.<T>of(engine(), plan);
+    }
+
+    /** Writes the elements. The output is whole or absent, whatever fails. */
+    public WriteResult write(Output<? super T> output) {
+        return output.<T>write(this, null);
+    }
+
+    /** Writes each element into the folder that {@code folder} names for the {@code {}} in the output's path. */
+    public WriteResult write(Output<? super T> output, Fn<? super T, ? extends @Nullable String> folder) {
+        return output.<T>write(this, requireNonNull(folder));
+    }
+
+    // For writers of engines and formats
+
+    /** A bag over a plan, on the shared engine. For writers of engines and formats. */
+    public static <T extends @Nullable Object> Bag<T> ofPlan(Plan<T> plan) {
+        return new Bag<T>(requireNonNull(plan), null);
+    }
+
+    /** A bag over another plan, on this bag's engine. For writers of engines and formats. */
+    public <R extends @Nullable Object> Bag<R> with(Plan<R> next) {
+        return new Bag<R>(requireNonNull(next), engine);
+    }
+
+    /** For writers of engines and formats. */
+    public Plan<T> plan() {
+        return plan;
+    }
+
+    /** The engine that this bag's actions run on. */
+    public Engine engine() {
+        return engine == null ? LocalEngine.shared() : engine;
+    }
+
+    <R extends @Nullable Object> Bag<R> with(Bag<?> other, Plan<R> next) {
+        return new Bag<R>(next, engine == null ? other.engine : engine);
+    }
+
+    private <R extends @Nullable Object> List<R> collect(String action, Plan<R> results) {
+        try (Job job = engine().start(action, plan)) {
+            return job.collect(results);
+        }
+    }
+
+    private List<T> take(String action, Plan<T> wanted, int n) {
+        List<T> taken = new ArrayList<>();
+        if (n > 0) {
+            try (Job job = engine().start(action, plan)) {
+                Cursor<T> elements = job.stream(Narrow.<T>head(action, wanted, partition -> n));
+                while (taken.size() < n && elements.advance()) {
+                    taken.add(elements.current());
+                }
+            }
+        }
+        return taken;
+    }
+
+    private T only(List<T> result) {
+        if (result.isEmpty()) {
+            throw new NoSuchElementException("The bag is empty");
+        }
+        return result.get(0);
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // a bag only gives elements out
+    private static <T extends @Nullable Object> Bag<T> widen(Bag<? extends T> bag) {
+        return (Bag<T>) bag;
+    }
+
+    private static int atLeast(int least, int value, String name) {
+        if (value < least) {
+            throw new IllegalArgumentException(name + " must be at least " + least + ", not " + value);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.holdall;
+
+import dev.holdall.function.BiFn;
+import dev.holdall.function.Factory;
+import dev.holdall.function.Fn;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reusable way to make one result from many elements, for {@link Bag#fold} and {@link Bag#foldBy}. Immutable.
+ *
+ * <p>Each stretch of the input is added, in order, to a fresh accumulator, and the accumulators are merged in order.
+ * The result is that of a plain loop if the merge is associative and merging a fresh accumulator changes nothing.
+ */
+public final class Fold<T extends @Nullable Object, R extends @Nullable Object> implements Serializable {
+    private final Steps<T, ?, R> steps;
+
+    private Fold(Steps<T, ?, R> steps) {
+        this.steps = steps;
+    }
+
+    /**
+     * A fold whose accumulator is its result. A keyed step serializes accumulators.
+     *
+     * @param start makes a new, empty accumulator on each call
+     * @param add gives the accumulator with one more element; it may change and return its first argument
+     * @param merge joins an earlier accumulator and a later one; it may change and return either
+     */
+    public static <T extends @Nullable Object, A extends @Nullable Object> Fold<T, A> of(
+            Factory<A> start, BiFn<A, ? super T, A> add, BiFn<A, A, A> merge) {
+        Objects.requireNonNull(start, "start");
+        Objects.requireNonNull(add, "add");
+        Objects.requireNonNull(merge, "merge");
+        return new Fold<>(new Steps<T, A, A>(start, add, merge, accumulator -> accumulator, true));
+    }
+
+    /**
+     * A stream collector as a fold, as in {@code Fold.from(Collectors::toSet)}. Its accumulator cannot be serialized,
+     * so {@code foldBy} shuffles every element, which is slower than with other folds.
+     */
+    public static <T extends @Nullable Object, R extends @Nullable Object> Fold<T, R> from(
+            Factory<? extends Collector<? super T, ?, R>> collector) {
+        Objects.requireNonNull(collector, "collector");
+        return new Fold<>(new Steps<T, Collecting<T, ?, R>, R>(
+                () -> Collecting.<T, R>start(collector.create()),
+                Collecting::add,
+                Collecting::merge,
+                Collecting::finish,
+                false));
+    }
+
+    /** The number of elements, nulls included. */
+    public static <T extends @Nullable Object> Fold<T, Long> count() {
+        return Fold.<T, long[]>of(
+                        () -> new long[1],
+                        (count, element) -> {
+                            count[0]++;
+                            return count;
+                        },
+                        (count, more) -> {
+                            count[0] += more[0];
+                            return count;
+                        })
+                .map(count -> count[0]);
+    }
+
+    /** The exact sum, passing over nulls. A fraction, or a total that does not fit a long, fails the job. */
+    public static <T extends @Nullable Object> Fold<T, Long> sumLong(Fn<? super T, ? extends @Nullable Number> value) {
+        Objects.requireNonNull(value, "value");
+        return Fold.<T, long[]>of(
+                        ExactSum::start, (sum, element) -> ExactSum.add(sum, value.apply(element)), ExactSum::merge)
+                .map(ExactSum::finish);
+    }
+
+    /** Count, sum, mean, least, greatest and variance as doubles, passing over nulls. A NaN makes all but the count NaN. */
+    public static <T extends @Nullable Object> Fold<T, Stats> stats(Fn<? super T, ? extends @Nullable Number> value) {
+        Objects.requireNonNull(value, "value");
+        return Fold.<T, Moments>of(
+                        Moments::new, (moments, element) -> moments.add(value.apply(element)), Moments::merge)
+                .map(Moments::finish);
+    }
+
+    /** Two folds in one pass, with their results joined by {@code f}. */
+    public static <
+                    T extends @Nullable Object,
+                    A extends @Nullable Object,
+                    B extends @Nullable Object,
+                    R extends @Nullable Object>
+            Fold<T, R> both(Fold<? super T, A> a, Fold<? super T, B> b, BiFn<? super A, ? super B, ? extends R> f) {
+        Objects.requireNonNull(f, "f");
+        Steps<T, @Nullable Object, A> left = a.<T>steps();
+        Steps<T, @Nullable Object, B> right = b.<T>steps();
+        return new Fold<>(new Steps<T, @Nullable Object[], R>(
+                () -> new @Nullable Object[] {
+                    left.start().create(), right.start().create()
+                },
+                (both, element) -> {
+                    both[0] = left.add().apply(both[0], element);
+                    both[1] = right.add().apply(both[1], element);
+                    return both;
+                },
+                (both, later) -> {
+                    both[0] = left.merge().apply(both[0], later[0]);
+                    both[1] = right.merge().apply(both[1], later[1]);
+                    return both;
+                },
+                both -> f.apply(left.finish().apply(both[0]), right.finish().apply(both[1])),
+                left.serializable() && right.serializable()));
+    }
+
+    /** This fold, with {@code f} applied to its result. */
+    public <S extends @Nullable Object> Fold<T, S> map(Fn<? super R, ? extends S> f) {
+        Objects.requireNonNull(f, "f");
+        Steps<T, @Nullable Object, R> inner = this.<T>steps();
+        return new Fold<>(new Steps<T, @Nullable Object, S>(
+                inner.start(),
+                inner.add(),
+                inner.merge(),
+                accumulator -> f.apply(inner.finish().apply(accumulator)),
+                inner.serializable()));
+    }
+
+    // An accumulator only ever goes back to the fold that made it, so its type need not be known.
+    @SuppressWarnings({"unchecked", "NullAway"})
+    <E extends T> Steps<E, @Nullable Object, R> steps() {
+        return (Steps<E, @Nullable Object, R>) steps;
+    }
+
+    /** @param serializable whether an accumulator can pass through a shuffle */
+    record Steps<T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object>(
+            Factory<A> start, BiFn<A, ? super T, A> add, BiFn<A, A, A> merge, Fn<A, R> finish, boolean serializable)
+            implements Serializable {}
+
+    /** A collector with one of its accumulators. */
+    private static final class Collecting<
+            T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> {
+        private final Collector<? super T, A, R> collector;
+        private final BiConsumer<A, ? super T> adder;
+        private A accumulator;
+
+        private Collecting(Collector<? super T, A, R> collector) {
+            this.collector = collector;
+            this.adder = collector.accumulator();
+            this.accumulator = collector.supplier().get();
+        }
+
+        static <T extends @Nullable Object, R extends @Nullable Object> Collecting<T, ?, R> start(
+                Collector<? super T, ?, R> collector) {
+            return new Collecting<>(collector);
+        }
+
+        Collecting<T, A, R> add(T element) {
+            adder.accept(accumulator, element);
+            return this;
+        }
+
+        @SuppressWarnings("unchecked") // both come from one factory
+        Collecting<T, A, R> merge(Collecting<T, ?, R> later) {
+            accumulator = collector.combiner().apply(accumulator, (A) later.accumulator);
+            return this;
+        }
+
+        R finish() {
+            return collector.finisher().apply(accumulator);
+        }
+    }
+}

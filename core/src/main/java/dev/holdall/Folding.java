@@ -1,0 +1,159 @@
+package dev.holdall;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.StepCursor;
+import dev.holdall.engine.Task;
+import dev.holdall.function.BiFn;
+import dev.holdall.function.Factory;
+import dev.holdall.function.Fn;
+import dev.holdall.spill.Copier;
+import dev.holdall.spill.Portable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Folds over a whole bag: each partition by itself, and then their accumulators in order. */
+final class Folding {
+    private Folding() {}
+
+    static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> R fold(
+            Job job, boolean inProcess, Plan<T> plan, Fold.Steps<T, A, R> fold) {
+        String name = "fold";
+        Fn<T, A> first = element -> fold.add().apply(fold.start().create(), element);
+        if (inProcess || fold.serializable()) {
+            List<A> merged = reduce(job, Folding.<T, A>partials(name, plan, first, fold.add()), fold.merge());
+            return call(
+                    name,
+                    () -> fold.finish().apply(merged.isEmpty() ? fold.start().create() : merged.get(0)));
+        }
+        // The accumulator cannot travel, so the elements go to it.
+        Plan<A> whole = Folding.<T, A>partials(name, Indexing.repartition(name, plan, 1, 1), first, fold.add());
+        List<R> result = job.collect(Narrow.<A, R>map(name, whole, fold.finish()));
+        return result.isEmpty()
+                ? call(name, () -> fold.finish().apply(fold.start().create()))
+                : result.get(0);
+    }
+
+    /** The accumulator of each partition that is not empty. */
+    static <T extends @Nullable Object, A extends @Nullable Object> Plan<A> partials(
+            String name, Plan<T> plan, Fn<? super T, ? extends A> first, BiFn<? super A, ? super T, ? extends A> add) {
+        return new Plan.Step<T, A>(
+                name,
+                plan,
+                (input, task) -> new Cursor<A>() {
+                    @Override
+                    public boolean advance() {
+                        if (!input.advance()) {
+                            return false;
+                        }
+                        A accumulator;
+                        try {
+                            accumulator = first.apply(input.current());
+                        } catch (Exception e) {
+                            throw task.failure(input, e);
+                        }
+                        return emit(Folding.<T, A>addAll(accumulator, input, add, task));
+                    }
+                },
+                false);
+    }
+
+    private static <T extends @Nullable Object, A extends @Nullable Object> A addAll(
+            A start, Cursor<T> input, BiFn<? super A, ? super T, ? extends A> add, Task task) {
+        A accumulator = start;
+        while (input.advance()) {
+            try {
+                accumulator = add.apply(accumulator, input.current());
+            } catch (Exception e) {
+                throw task.failure(input, e);
+            }
+        }
+        return accumulator;
+    }
+
+    /** The merge of all accumulators, or nothing if there are none. They are merged as they come, and not all held. */
+    static <A extends @Nullable Object> List<A> reduce(
+            Job job, Plan<A> partials, BiFn<? super A, ? super A, ? extends A> merge) {
+        List<A> merged = new ArrayList<>();
+        try (Cursor<A> cursor = job.stream(partials)) {
+            if (cursor.advance()) {
+                merged.add(cursor.current());
+            }
+            while (cursor.advance()) {
+                merged.set(0, Folding.<A>call(partials.name(), () -> merge.apply(merged.get(0), cursor.current())));
+            }
+        }
+        return merged;
+    }
+
+    /** A first pass folds each partition, so that the second knows what each one starts from. */
+    static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> Plan<R> running(
+            Plan<T> plan, Fold.Steps<T, A, R> fold) {
+        String name = "runningFold";
+        if (!fold.serializable()) {
+            throw new IllegalArgumentException("runningFold cannot copy a collector's accumulator. Use Fold.of");
+        }
+        Plan<A> totals = new Plan.Step<T, A>(
+                name + " (totals)",
+                plan,
+                (input, task) -> new Cursor<A>() {
+                    @Override
+                    public boolean advance() {
+                        return count() == 0
+                                && emit(Folding.<T, A>addAll(call(name, fold.start()), input, fold.add(), task));
+                    }
+                },
+                false);
+        return new Plan.Deferred<R>(
+                name, List.of("folds its input in a first pass"), List.of(plan), plan.partitions(), job -> {
+                    Copier copier = new Copier();
+                    List<A> starts = new ArrayList<>();
+                    starts.add(call(name, fold.start()));
+                    try (Cursor<A> cursor = job.stream(totals)) {
+                        while (starts.size() < plan.partitions() && cursor.advance()) {
+                            A before = starts.get(starts.size() - 1);
+                            starts.add(call(name, () -> fold.merge().apply(copier.copy(before), cursor.current())));
+                        }
+                    }
+                    return scan(name, plan, fold, new Portable<>(starts));
+                });
+    }
+
+    private static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> Plan<R> scan(
+            String name, Plan<T> plan, Fold.Steps<T, A, R> fold, Portable<List<A>> starts) {
+        return new Plan.Step<T, R>(
+                name,
+                plan,
+                (input, task) -> new StepCursor<R>(input) {
+                    private final Copier copier = new Copier();
+                    private A accumulator =
+                            call(name, () -> copier.copy(starts.get().get(task.partition())));
+
+                    @Override
+                    public boolean advance() {
+                        if (!input.advance()) {
+                            return false;
+                        }
+                        try {
+                            accumulator = fold.add().apply(accumulator, input.current());
+                            // A copy, as the next element may change the accumulator in place.
+                            return emit(fold.finish().apply(copier.copy(accumulator)));
+                        } catch (Exception e) {
+                            throw task.failure(input, e);
+                        }
+                    }
+                },
+                false);
+    }
+
+    private static <R extends @Nullable Object> R call(String name, Factory<R> usersFunction) {
+        try {
+            return usersFunction.create();
+        } catch (Exception e) {
+            throw new HoldallException(name + " failed: " + e, e);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.holdall;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.Task;
+import org.jspecify.annotations.Nullable;
+
+/** A step after a shuffle by hash, which makes its elements from {@link Groups}. */
+abstract class GroupCursor<K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
+        extends Cursor<R> {
+    final Groups<K, V> groups;
+    final Task task;
+    private final Lent<Entry<K, V>> entries;
+
+    GroupCursor(Cursor<Entry<K, V>> input, Task task) {
+        this.entries = new Lent<>(input);
+        this.groups = new Groups<K, V>(entries, task);
+        this.task = task;
+    }
+
+    /** Like {@link #advance}, but free to throw what a user's function throws. */
+    abstract boolean next() throws Exception;
+
+    @Override
+    public final boolean advance() {
+        try {
+            boolean more = next();
+            entries.rethrow();
+            return more;
+        } catch (Exception e) {
+            entries.rethrow();
+            throw task.failure(null, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        groups.close();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.holdall;
+
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.Plan;
+import dev.holdall.function.BiFn;
+import dev.holdall.function.Fn;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Operations that bring a key's elements together: a shuffle by hash, with a step on either side. */
+final class Grouping {
+    private Grouping() {}
+
+    static <K extends @Nullable Object, V extends @Nullable Object> Plan<Entry<K, V>> byHash(
+            String name, Plan<Entry<K, V>> entries) {
+        return new Plan.Shuffle<K, V>(name, entries, new Layouts.ByHash<K>(Layouts.width(entries)));
+    }
+
+    static <T extends @Nullable Object, K extends @Nullable Object> Plan<Entry<K, T>> entries(
+            String name, Plan<T> plan, Fn<? super T, ? extends K> key) {
+        return Narrow.<T, Entry<K, T>>map(name, plan, element -> new Entry<K, T>(key.apply(element), element));
+    }
+
+    /** One element for each key of shuffled entries. */
+    static <K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object> Plan<R> perKey(
+            Plan<Entry<K, V>> shuffled, Fn<Groups<K, V>, R> f) {
+        return new Plan.Step<Entry<K, V>, R>(
+                shuffled.name(),
+                shuffled,
+                (input, task) -> new GroupCursor<K, V, R>(input, task) {
+                    @Override
+                    boolean next() throws Exception {
+                        return groups.nextKey() && emit(f.apply(groups));
+                    }
+                },
+                false);
+    }
+
+    static <T extends @Nullable Object, K extends @Nullable Object> Plan<Pair<K, List<T>>> groupBy(
+            Plan<T> plan, Fn<? super T, ? extends K> key) {
+        return Grouping.<K, T, Pair<K, List<T>>>perKey(
+                byHash("groupBy", Grouping.<T, K>entries("groupBy", plan, key)),
+                group -> new Pair<K, List<T>>(group.key(), group.values().drainTo(new ArrayList<>())));
+    }
+
+    static <
+                    T extends @Nullable Object,
+                    K extends @Nullable Object,
+                    A extends @Nullable Object,
+                    R extends @Nullable Object>
+            Plan<Pair<K, R>> foldBy(
+                    String name, Plan<T> plan, Fn<? super T, ? extends K> key, Fold.Steps<T, A, R> fold) {
+        if (fold.serializable()) {
+            return Grouping.<T, K, A, Pair<K, R>>combine(
+                    name,
+                    plan,
+                    key,
+                    element -> fold.add().apply(fold.start().create(), element),
+                    fold.add(),
+                    fold.merge(),
+                    (k, accumulator) -> new Pair<K, R>(k, fold.finish().apply(accumulator)));
+        }
+        return Grouping.<K, T, Pair<K, R>>perKey(byHash(name, Grouping.<T, K>entries(name, plan, key)), group -> {
+            A accumulator = fold.start().create();
+            while (group.nextValue()) {
+                accumulator = fold.add().apply(accumulator, group.value());
+            }
+            return new Pair<K, R>(group.key(), fold.finish().apply(accumulator));
+        });
+    }
+
+    static <T extends @Nullable Object> Plan<T> distinct(String name, Plan<T> plan) {
+        return Grouping.<T, T, Boolean, T>combine(
+                name, plan, element -> element, element -> true, (a, b) -> a, (a, b) -> a, (element, seen) -> element);
+    }
+
+    /** Folds by key within each partition, shuffles the accumulators, and merges them. */
+    static <
+                    T extends @Nullable Object,
+                    K extends @Nullable Object,
+                    A extends @Nullable Object,
+                    R extends @Nullable Object>
+            Plan<R> combine(
+                    String name,
+                    Plan<T> plan,
+                    Fn<? super T, ? extends K> key,
+                    Fn<? super T, A> first,
+                    BiFn<A, ? super T, A> add,
+                    BiFn<? super A, ? super A, ? extends A> merge,
+                    BiFn<K, A, R> finish) {
+        Plan<Entry<K, A>> combined = new Plan.Step<T, Entry<K, A>>(
+                name, plan, (input, task) -> new Combiner<T, K, A>(input, task, key, first, add), false);
+        return Grouping.<K, A, R>perKey(byHash(name, combined), group -> {
+            group.nextValue();
+            A accumulator = group.value();
+            while (group.nextValue()) {
+                accumulator = merge.apply(accumulator, group.value());
+            }
+            return finish.apply(group.key(), accumulator);
+        });
+    }
+
+    static <T extends @Nullable Object, K extends @Nullable Object, R extends @Nullable Object> Plan<R> mapGroups(
+            Plan<T> plan,
+            Fn<? super T, ? extends K> key,
+            @Nullable Order<? super T> order,
+            BiFn<? super K, ? super Iterator<T>, ? extends Iterable<? extends R>> f) {
+        String name = "mapGroups";
+        Plan<Entry<K, T>> shuffled = order == null
+                ? byHash(name, Grouping.<T, K>entries(name, plan, key))
+                : Grouping.<T, K>byHashThenOrder(name, plan, key, order);
+        return new Plan.Step<Entry<K, T>, R>(
+                name,
+                shuffled,
+                (input, task) -> new GroupCursor<K, T, R>(input, task) {
+                    private Iterator<? extends R> results = Collections.emptyIterator();
+
+                    @Override
+                    boolean next() throws Exception {
+                        task.checkCancelled();
+                        while (!results.hasNext()) {
+                            if (!groups.nextKey()) {
+                                return false;
+                            }
+                            results = f.apply(groups.key(), groups.values().iterator())
+                                    .iterator();
+                        }
+                        return emit(results.next());
+                    }
+                },
+                false);
+    }
+
+    private static <T extends @Nullable Object, K extends @Nullable Object> Plan<Entry<K, T>> byHashThenOrder(
+            String name, Plan<T> plan, Fn<? super T, ? extends K> key, Order<? super T> order) {
+        Plan<Entry<Entry<K, @Nullable Object>, T>> shuffled = new Plan.Shuffle<Entry<K, @Nullable Object>, T>(
+                name,
+                Grouping.<T, Entry<K, @Nullable Object>>entries(
+                        name,
+                        plan,
+                        element -> new Entry<K, @Nullable Object>(key.apply(element), order.sortKey(element))),
+                new Layouts.ByHashThenOrder<K>(Layouts.width(plan), order));
+        return Narrow.<Entry<Entry<K, @Nullable Object>, T>, Entry<K, T>>map(
+                name, shuffled, entry -> new Entry<K, T>(entry.key().key(), entry.value()));
+    }
+}

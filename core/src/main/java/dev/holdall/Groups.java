@@ -1,0 +1,125 @@
+package dev.holdall;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.Keys;
+import dev.holdall.engine.Spool;
+import dev.holdall.engine.Task;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads entries that a shuffle has sorted by hash, one key's values at a time, holding none of them.
+ *
+ * <p>Keys that share a hash arrive mixed. The first one's values are given as they come; the others are set aside in a
+ * spool, which is then read in the same way.
+ */
+final class Groups<K extends @Nullable Object, V extends @Nullable Object> implements AutoCloseable {
+    private final Cursor<Entry<K, V>> input;
+    private final Task task;
+
+    /** The input, or the spool that is being read. */
+    private Cursor<Entry<K, V>> entries;
+
+    private @Nullable Spool<Entry<K, V>> replayed;
+    private @Nullable Spool<Entry<K, V>> setAside;
+    private @Nullable Entry<K, V> first;
+    private long hash;
+    private boolean firstIsDue;
+    private boolean inGroup;
+
+    /** Whether the input stands at an entry of a later hash, which is {@link #nextHash}. */
+    private boolean pending;
+
+    private long nextHash;
+
+    Groups(Cursor<Entry<K, V>> input, Task task) {
+        this.input = input;
+        this.entries = input;
+        this.task = task;
+    }
+
+    /** Moves to the next key, passing over what is left of this one. */
+    boolean nextKey() {
+        while (nextValue()) {}
+        if (replayed != null) {
+            replayed.close();
+        }
+        replayed = setAside;
+        setAside = null;
+        entries = replayed == null ? input : replayed.read();
+        if (replayed != null) {
+            entries.advance();
+        } else if (pending) {
+            pending = false;
+            hash = nextHash;
+        } else if (input.advance()) {
+            hash = Keys.hash(input.current().key());
+        } else {
+            return false;
+        }
+        first = entries.current();
+        firstIsDue = true;
+        inGroup = true;
+        return true;
+    }
+
+    @SuppressWarnings("NullAway") // set by nextKey
+    K key() {
+        return first.key();
+    }
+
+    /** Moves to the key's next value. There is at least one. */
+    boolean nextValue() {
+        if (firstIsDue) {
+            firstIsDue = false;
+            return true;
+        }
+        while (inGroup && entries.advance()) {
+            Entry<K, V> entry = entries.current();
+            if (Keys.equal(entry.key(), key())) {
+                return true;
+            }
+            if (replayed == null && (nextHash = Keys.hash(entry.key())) != hash) {
+                pending = true;
+                break;
+            }
+            if (setAside == null) {
+                setAside = task.<Entry<K, V>>spool();
+            }
+            setAside.add(entry);
+        }
+        inGroup = false;
+        return false;
+    }
+
+    /** The key that came with the current value. It equals {@link #key}, but may be spelled differently. */
+    K ownKey() {
+        return entries.current().key();
+    }
+
+    V value() {
+        return entries.current().value();
+    }
+
+    /** The key's remaining values. The cursor ends when this moves to another key. */
+    Cursor<V> values() {
+        Entry<K, V> group = first;
+        return new Cursor<V>() {
+            @Override
+            @SuppressWarnings("ReferenceEquality") // the entry marks the group
+            public boolean advance() {
+                return first == group && nextValue() && emit(value());
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        if (replayed != null) {
+            replayed.close();
+        }
+        if (setAside != null) {
+            setAside.close();
+        }
+    }
+}

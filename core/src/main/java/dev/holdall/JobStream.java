@@ -1,0 +1,69 @@
+package dev.holdall;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Engine;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A plan as a stream. Its job starts with the first element, and ends with the last, a failure or the closing. */
+final class JobStream<T extends @Nullable Object> extends Spliterators.AbstractSpliterator<T> {
+    private final Engine engine;
+    private final Plan<T> plan;
+    private volatile @Nullable Job job;
+    private volatile boolean closed;
+    private @Nullable Cursor<T> cursor;
+    private boolean exhausted;
+
+    private JobStream(Engine engine, Plan<T> plan) {
+        super(Long.MAX_VALUE, Spliterator.ORDERED);
+        this.engine = engine;
+        this.plan = plan;
+    }
+
+    static <T extends @Nullable Object> Stream<T> of(Engine engine, Plan<T> plan) {
+        JobStream<T> elements = new JobStream<T>(engine, plan);
+        return StreamSupport.stream(elements, false).onClose(elements::close);
+    }
+
+    @Override
+    public boolean tryAdvance(Consumer<? super T> action) {
+        if (exhausted) {
+            return false;
+        }
+        if (closed) {
+            throw new IllegalStateException("The stream is closed");
+        }
+        boolean goesOn = false;
+        try {
+            if (cursor == null) {
+                Job started = engine.start("stream", plan);
+                job = started;
+                cursor = started.stream(plan);
+            }
+            exhausted = !cursor.advance();
+            if (!exhausted) {
+                action.accept(cursor.current());
+                goesOn = true;
+            }
+            return goesOn;
+        } finally {
+            if (!goesOn) {
+                close();
+            }
+        }
+    }
+
+    private void close() {
+        closed = true;
+        Job started = job;
+        if (started != null) {
+            started.close();
+        }
+    }
+}

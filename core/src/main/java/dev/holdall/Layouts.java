@@ -1,0 +1,164 @@
+package dev.holdall;
+
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.Keys;
+import dev.holdall.engine.Layout;
+import dev.holdall.engine.Plan;
+import dev.holdall.spill.Portable;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which shuffles arrange entries. */
+final class Layouts {
+    private static final int LEAST_WIDTH = 8;
+    private static final int MOST_WIDTH = 1024;
+    private static final long BYTES_FOR_A_PARTITION = 16 << 20;
+
+    private Layouts() {}
+
+    /**
+     * How many partitions a shuffle of {@code plan} gets. That depends on the plan alone, never on the machine, and not
+     * only on its partitions, since one gzip file can hold a billion keys.
+     */
+    static int width(Plan<?> plan) {
+        long bytes = 0;
+        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
+            Plan<?> node = todo.pop();
+            if (seen.add(node)) {
+                bytes += node instanceof Plan.Read<?> read ? read.source().bytes() : 0;
+                todo.addAll(node.inputs());
+            }
+        }
+        long wanted = Math.max(plan.partitions(), bytes / BYTES_FOR_A_PARTITION);
+        return (int) Math.min(MOST_WIDTH, Math.max(LEAST_WIDTH, wanted));
+    }
+
+    /** Partitions are ranges of the hash, so keys come in the same order at any width. */
+    private static int share(long hash, int partitions) {
+        return (int) ((((hash ^ Long.MIN_VALUE) >>> 32) * partitions) >>> 32);
+    }
+
+    /** Equal keys next to each other, apart from the few that share a hash. */
+    record ByHash<K extends @Nullable Object>(int partitions) implements Layout<K> {
+        @Override
+        public long rank(K key) {
+            return Keys.hash(key);
+        }
+
+        @Override
+        public int partition(K key, long rank) {
+            return share(rank, partitions);
+        }
+
+        @Override
+        public String kind() {
+            return "hash";
+        }
+    }
+
+    /** Like {@link ByHash}, for a key that comes with a sort key, which orders its group. */
+    record ByHashThenOrder<K extends @Nullable Object>(int partitions, Order<?> order)
+            implements Layout<Entry<K, @Nullable Object>> {
+        @Override
+        public long rank(Entry<K, @Nullable Object> key) {
+            return Keys.hash(key.key());
+        }
+
+        @Override
+        public Comparator<Entry<K, @Nullable Object>> ties() {
+            return (a, b) -> order.compare(a.value(), b.value());
+        }
+
+        @Override
+        public int partition(Entry<K, @Nullable Object> key, long rank) {
+            return share(rank, partitions);
+        }
+
+        @Override
+        public String kind() {
+            return "hash";
+        }
+    }
+
+    /** Sort keys in order. A bound is the last key of its partition; there may be fewer than there could be. */
+    static final class ByOrder implements Layout<@Nullable Object> {
+        private final Order<?> order;
+        private final int partitions;
+        private final Portable<List<@Nullable Object>> bounds;
+        private final long[] boundRanks;
+
+        ByOrder(Order<?> order, int partitions, List<@Nullable Object> bounds) {
+            this.order = order;
+            this.partitions = partitions;
+            this.bounds = new Portable<>(bounds);
+            this.boundRanks = bounds.stream().mapToLong(order::rank).toArray();
+        }
+
+        @Override
+        public int partitions() {
+            return partitions;
+        }
+
+        @Override
+        public long rank(@Nullable Object key) {
+            return order.rank(key);
+        }
+
+        @Override
+        public Comparator<@Nullable Object> ties() {
+            return order::compare;
+        }
+
+        @Override
+        public int partition(@Nullable Object key, long rank) {
+            int low = 0;
+            int high = boundRanks.length;
+            while (low < high) {
+                int middle = (low + high) >>> 1;
+                boolean above = rank == boundRanks[middle]
+                        ? order.compare(key, bounds.get().get(middle)) > 0
+                        : rank > boundRanks[middle];
+                if (above) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        }
+
+        @Override
+        public String kind() {
+            return "range";
+        }
+    }
+
+    /** Indices in order. Those below {@code total} are shared out evenly, and any others go to the last partition. */
+    record ByIndex(int partitions, long total) implements Layout<Long> {
+        @Override
+        public long rank(Long index) {
+            return index;
+        }
+
+        @Override
+        public int partition(Long index, long rank) {
+            long small = total / partitions;
+            long inLarge = total % partitions * (small + 1);
+            long partition =
+                    rank < inLarge ? rank / (small + 1) : total % partitions + (rank - inLarge) / Math.max(1, small);
+            return (int) Math.min(partition, partitions - 1L);
+        }
+
+        @Override
+        public String kind() {
+            return "range";
+        }
+    }
+}

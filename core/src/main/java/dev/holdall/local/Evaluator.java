@@ -1,0 +1,251 @@
+package dev.holdall.local;
+
+import dev.holdall.engine.ChunkedSource;
+import dev.holdall.engine.ChunkedSource.Chunk;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.SkipLedger;
+import dev.holdall.engine.Skipped;
+import dev.holdall.engine.Source;
+import dev.holdall.local.BlockCache.Block;
+import dev.holdall.local.Lane.Part;
+import dev.holdall.spill.Merge;
+import dev.holdall.spill.Run;
+import dev.holdall.spill.Scratch;
+import dev.holdall.spill.Sorter;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The six node kinds on the local engine. The caller's thread first {@linkplain #prepare prepares} a plan, which runs
+ * the stages below it. After that any thread can {@linkplain #open open} its partitions.
+ */
+final class Evaluator {
+    private final Job job;
+    private final Scope jobScope;
+    private final Workers workers;
+    private final BlockCache cache;
+    private final Scratch scratch;
+    private final long taskMemory;
+    private final SkipLedger skipped;
+
+    private final Set<Plan<?>> prepared = Collections.newSetFromMap(byIdentity());
+    private final Map<Plan<?>, Plan<?>> resolved = byIdentity();
+    private final Map<Plan<?>, List<Run>> shuffled = byIdentity();
+    private final Map<Plan<?>, List<Block>> cached = byIdentity();
+
+    Evaluator(
+            Job job,
+            Scope jobScope,
+            Workers workers,
+            BlockCache cache,
+            Scratch scratch,
+            long taskMemory,
+            SkipLedger skipped) {
+        this.job = job;
+        this.jobScope = jobScope;
+        this.workers = workers;
+        this.cache = cache;
+        this.scratch = scratch;
+        this.taskMemory = taskMemory;
+        this.skipped = skipped;
+    }
+
+    private static <V> Map<Plan<?>, V> byIdentity() {
+        return Collections.synchronizedMap(new IdentityHashMap<>());
+    }
+
+    void prepare(Plan<?> plan) {
+        if (prepared.contains(plan)) {
+            return;
+        }
+        if (plan instanceof Plan.Deferred<?> deferred) {
+            resolve(deferred);
+        } else if (plan instanceof Plan.Cache<?> persisted) {
+            prepareCache(persisted);
+        } else {
+            plan.inputs().forEach(this::prepare);
+            if (plan instanceof Plan.Shuffle<?, ?> shuffle) {
+                shuffled.put(shuffle, sort(shuffle));
+            }
+        }
+        prepared.add(plan);
+    }
+
+    private void resolve(Plan.Deferred<?> deferred) {
+        Plan<?> plan = deferred.resolver().resolve(job);
+        if (plan.partitions() != deferred.partitions()) {
+            throw new IllegalStateException(
+                    deferred.name() + " promised " + deferred.partitions() + " partitions, not " + plan.partitions());
+        }
+        prepare(plan);
+        resolved.put(deferred, plan);
+    }
+
+    private <K extends @Nullable Object, V extends @Nullable Object> List<Run> sort(Plan.Shuffle<K, V> shuffle) {
+        return Stage.<Run>run(workers, jobScope, shuffle.input().partitions(), (partition, scope) -> {
+            try (Pipe<Entry<K, V>> entries = open(shuffle.input(), partition, scope)) {
+                return Sorter.sort(entries.cursor(), shuffle.layout(), task(shuffle, partition, scope));
+            }
+        });
+    }
+
+    /**
+     * A cache over narrow steps fills as its partitions are read. One over stages is filled now, by one job at a time,
+     * or two jobs that ask together would both run those stages.
+     */
+    private void prepareCache(Plan.Cache<?> persisted) {
+        boolean hasStages = hasStages(persisted.input(), Collections.newSetFromMap(new IdentityHashMap<>()));
+        List<Block> blocks = cache.<List<Block>>alone(persisted.id(), () -> {
+            List<Block> all = cache.all(persisted.id(), persisted.partitions());
+            if (all != null) {
+                return all;
+            }
+            prepare(persisted.input());
+            return !hasStages
+                    ? List.of()
+                    : Stage.<Block>run(workers, jobScope, persisted.partitions(), (partition, scope) -> {
+                        open(persisted, partition, scope).close();
+                        return List.of();
+                    });
+        });
+        if (!blocks.isEmpty()) {
+            cached.put(persisted, blocks);
+        }
+    }
+
+    private static boolean hasStages(Plan<?> plan, Set<Plan<?>> seen) {
+        return plan instanceof Plan.Shuffle
+                || plan instanceof Plan.Deferred
+                || (seen.add(plan) && plan.inputs().stream().anyMatch(input -> hasStages(input, seen)));
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // a shuffle is a plan of entries, which the compiler cannot see from T
+    <T extends @Nullable Object> Pipe<T> open(Plan<T> plan, int partition, Scope scope) {
+        Plan.Read<?> chunked = chunkedSourceOf(plan);
+        if (chunked != null && workers.threads() > 1) {
+            return openChunks(plan, chunked, partition, scope);
+        }
+        if (plan instanceof Plan.Read<T> read) {
+            LocalTask task = task(read, partition, scope, ledgerOf(read.source(), partition));
+            return new Pipe<T>(read.source().open(task)).then(task::watch);
+        }
+        if (plan instanceof Plan.Step<?, T> step) {
+            return step(step, partition, scope, input -> open(input, partition, scope));
+        }
+        if (plan instanceof Plan.Shuffle<?, ?> shuffle) {
+            List<Run> runs = Objects.requireNonNull(shuffled.get(shuffle));
+            return (Pipe<T>) new Pipe<>(Merge.of(runs, shuffle.layout(), task(shuffle, partition, scope)));
+        }
+        if (plan instanceof Plan.Concat<T> concat) {
+            return openPart(concat, partition, scope);
+        }
+        if (plan instanceof Plan.Cache<T> persisted) {
+            return openCache(persisted, partition, scope);
+        }
+        return open(resolvedOf(plan), partition, scope);
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // the input is opened from the step's own
+    private <A extends @Nullable Object, T extends @Nullable Object> Pipe<T> step(
+            Plan.Step<A, T> step, int partition, Scope scope, Function<Plan<?>, Pipe<?>> open) {
+        Pipe<A> input = (Pipe<A>) open.apply(step.input());
+        return input.<T>then(cursor -> step.transform().apply(cursor, task(step, partition, scope)));
+    }
+
+    private <T extends @Nullable Object> Pipe<T> openPart(Plan.Concat<T> concat, int partition, Scope scope) {
+        int index = partition;
+        for (Plan<T> part : concat.parts()) {
+            int partitions = part.partitions();
+            if (index < partitions) {
+                return open(part, index, scope);
+            }
+            index -= partitions;
+        }
+        throw new IndexOutOfBoundsException(partition);
+    }
+
+    private <T extends @Nullable Object> Pipe<T> openCache(Plan.Cache<T> persisted, int partition, Scope scope) {
+        LocalTask task = task(persisted, partition, scope);
+        List<Block> blocks = cached.get(persisted);
+        Pipe<T> pipe = blocks != null
+                ? new Pipe<T>(BlockCache.<T>read(blocks.get(partition)))
+                : cache.<T>open(persisted.id(), task, () -> open(persisted.input(), partition, scope));
+        return pipe.<T>then(task::watch);
+    }
+
+    /** The chunked source that {@code plan} is made from by elementwise steps alone, if there is one. */
+    private Plan.@Nullable Read<?> chunkedSourceOf(Plan<?> plan) {
+        if (plan instanceof Plan.Step<?, ?> step) {
+            return step.elementwise() ? chunkedSourceOf(step.input()) : null;
+        }
+        if (plan instanceof Plan.Deferred) {
+            return chunkedSourceOf(resolvedOf(plan));
+        }
+        return plan instanceof Plan.Read<?> read && read.source() instanceof ChunkedSource ? read : null;
+    }
+
+    /** Runs the steps on each chunk by itself, so that idle workers can take some. */
+    private <S extends @Nullable Object, T extends @Nullable Object> Pipe<T> openChunks(
+            Plan<T> plan, Plan.Read<S> read, int partition, Scope scope) {
+        Consumer<Skipped> ledger = ledgerOf(read.source(), partition);
+        Cursor<Chunk<S>> chunks = ((ChunkedSource<S>) read.source()).chunks(task(read, partition, scope));
+        Cursor<Part<T>> parts = new Cursor<Part<T>>() {
+            @Override
+            public boolean advance() {
+                if (!chunks.advance()) {
+                    return false;
+                }
+                Chunk<S> chunk = chunks.current();
+                return emit(lane -> {
+                    LocalTask task = task(read, partition, lane.scope, bad -> lane.inOrder(() -> ledger.accept(bad)));
+                    return stepsOver(new Pipe<S>(chunk.open(task)).<S>then(task::watch), plan, partition, lane.scope);
+                });
+            }
+
+            @Override
+            public void close() {
+                chunks.close();
+            }
+        };
+        return new Pipe<T>(new ReadAhead<T>(parts, true, workers, scope, taskMemory));
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // below the steps is the node that the chunk came from
+    private <T extends @Nullable Object> Pipe<T> stepsOver(Pipe<?> chunk, Plan<T> plan, int partition, Scope scope) {
+        if (plan instanceof Plan.Step<?, T> step) {
+            return step(step, partition, scope, input -> stepsOver(chunk, input, partition, scope));
+        }
+        return plan instanceof Plan.Deferred ? stepsOver(chunk, resolvedOf(plan), partition, scope) : (Pipe<T>) chunk;
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // a node resolves to a plan of its own type
+    private <T extends @Nullable Object> Plan<T> resolvedOf(Plan<T> deferred) {
+        return (Plan<T>) Objects.requireNonNull(resolved.get(deferred));
+    }
+
+    private Consumer<Skipped> ledgerOf(Source<?> source, int partition) {
+        AtomicLong ordinal = new AtomicLong();
+        return record -> skipped.add(source, partition, ordinal.getAndIncrement(), record);
+    }
+
+    private LocalTask task(Plan<?> node, int partition, Scope scope) {
+        return task(node, partition, scope, record -> {
+            throw new IllegalStateException("Only the cursor of a source's records can skip one");
+        });
+    }
+
+    private LocalTask task(Plan<?> node, int partition, Scope scope, Consumer<Skipped> onSkipped) {
+        return new LocalTask(node.name(), partition, taskMemory, scratch, scope, onSkipped);
+    }
+}

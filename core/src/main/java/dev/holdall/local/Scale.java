@@ -1,0 +1,59 @@
+package dev.holdall.local;
+
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Weighs elements as one thread makes them. Strings and numbers have a known size. The size of a user's object cannot
+ * be read, but it is at most what the thread allocated in making it, so that is taken instead.
+ */
+final class Scale {
+    private static final int SLOT_BYTES = 64;
+    private static final int MOST_BETWEEN_READINGS = 32;
+
+    /** Assumed for an object where the JVM does not count allocation. */
+    private static final int OBJECT_BYTES = 4096;
+
+    private long lastReading = -1;
+    private int unread;
+    private int stride = 1;
+
+    /** The bytes that {@code element} holds, or zero for now and more for a later one. */
+    long weigh(@Nullable Object element) {
+        if (element instanceof String text) {
+            return SLOT_BYTES + 2L * text.length();
+        }
+        if (element == null || element instanceof Long || element instanceof Integer || element instanceof Double) {
+            return SLOT_BYTES;
+        }
+        if (++unread < stride) {
+            return 0;
+        }
+        long reading = Allocation.bytes();
+        long weight = lastReading < 0 ? (long) OBJECT_BYTES * unread : reading - lastReading;
+        // Heavy elements are weighed one by one.
+        stride = lastReading < 0 || weight > 256 << 10 ? 1 : Math.min(2 * stride, MOST_BETWEEN_READINGS);
+        weight += (long) SLOT_BYTES * unread;
+        lastReading = reading;
+        unread = 0;
+        return weight;
+    }
+
+    /** Loaded only by jobs that buffer objects, as the management classes are slow to start. */
+    private static final class Allocation {
+        private static final @Nullable ThreadMXBean THREADS = find();
+
+        private static @Nullable ThreadMXBean find() {
+            return ModuleLayer.boot().findModule("jdk.management").isPresent()
+                            && ManagementFactory.getThreadMXBean() instanceof ThreadMXBean threads
+                            && threads.isThreadAllocatedMemorySupported()
+                    ? threads
+                    : null;
+        }
+
+        static long bytes() {
+            return THREADS == null ? -1 : THREADS.getCurrentThreadAllocatedBytes();
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.holdall.local;
+
+import dev.holdall.engine.HoldallException;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that can be called off: a job, one of its tasks, or a chunk of that task. Cancelling raises a flag, which loops
+ * check, and interrupts the thread inside, which ends a sleep or a blocked read in a user's function.
+ */
+final class Scope {
+    private final @Nullable Scope parent;
+    private volatile boolean cancelled;
+    private @Nullable Thread inside;
+    private boolean interruptedIt;
+
+    Scope(@Nullable Scope parent) {
+        this.parent = parent;
+    }
+
+    boolean isCancelled() {
+        return cancelled || (parent != null && parent.isCancelled());
+    }
+
+    void check() {
+        if (isCancelled() || Thread.currentThread().isInterrupted()) {
+            throw new CancellationException();
+        }
+    }
+
+    synchronized void cancel() {
+        if (!cancelled && inside != null) {
+            interruptedIt = !inside.isInterrupted();
+            inside.interrupt();
+        }
+        cancelled = true;
+    }
+
+    synchronized void enter() {
+        inside = Thread.currentThread();
+    }
+
+    /** Takes back the interrupt that {@link #cancel} gave, so that it hits nothing else on this thread. */
+    synchronized void leave() {
+        inside = null;
+        if (interruptedIt) {
+            interruptedIt = false;
+            Thread.interrupted();
+        }
+    }
+
+    /** Throws what a task threw: an error or an unchecked exception as it is. */
+    static RuntimeException rethrow(Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        throw failure instanceof RuntimeException unchecked
+                ? unchecked
+                : new HoldallException(failure.toString(), failure);
+    }
+}

@@ -1,0 +1,192 @@
+package dev.holdall.spill;
+
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.Layout;
+import dev.holdall.spill.Run.Segment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving half of a shuffle: one partition's entries out of all runs, in the layout's order. Of equal entries,
+ * those of an earlier run come first.
+ *
+ * <p>The runs meet in a tree of losers, where replacing the winner takes one comparison a level.
+ */
+public final class Merge<K extends @Nullable Object, V extends @Nullable Object> extends Cursor<Entry<K, V>> {
+    private static final int LEAST_BUFFER = 4 << 10;
+    private static final int MOST_BUFFER = 64 << 10;
+
+    private final ScratchTask task;
+    private final @Nullable Comparator<K> ties;
+    private final List<Tape> temporary;
+    private final int width;
+    private final Input[] inputs;
+
+    // For each run: how many entries are left, and the rank and, where ties need it, the key of the next.
+    private final long[] left;
+    private final long[] ranks;
+    private final List<K> keys = new ArrayList<>();
+
+    /** The winner at 0, and above the leaves, the run that lost at each node. */
+    private final int[] tree;
+
+    private long rank;
+
+    private Merge(List<Segment> segments, Layout<K> layout, ScratchTask task, List<Tape> temporary) {
+        this.task = task;
+        this.ties = layout.ties();
+        this.temporary = temporary;
+        this.width = segments.size();
+        this.inputs = new Input[width];
+        this.left = new long[width];
+        this.ranks = new long[width];
+        this.tree = new int[width];
+        int buffer = (int) Math.max(LEAST_BUFFER, Math.min(MOST_BUFFER, task.memory() / 2 / Math.max(1, width)));
+        for (int i = 0; i < width; i++) {
+            Segment segment = segments.get(i);
+            inputs[i] = segment.tape().read(segment.from(), segment.to(), buffer);
+            left[i] = segment.entries();
+            ranks[i] = inputs[i].readLong();
+            if (ties != null) {
+                keys.add(task.<K>deserialize(inputs[i]));
+            }
+        }
+        if (width > 0) {
+            tree[0] = play(1);
+        }
+    }
+
+    /** Merges {@code task.partition()}, in several rounds if the task's memory does not cover all runs at once. */
+    public static <K extends @Nullable Object, V extends @Nullable Object> Cursor<Entry<K, V>> of(
+            List<Run> runs, Layout<K> layout, ScratchTask task) {
+        List<Segment> segments = new ArrayList<>();
+        for (Run run : runs) {
+            Segment segment = run.segment(task.partition());
+            if (segment != null) {
+                segments.add(segment);
+            }
+        }
+        List<Tape> temporary = new ArrayList<>();
+        for (var groups = group(segments, layout, task); groups.size() > 1; groups = group(segments, layout, task)) {
+            List<Tape> spent = List.copyOf(temporary);
+            temporary.clear();
+            segments = new ArrayList<>();
+            for (List<Segment> group : groups) {
+                Segment merged = new Merge<K, V>(group, layout, task, List.of()).toSegment();
+                segments.add(merged);
+                temporary.add(merged.tape());
+            }
+            spent.forEach(Tape::close);
+        }
+        return new Merge<K, V>(segments, layout, task, temporary);
+    }
+
+    /** Neighbours that fit the memory together, two at least. */
+    private static List<List<Segment>> group(List<Segment> segments, Layout<?> layout, ScratchTask task) {
+        List<List<Segment>> groups = new ArrayList<>();
+        long memory = 0;
+        int from = 0;
+        for (int i = 0; i < segments.size(); i++) {
+            Segment segment = segments.get(i);
+            long cost = 256
+                    + Math.min(LEAST_BUFFER, segment.to() - segment.from())
+                    + (layout.ties() == null ? 0 : 2L * segment.largestEntry());
+            if (memory + cost > task.memory() && i - from >= 2) {
+                groups.add(segments.subList(from, i));
+                from = i;
+                memory = 0;
+            }
+            memory += cost;
+        }
+        groups.add(segments.subList(from, segments.size()));
+        return groups;
+    }
+
+    private Segment toSegment() {
+        Tape tape = task.scratch().tape();
+        Run run = new Run(tape);
+        Output bytes = new Output(256, -1);
+        while (advance()) {
+            bytes.reset();
+            bytes.writeLong(rank);
+            task.codec().write(bytes, current().key());
+            task.codec().write(bytes, current().value());
+            run.append(0, bytes.getBuffer(), 0, bytes.position());
+        }
+        tape.finish();
+        return Objects.requireNonNull(run.segment(0));
+    }
+
+    @Override
+    public boolean advance() {
+        task.checkCancelled();
+        if (width == 0 || left[tree[0]] == 0) {
+            return false;
+        }
+        int winner = tree[0];
+        Input in = inputs[winner];
+        K key = ties == null ? task.<K>deserialize(in) : keys.get(winner);
+        Entry<K, V> entry = new Entry<>(key, task.<V>deserialize(in));
+        rank = ranks[winner];
+        ranks[winner] = --left[winner] == 0 ? Long.MAX_VALUE : in.readLong();
+        if (ties != null && left[winner] > 0) {
+            keys.set(winner, task.<K>deserialize(in));
+        }
+        // Without ties, a run that stays at one rank stays ahead, which is the usual case for a hot key.
+        if (ties != null || ranks[winner] != rank || left[winner] == 0) {
+            replay(winner);
+        }
+        return emit(entry);
+    }
+
+    private void replay(int winner) {
+        for (int node = (winner + width) >> 1; node > 0; node >>= 1) {
+            int rival = tree[node];
+            boolean loses = beats(rival, winner);
+            tree[node] = loses ? winner : rival;
+            winner = loses ? rival : winner;
+        }
+        tree[0] = winner;
+    }
+
+    private int play(int node) {
+        if (node >= width) {
+            return node - width;
+        }
+        int a = play(2 * node);
+        int b = play(2 * node + 1);
+        boolean first = beats(a, b);
+        tree[node] = first ? b : a;
+        return first ? a : b;
+    }
+
+    private boolean beats(int a, int b) {
+        return ranks[a] == ranks[b] ? beatsOnTie(a, b) : ranks[a] < ranks[b];
+    }
+
+    private boolean beatsOnTie(int a, int b) {
+        if (left[a] == 0 || left[b] == 0) {
+            return left[a] != 0;
+        }
+        if (ties == null) {
+            return a < b;
+        }
+        try {
+            int order = ties.compare(keys.get(a), keys.get(b));
+            return order == 0 ? a < b : order < 0;
+        } catch (RuntimeException e) {
+            throw task.failure(null, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        temporary.forEach(Tape::close);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.holdall.spill;
+
+import dev.holdall.engine.HoldallException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's temporary bytes: in the heap while a budget lasts, and then in a spill folder that is made on demand.
+ * Closing it frees all of them. Thread-safe.
+ */
+public final class Scratch implements AutoCloseable {
+    private final Budget budget;
+    private final Path parent;
+    private final ClassTable classes = new ClassTable();
+    private final Set<Tape> tapes = ConcurrentHashMap.newKeySet();
+    private final LongAdder spilled = new LongAdder();
+    private @Nullable SpillFolder folder;
+    private long files;
+    private boolean closed;
+
+    /** Spills into a new folder inside {@code parent}. */
+    public Scratch(Budget budget, Path parent) {
+        this.budget = budget;
+        this.parent = parent;
+    }
+
+    /** A codec that reads what any other of this scratch wrote. */
+    public Codec codec() {
+        return new Codec(classes);
+    }
+
+    /** The bytes written to disk so far. */
+    public long spilledBytes() {
+        return spilled.sum();
+    }
+
+    Tape tape() {
+        Tape tape = new Tape(this, budget);
+        tapes.add(tape);
+        return tape;
+    }
+
+    void forget(Tape tape) {
+        tapes.remove(tape);
+    }
+
+    void countSpilled(long bytes) {
+        spilled.add(bytes);
+    }
+
+    synchronized Path newFile() throws IOException {
+        if (closed) {
+            throw new IOException("the job has ended");
+        }
+        if (folder == null) {
+            folder = SpillFolder.create(parent);
+        }
+        return folder.resolve(files++ + ".spill");
+    }
+
+    HoldallException failure(String verb, IOException cause) {
+        return new HoldallException(
+                "Cannot " + verb + " the spill folder " + parent + ": " + cause
+                        + ". Make room there, or choose another with LocalEngine.builder().spillTo(folder)",
+                cause);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        tapes.forEach(Tape::close);
+        SpillFolder used = folder;
+        folder = null;
+        if (used != null) {
+            try {
+                used.delete();
+            } catch (IOException e) {
+                throw failure("clean", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.holdall.spill;
+
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Spool;
+import dev.holdall.engine.Task;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a {@link Task} that is the same on every engine: its name, its memory, and bytes in a scratch. */
+public abstract class ScratchTask implements Task {
+    private final String step;
+    private final int partition;
+    private final long memory;
+    private final Scratch scratch;
+    private @Nullable Codec codec;
+    private @Nullable Output buffer;
+
+    protected ScratchTask(String step, int partition, long memory, Scratch scratch) {
+        this.step = step;
+        this.partition = partition;
+        this.memory = memory;
+        this.scratch = scratch;
+    }
+
+    @Override
+    public final String step() {
+        return step;
+    }
+
+    @Override
+    public final int partition() {
+        return partition;
+    }
+
+    @Override
+    public final long memory() {
+        return memory;
+    }
+
+    @Override
+    public final long sizeOf(@Nullable Object value) {
+        return serialize(value).position();
+    }
+
+    @Override
+    public final <T extends @Nullable Object> Spool<T> spool() {
+        return new TapeSpool<>(this);
+    }
+
+    final Scratch scratch() {
+        return scratch;
+    }
+
+    final Codec codec() {
+        if (codec == null) {
+            codec = scratch.codec();
+        }
+        return codec;
+    }
+
+    /** The value's bytes, in a buffer that the next call reuses. */
+    final Output serialize(@Nullable Object value) {
+        if (buffer == null) {
+            buffer = new Output(256, -1);
+        }
+        buffer.reset();
+        try {
+            codec().write(buffer, value);
+        } catch (RuntimeException e) {
+            throw failure(null, e);
+        }
+        return buffer;
+    }
+
+    // Callers read back what they wrote, so they know the type, and whether it may be null.
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
+    final <T extends @Nullable Object> T deserialize(Input in) {
+        try {
+            return (T) codec().read(in);
+        } catch (HoldallException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw failure(null, e);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.holdall.spill;
+
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Spool;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A spool that keeps a few elements as they are, since most are that short, and puts more on a tape. */
+final class TapeSpool<T extends @Nullable Object> implements Spool<T> {
+    private static final int KEPT_AS_OBJECTS = 8;
+    private static final int READ_BUFFER = 64 << 10;
+
+    private final ScratchTask task;
+    private final List<T> head = new ArrayList<>();
+    private @Nullable Tape tail;
+    private long size;
+
+    TapeSpool(ScratchTask task) {
+        this.task = task;
+    }
+
+    @Override
+    public void add(T element) {
+        if (size++ < KEPT_AS_OBJECTS) {
+            head.add(element);
+            return;
+        }
+        if (tail == null) {
+            tail = task.scratch().tape();
+        }
+        Output bytes = task.serialize(element);
+        tail.append(bytes.getBuffer(), 0, bytes.position());
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public Cursor<T> read() {
+        if (tail == null) {
+            return Cursor.over(head);
+        }
+        tail.finish();
+        Input in = tail.read(0, tail.size(), READ_BUFFER);
+        return new Cursor<T>() {
+            @Override
+            public boolean advance() {
+                task.checkCancelled();
+                if (count() == size) {
+                    return false;
+                }
+                return emit(count() < KEPT_AS_OBJECTS ? head.get((int) count()) : task.<T>deserialize(in));
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        if (tail != null) {
+            tail.close();
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.holdall;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PackagesTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.holdall");
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.(**)").should().beFreeOfCycles().check(MAIN);
+    }
+
+    @Test
+    void packagesImportDownwardsOnly() {
+        List<String> lowestFirst =
+                List.of(".function", ".engine", ".spill", ".local", "", ".io", ".table", ".csv", ".text");
+        for (int i = 0; i < lowestFirst.size() - 1; i++) {
+            String[] above = lowestFirst.stream()
+                    .skip(i + 1)
+                    .map(name -> "dev.holdall" + name)
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.holdall" + lowestFirst.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(above)
+                    .allowEmptyShould(true)
+                    .check(MAIN);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.holdall.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Place;
+import dev.holdall.engine.Position;
+import dev.holdall.engine.Skipped;
+import dev.holdall.engine.Task;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whole records as UTF-8 that has not been validated, and the means to report a bad one. For writers of formats.
+ *
+ * <p>The records fill {@link #bytes} up to {@link #length}. An LF that is not part of them follows, and then at least 64
+ * bytes of no meaning, so a parser can read by words and stop at a line end without checking bounds.
+ */
+public final class Block {
+    static final int PADDING = 72;
+    static final long UNCOUNTED = -1;
+    private static final int EXCERPT_BYTES = 512;
+
+    private final Slice slice;
+    private final int length;
+    private final long offset;
+    private byte @Nullable [] bytes;
+
+    // The lines of the file before an index of the block. Errors come in order, so each counts on from the last.
+    private long lines;
+    private int countedTo;
+
+    Block(Slice slice, byte[] bytes, int length, long offset, long linesBefore) {
+        this.slice = slice;
+        this.bytes = bytes;
+        this.length = length;
+        this.offset = offset;
+        this.lines = linesBefore;
+        bytes[length] = '\n';
+    }
+
+    public byte[] bytes() {
+        return Objects.requireNonNull(bytes, "The block has been released");
+    }
+
+    public int length() {
+        return length;
+    }
+
+    /** Where the block begins in the file's text. */
+    public long offset() {
+        return offset;
+    }
+
+    /** The place of the record that begins at {@code start}. It outlasts the block. */
+    public Place place(int start) {
+        return () -> position(start);
+    }
+
+    /**
+     * Deals with the bad record from {@code start} to {@code end}: accounts for it if such are skipped, and otherwise
+     * throws. The reason is the message of {@code cause}. A {@link HoldallException} is no fault of the record, and is
+     * thrown as it is.
+     */
+    public void reject(Task task, int start, int end, Exception cause) {
+        if (cause instanceof HoldallException || cause instanceof CancellationException) {
+            throw (RuntimeException) cause;
+        }
+        Position position = new Position(slice.name(), line(start), new String(bytes(), start, end - start, UTF_8));
+        String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+        if (!slice.options().skipsBadRecords()) {
+            throw new HoldallException(position, reason, cause);
+        }
+        task.skip(new Skipped(position, reason));
+    }
+
+    /** The exception to throw for a record over the limit, whether or not bad records are skipped. */
+    public HoldallException tooLong(int start) {
+        return new HoldallException(
+                position(start),
+                "the record is longer than " + slice.options().maxRecordBytes()
+                        + " bytes, the limit that maxRecordBytes(...) sets",
+                null);
+    }
+
+    /** Gives the array back, to be used for another block. */
+    public synchronized void release() {
+        if (bytes != null) {
+            slice.buffers().give(bytes);
+            bytes = null;
+        }
+    }
+
+    private synchronized Position position(int start) {
+        if (bytes != null) {
+            return new Position(slice.name(), line(start), firstLine(bytes, start, length));
+        }
+        long at = offset + start;
+        try (InputStream text = slice.peek(at, at + EXCERPT_BYTES)) {
+            byte[] again = text.readNBytes(EXCERPT_BYTES);
+            return new Position(slice.name(), slice.linesBefore(at) + 1, firstLine(again, 0, again.length));
+        } catch (IOException e) {
+            throw slice.failure(e);
+        }
+    }
+
+    private synchronized long line(int start) {
+        if (lines == UNCOUNTED) {
+            lines = slice.linesBefore(offset);
+        }
+        lines += start >= countedTo
+                ? Bytes.countLines(bytes(), countedTo, start)
+                : -Bytes.countLines(bytes(), start, countedTo);
+        countedTo = start;
+        return lines + 1;
+    }
+
+    private static String firstLine(byte[] bytes, int start, int limit) {
+        int end = start;
+        while (end < Math.min(limit, start + EXCERPT_BYTES) && bytes[end] != '\n' && bytes[end] != '\r') {
+            end++;
+        }
+        return new String(bytes, start, end - start, UTF_8);
+    }
+}

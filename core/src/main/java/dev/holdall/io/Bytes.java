@@ -1,0 +1,81 @@
+package dev.holdall.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.CharacterCodingException;
+
+/** Scans of UTF-8 text, eight bytes at a time. For writers of formats. */
+public final class Bytes {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
+    private static final long LOW_BITS = 0x7F * ONES;
+
+    private Bytes() {}
+
+    /** Eight bytes, with the first as the lowest. */
+    public static long word(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at);
+    }
+
+    /** The high bit of each byte of {@code word} that equals {@code ascii}, and no other bit. */
+    public static long matches(long word, char ascii) {
+        long difference = word ^ (ascii * ONES);
+        return ~(((difference & LOW_BITS) + LOW_BITS) | difference | LOW_BITS);
+    }
+
+    /** The first CR or LF from {@code from} on. There must be one, with seven more bytes after it. */
+    public static int lineEnd(byte[] bytes, int from) {
+        int at = from;
+        while (true) {
+            long word = word(bytes, at);
+            // Finds the first byte up to CR, in one test instead of two. A tab is the only common false alarm.
+            long low = (word - ('\r' + 1) * ONES) & ~word & ~LOW_BITS;
+            if (low == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            long ends = matches(word, '\n') | matches(word, '\r');
+            if (ends != 0) {
+                return at + (Long.numberOfTrailingZeros(ends) >>> 3);
+            }
+            at += Long.BYTES;
+        }
+    }
+
+    /** The number of line ends in a range, where CR LF is one. The range must not begin between those two. */
+    public static int countLines(byte[] bytes, int from, int to) {
+        int lines = 0;
+        int at = from;
+        long lastReturns = 0;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            long word = word(bytes, at);
+            long returns = matches(word, '\r');
+            lines += Long.bitCount(returns | (matches(word, '\n') & ~(returns << 8 | lastReturns >>> 56)));
+            lastReturns = returns;
+        }
+        for (; at < to; at++) {
+            lines += bytes[at] == '\r' || (bytes[at] == '\n' && (at == from || bytes[at - 1] != '\r')) ? 1 : 0;
+        }
+        return lines;
+    }
+
+    /** A range as text. Throws {@link IllegalArgumentException}, worded as a bad record's reason, if it is not UTF-8. */
+    public static String text(byte[] bytes, int from, int to) {
+        String text = new String(bytes, from, to - from, UTF_8);
+        // The lenient decoder is the fast one, and leaves this mark wherever the strict one would object.
+        if (text.indexOf('\uFFFD') >= 0) {
+            try {
+                UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from));
+            } catch (CharacterCodingException e) {
+                throw new IllegalArgumentException(
+                        "bytes that are not text in the file's encoding, which is UTF-8 unless charset(...) names another",
+                        e);
+            }
+        }
+        return text;
+    }
+}

@@ -1,0 +1,123 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.HoldallException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Finds the files that a path, a folder or a pattern stands for. A name that exists is never read as a pattern. */
+final class FileFinder {
+    private final Storage storage;
+    private final Map<String, StoredFile> found = new LinkedHashMap<>();
+
+    private FileFinder(Storage storage) {
+        this.storage = storage;
+    }
+
+    /** At least one file, in no order. */
+    static List<StoredFile> find(Storage storage, String pattern) {
+        if (pattern.isEmpty()) {
+            throw new HoldallException("No files match an empty path");
+        }
+        FileFinder finder = new FileFinder(storage);
+        String absolute = storage.absolute(pattern);
+        try {
+            StoredFile exact = storage.find(absolute);
+            if (exact != null) {
+                finder.add(exact);
+            } else {
+                for (String alternative : Glob.alternatives(absolute)) {
+                    finder.search(alternative);
+                }
+            }
+        } catch (IOException e) {
+            throw new HoldallException("Cannot list " + pattern + ": " + e, e);
+        }
+        if (finder.found.isEmpty()) {
+            throw new HoldallException(
+                    "No files match " + pattern + (absolute.equals(pattern) ? "" : " (" + absolute + ")"));
+        }
+        return List.copyOf(finder.found.values());
+    }
+
+    private void search(String pattern) throws IOException {
+        List<String> names = List.of(pattern.split("/", -1));
+        int fixed = 1;
+        while (fixed < names.size() - 1 && !Glob.hasWildcard(names.get(fixed))) {
+            fixed++;
+        }
+        search(String.join("/", names.subList(0, fixed)), names.subList(fixed, names.size()));
+    }
+
+    private void search(String folder, List<String> names) throws IOException {
+        String name = names.isEmpty() ? "*" : names.get(0);
+        List<String> rest = names.isEmpty() ? names : names.subList(1, names.size());
+        if (name.contains("**")) {
+            searchAnyDepth(folder, name, rest);
+            return;
+        }
+        StoredFile exact = name.indexOf('*') >= 0 ? null : storage.find(folder + "/" + name);
+        if (exact != null) {
+            descend(exact, rest);
+        } else if (Glob.hasWildcard(name)) {
+            Pattern pattern = Glob.forName(name);
+            for (StoredFile child : storage.list(folder)) {
+                // As in a shell, a hidden name has to be asked for by its first character.
+                if ((!isHidden(child.name()) || isHidden(name))
+                        && pattern.matcher(child.name()).matches()) {
+                    descend(child, rest);
+                }
+            }
+        }
+    }
+
+    /** {@code **} alone is any number of folders, none included. Within a name, it is a star that crosses folders. */
+    private void searchAnyDepth(String folder, String name, List<String> rest) throws IOException {
+        int stars = name.indexOf("**");
+        String before = name.substring(0, stars);
+        String after = name.substring(stars).replaceFirst("^\\*+", "");
+        search(folder, name.equals("**") ? rest : prepend(before + "*" + after, rest));
+        if (!before.isEmpty()) {
+            search(folder, prepend(before + "*", prepend("**" + after, rest)));
+            return;
+        }
+        for (StoredFile child : storage.list(folder)) {
+            if (child.folder() && !isHidden(child.name())) {
+                searchAnyDepth(child.path(), name, rest);
+            }
+        }
+    }
+
+    private void descend(StoredFile match, List<String> rest) throws IOException {
+        if (rest.isEmpty()) {
+            add(match);
+        } else if (match.folder()) {
+            search(match.path(), rest);
+        }
+    }
+
+    private void add(StoredFile match) throws IOException {
+        if (!match.folder()) {
+            found.put(match.path(), match);
+            return;
+        }
+        for (StoredFile child : storage.list(match.path())) {
+            if (!isHidden(child.name())) {
+                add(child);
+            }
+        }
+    }
+
+    private static boolean isHidden(String name) {
+        return name.startsWith(".") || name.startsWith("_");
+    }
+
+    private static List<String> prepend(String first, List<String> rest) {
+        List<String> names = new ArrayList<>(List.of(first));
+        names.addAll(rest);
+        return names;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.holdall.io;
+
+import dev.holdall.Bag;
+import dev.holdall.engine.Plan;
+import java.nio.charset.Charset;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all readers of files have in common. A reader is immutable: each setting gives a new one.
+ *
+ * <p>Files are given as paths, folders, patterns or URIs, and come in name order, with digits compared as numbers. A
+ * folder stands for all that is below it. Folders and wildcards pass over names that start with {@code .} or {@code _}.
+ * Making a bag lists the files and their lengths, and fails if none matches. A file that has grown since is read to its
+ * old length; one that has shrunk or been replaced is an error.
+ *
+ * @param <R> the reader's own type
+ */
+public abstract class FileInput<R extends FileInput<R>> {
+    private static final int LARGEST_RECORD = 1 << 30;
+
+    private final ReadOptions options;
+
+    protected FileInput(ReadOptions options) {
+        this.options = options;
+    }
+
+    /** The bytes in a partition, 16 MiB by default. Larger files are cut and smaller ones packed together. */
+    public final R blockSize(long bytes) {
+        if (bytes < 1) {
+            throw new IllegalArgumentException("blockSize must be at least 1, not " + bytes);
+        }
+        return with(options.with(copy -> copy.blockSize = bytes));
+    }
+
+    /** The encoding of files without a byte order mark, UTF-8 by default. Invalid bytes make a bad record. */
+    public final R charset(Charset charset) {
+        return with(options.with(copy -> copy.charset = charset.name()));
+    }
+
+    /** The longest record as UTF-8, 64 MiB by default. A longer one fails the job, even when bad records are skipped. */
+    public final R maxRecordBytes(int bytes) {
+        if (bytes < 1 || bytes > LARGEST_RECORD) {
+            throw new IllegalArgumentException("maxRecordBytes must be from 1 to 2^30, not " + bytes);
+        }
+        return with(options.with(copy -> copy.maxRecordBytes = bytes));
+    }
+
+    /** Where the files are. By default their scheme decides. */
+    public final R storage(Storage storage) {
+        return with(options.with(copy -> copy.storage = Objects.requireNonNull(storage, "storage")));
+    }
+
+    /**
+     * Passes over bad records instead of failing at the first. Each job logs their number and the first of them once,
+     * through {@link System.Logger}. A file that cannot be read or unpacked still fails the job.
+     */
+    public final R skipBadRecords() {
+        return skipping(null);
+    }
+
+    /**
+     * Passes over bad records, and gives each to {@code each}: once a job, one at a time, in the caller's JVM. They come
+     * in order within a partition, but partitions are read side by side.
+     */
+    public final R skipBadRecords(Consumer<? super BadRecord> each) {
+        return skipping(Objects.requireNonNull(each, "each"));
+    }
+
+    private R skipping(@Nullable Consumer<? super BadRecord> each) {
+        return with(options.with(copy -> {
+            copy.skipsBadRecords = true;
+            copy.onBadRecord = each;
+        }));
+    }
+
+    protected final ReadOptions options() {
+        return options;
+    }
+
+    /** This reader with other options. */
+    protected abstract R with(ReadOptions changed);
+
+    /** Lists the files, and makes a bag of their records. {@code name} is the step's, such as "Text.read". */
+    protected final <T extends @Nullable Object> Bag<T> bag(String name, Format<T> format) {
+        return Bag.<T>ofPlan(
+                new Plan.Read<T>(name, FileSet.list(options, format.splits()).<T>source(format)));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Source;
+import dev.holdall.engine.Task;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot of a reader's files, cut and packed into partitions by size alone. For writers of formats. */
+public final class FileSet implements Serializable {
+    private static final int MOST_FILES_IN_A_PARTITION = 1024;
+    private static final int MOST_PARTITIONS = 10_000_000;
+
+    /** How much larger a packed file is taken to be once it is unpacked. */
+    private static final int PACKING_RATIO = 4;
+
+    /** @param index its place among all ranges of the set */
+    record Range(InputFile file, int index, long from, long to) implements Serializable {}
+
+    private final ReadOptions options;
+    private final List<InputFile> files;
+    private final List<List<Range>> partitions = new ArrayList<>();
+    private final long id = LineIndex.newSnapshotId();
+
+    private FileSet(ReadOptions options, List<InputFile> files, boolean splits) {
+        this.options = options;
+        this.files = files;
+        long blockSize = options.blockSize;
+        long room = 0;
+        int index = 0;
+        for (InputFile file : files) {
+            long length = file.stored().length();
+            boolean packed = Compression.of(file.stored().path()) != Compression.NONE;
+            if (splits && !packed && options.charset.equals("UTF-8") && length > blockSize) {
+                if (length / blockSize > MOST_PARTITIONS - partitions.size()) {
+                    throw new IllegalArgumentException(
+                            "A blockSize of " + blockSize + " gives more than " + MOST_PARTITIONS + " partitions");
+                }
+                for (long from = 0; from < length; from += blockSize) {
+                    partitions.add(List.of(new Range(file, index++, from, Math.min(length, from + blockSize))));
+                }
+                room = 0;
+                continue;
+            }
+            long weight =
+                    Math.max(length * (packed ? PACKING_RATIO : 1), Math.max(1, blockSize / MOST_FILES_IN_A_PARTITION));
+            if (weight > room) {
+                partitions.add(new ArrayList<>());
+                room = blockSize;
+            }
+            partitions.get(partitions.size() - 1).add(new Range(file, index++, 0, length));
+            room -= weight;
+        }
+    }
+
+    /** Lists and pins the files now. Reads no records. */
+    public static FileSet list(ReadOptions options, boolean splits) {
+        Map<String, InputFile> byName = new TreeMap<>(NameOrder::compare);
+        for (String pattern : options.files) {
+            Storage storage = options.storage == null ? Storage.of(pattern) : options.storage;
+            for (StoredFile file : FileFinder.find(storage, pattern)) {
+                try {
+                    byName.put(file.path(), new InputFile(storage, storage.pin(file)));
+                } catch (IOException e) {
+                    throw cannotRead(file.path(), e);
+                }
+            }
+        }
+        return new FileSet(options, List.copyOf(byName.values()), splits);
+    }
+
+    /** In name order. There is at least one. */
+    public List<InputFile> files() {
+        return files;
+    }
+
+    public int partitions() {
+        return partitions.size();
+    }
+
+    public long bytes() {
+        return files.stream().mapToLong(file -> file.stored().length()).sum();
+    }
+
+    /** The records of these files in a format. */
+    public <T extends @Nullable Object> Source<T> source(Format<T> format) {
+        return new FileSource<T>(this, format);
+    }
+
+    /** The slices of partition {@code task.partition()}. */
+    Cursor<Slice> slices(Task task) {
+        Buffers buffers = new Buffers();
+        return Cursor.flatten(
+                Cursor.over(partitions.get(task.partition())),
+                range -> Cursor.over(Slice.of(range, id, options, task, buffers)));
+    }
+
+    ReadOptions options() {
+        return options;
+    }
+
+    /** A line for {@code explain()}. */
+    @Override
+    public String toString() {
+        int shown = Math.min(3, options.files.size());
+        return String.format(
+                Locale.ROOT,
+                "%s%s: %,d %s, %,d bytes",
+                String.join(", ", options.files.subList(0, shown)),
+                shown < options.files.size() ? ", ..." : "",
+                files.size(),
+                files.size() == 1 ? "file" : "files",
+                bytes());
+    }
+
+    static HoldallException cannotRead(String file, IOException cause) {
+        boolean worded = cause.getClass() == IOException.class && cause.getMessage() != null;
+        return new HoldallException("Cannot read " + file + ": " + (worded ? cause.getMessage() : cause), cause);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.ChunkedSource;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Position;
+import dev.holdall.engine.Skipped;
+import dev.holdall.engine.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Files in a format, as the source of a plan. */
+record FileSource<T extends @Nullable Object>(FileSet files, Format<T> format) implements ChunkedSource<T> {
+    @Override
+    public int partitions() {
+        return files.partitions();
+    }
+
+    @Override
+    public Cursor<Chunk<T>> chunks(Task task) {
+        return Cursor.<Slice, Chunk<T>>flatten(files.slices(task), format::frame);
+    }
+
+    @Override
+    public List<String> details() {
+        List<String> lines = new ArrayList<>(List.of(files.toString()));
+        lines.addAll(format.details());
+        if (files.options().skipsBadRecords) {
+            lines.add("skips bad records");
+        }
+        return lines;
+    }
+
+    @Override
+    public long bytes() {
+        return files.bytes();
+    }
+
+    @Override
+    public void onSkipped(Skipped record) {
+        Consumer<? super BadRecord> handler = files.options().onBadRecord;
+        if (handler != null) {
+            Position at = record.position();
+            handler.accept(new BadRecord(at.file(), at.line(), at.text(), record.reason()));
+        }
+    }
+
+    @Override
+    public void afterSkipping(long count, Skipped first) {
+        if (files.options().onBadRecord == null) {
+            System.getLogger("dev.holdall")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "Skipped " + count + (count == 1 ? " bad record: " : " bad records. The first: ")
+                                    + first.position() + ": " + first.reason());
+        }
+    }
+}

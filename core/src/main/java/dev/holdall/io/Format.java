@@ -1,0 +1,21 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.ChunkedSource.Chunk;
+import dev.holdall.engine.Cursor;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How the text of a file becomes records. For writers of formats. */
+public interface Format<T extends @Nullable Object> extends Serializable {
+    /** Lines for {@code explain()}. */
+    List<String> details();
+
+    /** Whether {@link #frame} can start in the middle of a file. If not, it gets only whole files. */
+    default boolean splits() {
+        return true;
+    }
+
+    /** The records whose first byte lies in the slice, in chunks. */
+    Cursor<Chunk<T>> frame(Slice slice);
+}

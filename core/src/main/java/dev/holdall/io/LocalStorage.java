@@ -1,0 +1,192 @@
+package dev.holdall.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/** This machine's file system. */
+enum LocalStorage implements Storage {
+    INSTANCE;
+
+    private static final int FINGERPRINT_BYTES = 512;
+
+    @Override
+    public String absolute(String path) {
+        String plain = path.replace(File.separatorChar, '/');
+        if (plain.startsWith("file:/")) {
+            plain = URLDecoder.decode(
+                    plain.replaceFirst("^file:(//(localhost)?)?", "").replace("+", "%2B"), UTF_8);
+        }
+        // Through File, as a Path refuses wildcards on Windows.
+        String absolute = new File(plain).getAbsolutePath().replace(File.separatorChar, '/');
+        while (absolute.contains("/./")) {
+            absolute = absolute.replace("/./", "/");
+        }
+        return absolute.endsWith("/.") ? absolute.substring(0, absolute.length() - 2) : absolute;
+    }
+
+    @Override
+    public @Nullable StoredFile find(String path) throws IOException {
+        try {
+            Path file = Path.of(path.isEmpty() ? "/" : path);
+            return Files.notExists(file, NOFOLLOW_LINKS) ? null : describe(path, file);
+        } catch (InvalidPathException noSuchName) {
+            return null;
+        }
+    }
+
+    private static @Nullable StoredFile describe(String path, Path file) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new StoredFile(path, attributes.isDirectory(), attributes.size(), "");
+        } catch (NoSuchFileException gone) {
+            // A link to nothing is listed, so that reading it fails and is not passed over.
+            return Files.isSymbolicLink(file) ? new StoredFile(path, false, 0, "") : null;
+        } catch (IOException e) {
+            if (Files.isRegularFile(file.getParent())) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public List<StoredFile> list(String folder) throws IOException {
+        List<StoredFile> files = new ArrayList<>();
+        Path path = Path.of(folder + "/");
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+            for (Path child : children) {
+                StoredFile file = describe(folder + "/" + child.getFileName(), child);
+                if (file != null && !(file.folder() && leadsBack(child, path))) {
+                    files.add(file);
+                }
+            }
+        } catch (NoSuchFileException | NotDirectoryException absent) {
+            return List.of();
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+        return files;
+    }
+
+    /** Whether following {@code child} would list a folder that the walk is already inside. */
+    private static boolean leadsBack(Path child, Path folder) throws IOException {
+        for (Path above = folder; above != null && Files.isSymbolicLink(child); above = above.getParent()) {
+            if (Files.isSameFile(child, above)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * A version is the file's identity, a checksum of its two ends, and the time of its last change. The ends tell a log
+     * that has grown from one that was emptied and has filled again.
+     */
+    @Override
+    public StoredFile pin(StoredFile file) throws IOException {
+        Path path = Path.of(file.path());
+        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new IOException("it is a pipe or a device, which cannot be read twice. Save it to a file first");
+        }
+        try (FileChannel channel = FileChannel.open(path)) {
+            long length = attributes.size();
+            if (length == 0 && channel.read(ByteBuffer.allocate(1)) > 0 && channel.size() == 0) {
+                throw new IOException("it has content but no length. Copy it to a file first");
+            }
+            return new StoredFile(file.path(), false, length, identity(attributes, channel, length) + time(attributes));
+        }
+    }
+
+    @Override
+    public InputStream read(StoredFile file, long from, long to) throws IOException {
+        Path path = Path.of(file.path());
+        FileChannel channel = FileChannel.open(path);
+        try {
+            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+            if (now.size() < file.length()) {
+                throw new IOException(
+                        "it has shrunk from " + file.length() + " to " + now.size() + " bytes since the bag was made");
+            }
+            String identity = identity(now, channel, file.length());
+            boolean grown = now.size() > file.length();
+            if (!file.version().startsWith(grown ? identity : identity + time(now))) {
+                throw new IOException("it has been replaced or changed since the bag was made");
+            }
+            return new LocalRange(channel, from, to);
+        } catch (IOException | RuntimeException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    private static String identity(BasicFileAttributes attributes, FileChannel channel, long length)
+            throws IOException {
+        CRC32 ends = new CRC32();
+        ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(length, FINGERPRINT_BYTES));
+        for (long position : new long[] {0, length - bytes.capacity()}) {
+            bytes.clear();
+            while (bytes.hasRemaining() && channel.read(bytes, position + bytes.position()) > 0) {}
+            ends.update(bytes.flip());
+        }
+        // The key starts with a device number, which differs between machines that mount the same share.
+        String key = String.valueOf(attributes.fileKey());
+        return key.substring(key.indexOf(',') + 1) + " " + ends.getValue() + " ";
+    }
+
+    private static String time(BasicFileAttributes attributes) {
+        return attributes.lastModifiedTime().to(TimeUnit.MICROSECONDS) + " ";
+    }
+
+    @Override
+    public OutputStream create(String path) throws IOException {
+        return Files.newOutputStream(withFolders(path), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    }
+
+    @Override
+    public void move(String from, String to) throws IOException {
+        Files.move(Path.of(from), withFolders(to), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    @Override
+    public void delete(String path) throws IOException {
+        Files.deleteIfExists(Path.of(path));
+    }
+
+    private static Path withFolders(String path) throws IOException {
+        Path file = Path.of(path);
+        Path folder = file.getParent();
+        if (folder != null && !Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        return file;
+    }
+
+    @Override
+    public String toString() {
+        return "local files";
+    }
+}

@@ -1,0 +1,60 @@
+package dev.holdall.io;
+
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that every reader has, as {@link FileInput} describes them. Immutable. For writers of formats. */
+public final class ReadOptions implements Serializable {
+    final List<String> files;
+    long blockSize = 16 << 20;
+    String charset = "UTF-8";
+    int maxRecordBytes = 64 << 20;
+    boolean skipsBadRecords;
+
+    @Nullable
+    Storage storage;
+
+    /** It stays in the caller's JVM, so it need not be serializable. */
+    transient @Nullable Consumer<? super BadRecord> onBadRecord;
+
+    private ReadOptions(List<String> files) {
+        if (files.isEmpty()) {
+            throw new IllegalArgumentException("No files are given");
+        }
+        this.files = List.copyOf(files);
+    }
+
+    /** The default settings, for paths, folders, patterns or URIs. */
+    public static ReadOptions of(List<String> files) {
+        return new ReadOptions(files);
+    }
+
+    public static ReadOptions of(Path... files) {
+        return of(Arrays.stream(files).map(Path::toString).toList());
+    }
+
+    public int maxRecordBytes() {
+        return maxRecordBytes;
+    }
+
+    public boolean skipsBadRecords() {
+        return skipsBadRecords;
+    }
+
+    /** A copy with one change. Fields are set nowhere else. */
+    ReadOptions with(Consumer<ReadOptions> change) {
+        ReadOptions copy = new ReadOptions(files);
+        copy.blockSize = blockSize;
+        copy.charset = charset;
+        copy.maxRecordBytes = maxRecordBytes;
+        copy.skipsBadRecords = skipsBadRecords;
+        copy.storage = storage;
+        copy.onBadRecord = onBadRecord;
+        change.accept(copy);
+        return copy;
+    }
+}

@@ -1,0 +1,188 @@
+package dev.holdall.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Task;
+import dev.holdall.io.FileSet.Range;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.List;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/**
+ * The part of one file that a task reads. For writers of formats.
+ *
+ * <p>Offsets are into the file's text: unpacked, in UTF-8, and without a byte order mark. Only a file that is stored
+ * that way is cut; any other is one {@linkplain #isWhole whole} slice.
+ */
+public final class Slice {
+    private final Range range;
+    private final long snapshot;
+    private final ReadOptions options;
+    private final Task task;
+    private final Buffers buffers;
+    private final Compression compression;
+
+    /** The length of the mark in a file that is cut, or -1 in one that is read whole. */
+    private final int mark;
+
+    private boolean transcoded;
+
+    private Slice(Range range, long snapshot, ReadOptions options, Task task, Buffers buffers, int mark) {
+        this.range = range;
+        this.snapshot = snapshot;
+        this.options = options;
+        this.task = task;
+        this.buffers = buffers;
+        this.compression = Compression.of(range.file().stored().path());
+        this.mark = mark;
+    }
+
+    /** A file is cut before it is seen. If its mark then says UTF-16, its first range reads all of it. */
+    static List<Slice> of(Range range, long snapshot, ReadOptions options, Task task, Buffers buffers) {
+        StoredFile file = range.file().stored();
+        int mark = -1;
+        if (range.to() - range.from() < file.length()) {
+            try (BOMInputStream head = marked(range.file().storage().read(file, 0, Math.min(4, file.length())))) {
+                ByteOrderMark found = head.getBOM();
+                mark = found == null ? 0 : found.equals(ByteOrderMark.UTF_8) ? found.length() : -1;
+            } catch (IOException e) {
+                throw FileSet.cannotRead(file.path(), e);
+            }
+        }
+        return mark < 0 && range.from() > 0
+                ? List.of()
+                : List.of(new Slice(range, snapshot, options, task, buffers, mark));
+    }
+
+    /** The file, as errors name it. */
+    public String name() {
+        return range.file().stored().path();
+    }
+
+    /** The slice's place among all of its {@link FileSet}, which is the same on every reading. */
+    public int index() {
+        return range.index();
+    }
+
+    public ReadOptions options() {
+        return options;
+    }
+
+    public boolean isWhole() {
+        return mark < 0;
+    }
+
+    /** Where the slice begins, which may be inside a record. */
+    public long start() {
+        return isWhole() ? 0 : Math.max(0, range.from() - mark);
+    }
+
+    /** Where the slice ends, which may be inside a record. {@link Long#MAX_VALUE} if it is whole. */
+    public long end() {
+        return isWhole() ? Long.MAX_VALUE : Math.max(0, range.to() - mark);
+    }
+
+    /** The length of the file's text. {@link Long#MAX_VALUE} if the slice is whole, as then it is not known. */
+    public long fileEnd() {
+        return isWhole() ? Long.MAX_VALUE : range.file().stored().length() - mark;
+    }
+
+    /**
+     * Text from {@code from} up to {@code to}, which may lie outside the slice, for a look that is not the job's
+     * progress. A whole slice is read from its start to get there, and on to its end.
+     */
+    public InputStream peek(long from, long to) throws IOException {
+        return open(from, to, false);
+    }
+
+    /** Like {@link #peek}, for the one reading that gives the slice's records. */
+    public InputStream read(long from, long to) throws IOException {
+        return open(from, to, true);
+    }
+
+    /** {@link #read}, in blocks of whole records. A record begins at {@code from}, and one ends at {@code to}. */
+    public Cursor<Block> blocks(long from, long to, Framing framing) {
+        return new Blocks(this, from, to, framing);
+    }
+
+    /** The exception to throw when reading has failed. */
+    public HoldallException failure(IOException cause) {
+        return FileSet.cannotRead(name(), cause);
+    }
+
+    /** See {@link Task#checkCancelled}. */
+    public void checkCancelled() {
+        task.checkCancelled();
+    }
+
+    private InputStream open(long from, long to, boolean counted) throws IOException {
+        StoredFile file = range.file().stored();
+        InputStream stored = isWhole()
+                ? range.file().storage().read(file, 0, file.length())
+                : range.file().storage().read(file, from + mark, Math.min(to, fileEnd()) + mark);
+        InputStream raw = counted ? counted(stored) : stored;
+        if (!isWhole()) {
+            return raw;
+        }
+        try {
+            BOMInputStream unpacked = marked(compression.unpack(raw));
+            Charset charset = Charset.forName(unpacked.hasBOM() ? unpacked.getBOMCharsetName() : options.charset);
+            transcoded = !charset.equals(UTF_8);
+            InputStream text = transcoded ? new Transcoder(unpacked, charset) : unpacked;
+            text.skipNBytes(from);
+            return text;
+        } catch (IOException | RuntimeException | Error e) {
+            raw.close();
+            throw e;
+        }
+    }
+
+    private static BOMInputStream marked(InputStream in) throws IOException {
+        return BOMInputStream.builder()
+                .setInputStream(in)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE)
+                .get();
+    }
+
+    private InputStream counted(InputStream stored) {
+        return new ProxyInputStream(stored) {
+            @Override
+            protected void afterRead(int bytes) {
+                task.countBytes(Math.max(0, bytes));
+            }
+        };
+    }
+
+    /** Whether the text costs too much to go through twice, so that its lines are better counted on the way. */
+    boolean isCostly() {
+        return compression != Compression.NONE || transcoded;
+    }
+
+    /** A guess at how much text there is from {@code from} to {@code to}. */
+    long expectedBytes(long from, long to) {
+        return Math.min(to, range.file().stored().length() * (isCostly() ? 8 : 1)) - from;
+    }
+
+    long linesBefore(long offset) {
+        try {
+            return offset == 0 ? 0 : LineIndex.of(snapshot, name()).linesBefore(offset, this);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    Buffers buffers() {
+        return buffers;
+    }
+}

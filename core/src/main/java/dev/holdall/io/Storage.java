@@ -1,0 +1,76 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.HoldallException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where files are kept. Users pass one to a reader or an output; its methods are for writers of storages and formats.
+ * Thread-safe. Paths are absolute, as {@link #absolute} gives them.
+ */
+public interface Storage extends Serializable {
+    /** This machine's file system. */
+    static Storage local() {
+        return LocalStorage.INSTANCE;
+    }
+
+    /** The storage for the scheme that {@code path} starts with, or the local one if it has none. */
+    static Storage of(String path) {
+        int end = path.indexOf("://");
+        String scheme = end < 2 ? "file" : path.substring(0, end).toLowerCase(Locale.ROOT);
+        if (scheme.equals("file") || scheme.contains("/")) {
+            return local();
+        }
+        for (Provider provider : ServiceLoader.load(Provider.class)) {
+            if (provider.scheme().equals(scheme)) {
+                return provider.storage();
+            }
+        }
+        throw new HoldallException("Nothing on the class path handles " + scheme + "://"
+                + (scheme.equals("s3") ? ". Add dev.holdall:holdall-s3" : ""));
+    }
+
+    /** A path or pattern as a user wrote it, in the form that the other methods take, and that any JVM understands. */
+    String absolute(String path);
+
+    /** The file or folder at {@code path}, or null if there is none. */
+    @Nullable
+    StoredFile find(String path) throws IOException;
+
+    /** What is directly inside a folder, in any order. Empty if there is no such folder. */
+    List<StoredFile> list(String folder) throws IOException;
+
+    /** A listed file, with all that {@link #read} needs to tell that it is still the same one. */
+    default StoredFile pin(StoredFile file) throws IOException {
+        return file;
+    }
+
+    /**
+     * The bytes of a pinned file from {@code from} up to {@code to}, which is at most its length. Opening or reading
+     * fails if the file has shrunk or been replaced; the stream never just ends early.
+     */
+    InputStream read(StoredFile file, long from, long to) throws IOException;
+
+    /** Writes a new file, and makes the folders above it. */
+    OutputStream create(String path) throws IOException;
+
+    /** Gives a file another path, replacing any file there, so that readers see the old one or the whole new one. */
+    void move(String from, String to) throws IOException;
+
+    /** Deletes a file or an empty folder, if it is there. */
+    void delete(String path) throws IOException;
+
+    /** Found through {@link ServiceLoader}, it makes a scheme work in every reader and output. */
+    interface Provider {
+        /** In lower case, such as "s3". */
+        String scheme();
+
+        Storage storage();
+    }
+}

@@ -14,6 +14,8 @@
   <modules>
     <module>core</module>
     <module>json</module>
+    <module>examples/files</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -4,6 +4,8 @@ import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
 import dev.holdall.function.Fn;
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Collector;
@@ -81,6 +83,53 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
         return Fold.<T, Moments>of(
                         Moments::new, (moments, element) -> moments.add(value.apply(element)), Moments::merge)
                 .map(Moments::finish);
+    }
+
+    /**
+     * The quantiles at these fractions, in their order: {@code quantiles(Request::millis, 0.5, 0.99)} gives the median
+     * and the 99th percentile. Of n numbers, the quantile at q is the one of rank {@code ceil(q * n)}, with no
+     * interpolation. Nulls are passed over, NaN ranks last, and the quantiles of no numbers are NaN.
+     *
+     * <p>They are exact for up to 256 numbers. Beyond that each is within 1% of the true quantile's value (those
+     * nearer to zero than 1e-307 count as zero), and the least and greatest stay exact. The result is the same for any
+     * order and partitioning. An accumulator takes about 1 KB for each power of ten that the numbers span.
+     *
+     * @throws IllegalArgumentException if there is no fraction, or one is not from 0 to 1
+     */
+    public static <T extends @Nullable Object> Fold<T, List<Double>> quantiles(
+            Fn<? super T, ? extends @Nullable Number> value, double... fractions) {
+        Objects.requireNonNull(value, "value");
+        double[] wanted = fractions.clone();
+        if (wanted.length == 0 || !Arrays.stream(wanted).allMatch(fraction -> fraction >= 0 && fraction <= 1)) {
+            throw new IllegalArgumentException("Give one or more fractions from 0 to 1, such as 0.99 for the 99th"
+                    + " percentile, not " + Arrays.toString(wanted) + ".");
+        }
+        return Fold.<T, QuantileSketch>of(
+                        QuantileSketch::new,
+                        (sketch, element) -> sketch.add(value.apply(element)),
+                        QuantileSketch::merge)
+                .map(sketch -> sketch.finish(wanted));
+    }
+
+    /** One of the {@link #quantiles}, with the same error. */
+    public static <T extends @Nullable Object> Fold<T, Double> quantile(
+            Fn<? super T, ? extends @Nullable Number> value, double fraction) {
+        return Fold.<T>quantiles(value, fraction).map(quantiles -> quantiles.get(0));
+    }
+
+    /**
+     * About how many distinct keys there are, null being one, in at most 16 KB. The count is exact up to 1,024. Beyond
+     * that its standard error is 0.61%, so it is within 2% in about 999 cases of 1,000. It is the same for any order
+     * and partitioning.
+     *
+     * <p>Keys count as in {@link Bag#distinctBy}, but one that is known only by its class's own {@code hashCode} fails
+     * the job, since each collision would lose a key. Count its text, or a record of its fields.
+     */
+    public static <T extends @Nullable Object> Fold<T, Long> approximateDistinct(Fn<? super T, ?> key) {
+        Objects.requireNonNull(key, "key");
+        return Fold.<T, DistinctSketch>of(
+                        DistinctSketch::new, (sketch, element) -> sketch.add(key.apply(element)), DistinctSketch::merge)
+                .map(DistinctSketch::finish);
     }
 
     /** Two folds in one pass, with their results joined by {@code f}. */

@@ -49,7 +49,7 @@ abstract class KeyKind {
         if (type.isArray()) {
             return type.getComponentType().isPrimitive() ? new PrimitiveArray() : Container.ARRAY;
         } else if (type.isRecord() && RecordClass.of(type).hasGeneratedEquals()) {
-            return new Components(RecordClass.of(type));
+            return new RecordKey(RecordClass.of(type));
         }
         KeyKind value = ValueKey.forClass(type);
         if (value != null) {
@@ -154,48 +154,6 @@ abstract class KeyKind {
         @Override
         boolean equal(Object a, Object b) {
             return Objects.deepEquals(a, b);
-        }
-    }
-
-    /** A record with the compiler's {@code equals}. */
-    private static final class Components extends KeyKind {
-        private final RecordClass type;
-        private final long seed;
-
-        Components(RecordClass type) {
-            this.type = type;
-            this.seed = Hashes.of(type.type().getName());
-        }
-
-        @Override
-        long hash(Object key) {
-            long state = seed;
-            for (int i = 0; i < type.size(); i++) {
-                state = Hashes.add(state, Keys.hash(type.get(key, i)));
-            }
-            return Hashes.of(state);
-        }
-
-        @Override
-        boolean equal(Object a, Object b) {
-            for (int i = 0; i < type.size(); i++) {
-                if (!Keys.equal(type.get(a, i), type.get(b, i))) {
-                    return false;
-                }
-            }
-            return true;
-        }
-
-        @Override
-        @Nullable
-        Class<?> ownHashCode(Object key) {
-            for (int i = 0; i < type.size(); i++) {
-                Class<?> found = Keys.ownHashCode(type.get(key, i));
-                if (found != null) {
-                    return found;
-                }
-            }
-            return null;
         }
     }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Keys {
     private static final long NULL_HASH = 0x5851f42d4c957f2dL;
     private static final long INTEGER_SEED = 0x14057b7ef767814fL;
+    private static final long DOUBLE_SEED = 0x2545f4914f6cdd1dL;
 
     private Keys() {}
 
@@ -28,6 +29,10 @@ public final class Keys {
             return Hashes.of(number.longValue());
         } else if (key instanceof Integer number) {
             return Hashes.of(number.longValue() ^ INTEGER_SEED);
+        } else if (key instanceof Double number) {
+            return Hashes.of(Double.doubleToLongBits(number) ^ DOUBLE_SEED);
+        } else if (key instanceof Enum<?> constant) {
+            return ~Hashes.of(constant.name());
         }
         return key == null ? NULL_HASH : KeyKind.of(key).hash(key);
     }
@@ -40,8 +45,8 @@ public final class Keys {
     public static boolean equal(@Nullable Object a, @Nullable Object b) {
         if (a == null || b == null) {
             return a == null && b == null;
-        } else if (isScalar(a)) {
-            return a.equals(b);
+        } else if (isScalar(a) || isScalar(b)) {
+            return isScalar(a) && a.equals(b);
         }
         KeyKind kind = KeyKind.of(a);
         return kind == KeyKind.of(b) && kind.equal(a, b);

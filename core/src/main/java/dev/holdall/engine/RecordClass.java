@@ -28,6 +28,7 @@ public final class RecordClass {
 
     private final Class<?> type;
     private final RecordComponent[] components;
+    private final MethodHandle[] typedGetters;
     private final MethodHandle[] getters;
     private final MethodHandle constructor;
     private final @Nullable RecordCode code;
@@ -35,6 +36,7 @@ public final class RecordClass {
     private RecordClass(Class<?> type) throws ReflectiveOperationException {
         this.type = type;
         this.components = type.getRecordComponents();
+        this.typedGetters = new MethodHandle[components.length];
         this.getters = new MethodHandle[components.length];
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         Class<?>[] parameters = new Class<?>[components.length];
@@ -42,10 +44,10 @@ public final class RecordClass {
             parameters[i] = components[i].getType();
             // The field where possible, since an accessor may return something else.
             Field field = type.getDeclaredField(components[i].getName());
-            MethodHandle getter = field.trySetAccessible()
+            typedGetters[i] = field.trySetAccessible()
                     ? lookup.unreflectGetter(field)
                     : lookup.unreflect(components[i].getAccessor());
-            getters[i] = getter.asType(MethodType.genericMethodType(1));
+            getters[i] = typedGetters[i].asType(MethodType.genericMethodType(1));
         }
         Constructor<?> canonical = type.getDeclaredConstructor(parameters);
         canonical.trySetAccessible();
@@ -101,6 +103,10 @@ public final class RecordClass {
         return code != null && code.hasPlainConstructor();
     }
 
+    MethodHandle getter(int index) {
+        return typedGetters[index];
+    }
+
     boolean hasGeneratedEquals() {
         return isGenerated("equals", Object.class);
     }
@@ -119,7 +125,7 @@ public final class RecordClass {
         }
     }
 
-    private static RuntimeException unchecked(Throwable e) {
+    static RuntimeException unchecked(Throwable e) {
         if (e instanceof Error error) {
             throw error;
         }

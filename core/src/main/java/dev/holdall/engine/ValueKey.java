@@ -2,6 +2,7 @@ package dev.holdall.engine;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.InetAddress;
 import java.net.URL;
 import java.time.Clock;
 import java.time.Instant;
@@ -16,7 +17,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Enums, and the JDK's values whose own {@code hashCode} will not do: it has too few bits, or holds an identity hash,
+ * The JDK's values whose own {@code hashCode} will not do: it has too few bits, or holds an identity hash,
  * or in the case of a URL asks a name server.
  */
 final class ValueKey extends KeyKind {
@@ -30,18 +31,15 @@ final class ValueKey extends KeyKind {
 
     /** Found by name, so that a job loads only the classes that it uses. */
     static @Nullable KeyKind forClass(Class<?> type) {
-        if (Enum.class.isAssignableFrom(type)) {
-            return new ValueKey("enum", key -> Hashes.of(((Enum<?>) key).name()));
-        }
         ToLongFunction<Object> bits = switch (type.getName()) {
             case "java.lang.Short", "java.lang.Byte", "java.lang.Character", "java.lang.Boolean", "java.lang.Float" ->
                 Object::hashCode;
-            case "java.lang.Double" -> key -> Double.doubleToLongBits((Double) key);
             case "java.math.BigInteger" -> key -> bits((BigInteger) key);
             case "java.math.BigDecimal" ->
                 key -> both(bits(((BigDecimal) key).unscaledValue()), ((BigDecimal) key).scale());
             case "java.util.UUID" ->
                 key -> both(((UUID) key).getMostSignificantBits(), ((UUID) key).getLeastSignificantBits());
+            case "java.net.Inet4Address", "java.net.Inet6Address" -> key -> Keys.hash(((InetAddress) key).getAddress());
             case "java.time.Instant" -> key -> bits((Instant) key);
             case "java.time.LocalDate" -> key -> ((LocalDate) key).toEpochDay();
             case "java.time.LocalDateTime" -> key -> bits((LocalDateTime) key);

@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Some fields of a class, which are copied one by one. */
@@ -75,9 +76,10 @@ final class Fields {
         }
     }
 
-    /** In {@code final Object lock = new Object()}, any other new object does as well. */
+    /** Any new object does for a lock. Under another name it may be a sentinel, and is refused. */
     private static boolean isLock(Field field) {
-        return Modifier.isFinal(field.getModifiers()) && field.getGenericType().equals(Object.class);
+        String name = field.getName().toLowerCase(Locale.ROOT);
+        return name.endsWith("lock") || name.endsWith("mutex") || name.endsWith("monitor");
     }
 
     private enum Lock {

@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import java.math.BigDecimal;
+import java.net.InetAddress;
 import java.net.URI;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -36,6 +37,8 @@ class KeysTest {
     record Two(Object left, Object right) {}
 
     record Other(Object left, Object right) {}
+
+    record Primitives(boolean a, byte b, char c, short d, int e, long f, float g, double h) {}
 
     record Folded(String name) {
         @Override
@@ -125,6 +128,12 @@ class KeysTest {
                 group(Optional.empty()),
                 group(Optional.of(new byte[1]), Optional.of(new byte[1])),
                 group(new Two(DayOfWeek.MONDAY, new long[] {1}), new Two(DayOfWeek.MONDAY, new long[] {1})),
+                group(new Primitives(true, (byte) -1, 'c', (short) 1, 2, 3, Float.NaN, 0.0)),
+                group(new Primitives(true, (byte) -1, 'c', (short) 1, 2, 3, Float.NaN, -0.0)),
+                group(new Primitives(false, (byte) -1, 'c', (short) 1, 2, 3, Float.NaN, 0.0)),
+                group(new Primitives(false, (byte) -1, 'c', (short) 1, 2, 3, 0.5f, 0.0)),
+                group(new Primitives(false, (byte) -1, 'c', (short) 1, 2, 3, 0.25f, 0.0)),
+                group(InetAddress.getByAddress("a", new byte[4]), InetAddress.getByAddress("b", new byte[4])),
                 group(new Two(null, 1)),
                 group(new Two(1, null)),
                 group(new Other(1, null)),

@@ -453,5 +453,11 @@ class CodecObjectsTest {
         assertRefused(new Worker()).withMessageContaining("its superclass java.lang.Thread");
     }
 
+    @Test
+    void aSentinelIsRefusedSinceItsCopyWouldBeAnother() {
+        Node node = new Node(new Object());
+        assertRefused(node).withMessageContaining("java.lang.Object in the field id");
+    }
+
     static final class Worker extends Thread {}
 }

@@ -12,7 +12,7 @@ final class ArrayForms {
     static Form of(Class<?> type) {
         Class<?> element = type.getComponentType();
         if (!element.isPrimitive()) {
-            return new Objects(element);
+            return new References(element);
         } else if (element == long.class) {
             return new Longs();
         } else if (element == byte.class) {
@@ -104,10 +104,10 @@ final class ArrayForms {
         }
     }
 
-    private static final class Objects extends Form {
+    private static final class References extends Form {
         private final Class<?> element;
 
-        Objects(Class<?> element) {
+        References(Class<?> element) {
             super(true);
             this.element = element;
         }

@@ -1,0 +1,51 @@
+package dev.holdall.json;
+
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.databind.exc.MismatchedInputException;
+
+/** What is wrong with one record, in Jackson's words, with the field and what might help. */
+final class BadJson extends Exception {
+    BadJson(String reason) {
+        super(reason, null, false, false);
+    }
+
+    BadJson(RuntimeException cause, String record) {
+        super(describe(cause) + advice(cause, record.strip()), cause, false, false);
+    }
+
+    String reason() {
+        return String.valueOf(getMessage());
+    }
+
+    /** Jackson's message, without its notes on a source that the user has never seen. */
+    static String describe(RuntimeException cause) {
+        if (!(cause instanceof JacksonException jackson)) {
+            return cause.toString();
+        }
+        StringBuilder pointer = new StringBuilder();
+        for (JacksonException.Reference step : jackson.getPath()) {
+            pointer.append('/').append(step.getPropertyName() == null ? step.getIndex() : step.getPropertyName());
+        }
+        String message = String.valueOf(jackson.getOriginalMessage()).replaceAll(" \\([^()]* at \\[Source: .*", "");
+        if (cause instanceof StreamConstraintsException && message.contains("nesting depth")) {
+            message += "; maxDepth(...) raises the limit";
+        }
+        if (message.startsWith("Invalid UTF-8")) {
+            message += "; if the file has another encoding, name it with charset(...)";
+        }
+        return pointer.isEmpty() ? message : "at " + pointer + ": " + message;
+    }
+
+    private static String advice(RuntimeException cause, String record) {
+        boolean cutShort = cause instanceof UnexpectedEndOfInputException
+                || String.valueOf(cause.getMessage()).startsWith("Unexpected end-of-input");
+        boolean arrayOfRecords = cause instanceof MismatchedInputException mismatch
+                && mismatch.getPath().isEmpty()
+                && record.startsWith("[");
+        return arrayOfRecords || cutShort
+                ? ". If the file is one JSON document, and not one record a line, read it with arrayAt(...)"
+                : "";
+    }
+}

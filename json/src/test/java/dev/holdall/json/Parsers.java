@@ -1,0 +1,62 @@
+package dev.holdall.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The two paths side by side, for one target. */
+final class Parsers<T> {
+    /** What a parser made of a line: a value, or a refusal. */
+    record Outcome(Object value, boolean refused) {}
+
+    private final RecordParser<T> tuned;
+    private final RecordParser<T> jackson;
+
+    Parsers(Target<T> target, Settings settings, String... pointers) {
+        tuned = new RecordParser<>(new Mapping<>(target, settings, List.of(pointers)));
+        jackson = new RecordParser<>(new Mapping<>(target, settings.adjustedBy(b -> b), List.of(pointers)));
+    }
+
+    static <T> Parsers<T> of(Class<T> type) {
+        return new Parsers<>(Target.of(type), Settings.DEFAULT);
+    }
+
+    Outcome tuned(byte[] line) {
+        return outcome(tuned, line);
+    }
+
+    Outcome jackson(byte[] line) {
+        return outcome(jackson, line);
+    }
+
+    boolean wasTuned() {
+        return tuned.wasTuned();
+    }
+
+    T parse(String line) throws Exception {
+        return tuned.parse(padded(line.getBytes(UTF_8)), 1);
+    }
+
+    private static Outcome outcome(RecordParser<?> parser, byte[] line) {
+        try {
+            Object value = parser.parse(padded(line), 1);
+            if (parser.end() != line.length + 1) {
+                throw new AssertionError("ended at " + parser.end() + " of " + line.length);
+            }
+            return new Outcome(value, false);
+        } catch (BadJson e) {
+            return new Outcome(null, true);
+        }
+    }
+
+    /** The least room that a reader promises, filled with what would complete a line that is cut short. */
+    private static byte[] padded(byte[] line) {
+        byte[] bytes = new byte[line.length + 66];
+        Arrays.fill(bytes, (byte) '}');
+        System.arraycopy(line, 0, bytes, 1, line.length);
+        bytes[line.length + 1] = '\n';
+        bytes[line.length + 2] = '"';
+        return bytes;
+    }
+}

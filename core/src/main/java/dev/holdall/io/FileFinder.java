@@ -111,7 +111,7 @@ final class FileFinder {
         }
     }
 
-    private static boolean isHidden(String name) {
+    static boolean isHidden(String name) {
         return name.startsWith(".") || name.startsWith("_");
     }
 

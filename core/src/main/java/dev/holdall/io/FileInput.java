@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Files are given as paths, folders, patterns or URIs, and come in name order, with digits compared as numbers. A
  * folder stands for all that is below it. Folders and wildcards pass over names that start with {@code .} or {@code _}.
+ * Each entry of a zip archive is a file of its own, and <code>data.zip!/&#42;.csv</code> chooses among them.
  * Making a bag lists the files and their lengths, and fails if none matches. A file that has grown since is read to its
  * old length; one that has shrunk or been replaced is an error.
  *
@@ -84,7 +85,8 @@ public abstract class FileInput<R extends FileInput<R>> {
 
     /** Lists the files, and makes a bag of their records. {@code name} is the step's, such as "Text.read". */
     protected final <T extends @Nullable Object> Bag<T> bag(String name, Format<T> format) {
-        return Bag.<T>ofPlan(
-                new Plan.Read<T>(name, FileSet.list(options, format.splits()).<T>source(format)));
+        return Bag.<T>ofPlan(new Plan.Read<T>(
+                name,
+                FileSet.list(options, format.splits(), format.extensions()).<T>source(format)));
     }
 }

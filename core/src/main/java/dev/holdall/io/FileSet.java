@@ -9,14 +9,13 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of a reader's files, cut and packed into partitions by size alone. For writers of formats. */
 public final class FileSet implements Serializable {
     private static final int MOST_FILES_IN_A_PARTITION = 1024;
     private static final int MOST_PARTITIONS = 10_000_000;
+    private static final int MOST_NAMED = 10;
 
     /** How much larger a packed file is taken to be once it is unpacked. */
     private static final int PACKING_RATIO = 4;
@@ -26,18 +25,20 @@ public final class FileSet implements Serializable {
 
     private final ReadOptions options;
     private final List<InputFile> files;
+    private final List<String> leftOut;
     private final List<List<Range>> partitions = new ArrayList<>();
     private final long id = LineIndex.newSnapshotId();
 
-    private FileSet(ReadOptions options, List<InputFile> files, boolean splits) {
+    private FileSet(ReadOptions options, List<InputFile> files, List<String> leftOut, boolean splits) {
         this.options = options;
         this.files = files;
+        this.leftOut = leftOut;
         long blockSize = options.blockSize;
         long room = 0;
         int index = 0;
         for (InputFile file : files) {
-            long length = file.stored().length();
-            boolean packed = Compression.of(file.stored().path()) != Compression.NONE;
+            long length = file.length();
+            boolean packed = file.isPacked();
             if (splits && !packed && options.charset.equals("UTF-8") && length > blockSize) {
                 if (length / blockSize > MOST_PARTITIONS - partitions.size()) {
                     throw new IllegalArgumentException(
@@ -62,18 +63,17 @@ public final class FileSet implements Serializable {
 
     /** Lists and pins the files now. Reads no records. */
     public static FileSet list(ReadOptions options, boolean splits) {
-        Map<String, InputFile> byName = new TreeMap<>(NameOrder::compare);
+        return list(options, splits, List.of());
+    }
+
+    /** The same, for a format that has {@linkplain Format#extensions extensions} of its own. */
+    public static FileSet list(ReadOptions options, boolean splits, List<String> extensions) {
+        Archives archives = new Archives(extensions);
+        Listing listing = new Listing(archives);
         for (String pattern : options.files) {
-            Storage storage = options.storage == null ? Storage.of(pattern) : options.storage;
-            for (StoredFile file : FileFinder.find(storage, pattern)) {
-                try {
-                    byName.put(file.path(), new InputFile(storage, storage.pin(file)));
-                } catch (IOException e) {
-                    throw cannotRead(file.path(), e);
-                }
-            }
+            listing.add(options.storage == null ? Storage.of(pattern) : options.storage, pattern);
         }
-        return new FileSet(options, List.copyOf(byName.values()), splits);
+        return new FileSet(options, listing.files(), List.copyOf(archives.leftOut()), splits);
     }
 
     /** In name order. There is at least one. */
@@ -86,7 +86,7 @@ public final class FileSet implements Serializable {
     }
 
     public long bytes() {
-        return files.stream().mapToLong(file -> file.stored().length()).sum();
+        return files.stream().mapToLong(InputFile::length).sum();
     }
 
     /** The records of these files in a format. */
@@ -106,7 +106,16 @@ public final class FileSet implements Serializable {
         return options;
     }
 
-    /** A line for {@code explain()}. */
+    /** Lines for {@code explain()}: the files, and each entry of an archive that is left out. */
+    public List<String> details() {
+        List<String> lines = new ArrayList<>(List.of(toString()));
+        leftOut.stream().limit(MOST_NAMED).forEach(name -> lines.add("leaves out " + name));
+        if (leftOut.size() > MOST_NAMED) {
+            lines.add("leaves out " + (leftOut.size() - MOST_NAMED) + " more entries");
+        }
+        return lines;
+    }
+
     @Override
     public String toString() {
         int shown = Math.min(3, options.files.size());

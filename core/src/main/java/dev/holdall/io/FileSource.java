@@ -24,7 +24,7 @@ record FileSource<T extends @Nullable Object>(FileSet files, Format<T> format) i
 
     @Override
     public List<String> details() {
-        List<String> lines = new ArrayList<>(List.of(files.toString()));
+        List<String> lines = new ArrayList<>(files.details());
         lines.addAll(format.details());
         if (files.options().skipsBadRecords) {
             lines.add("skips bad records");

@@ -16,6 +16,14 @@ public interface Format<T extends @Nullable Object> extends Serializable {
         return true;
     }
 
+    /**
+     * What this format's files are called, in lower case, such as "csv". Where a zip archive holds such entries, its
+     * others are left out, and {@code explain()} names them. With none here or none there, every entry is read.
+     */
+    default List<String> extensions() {
+        return List.of();
+    }
+
     /** The records whose first byte lies in the slice, in chunks. */
     Cursor<Chunk<T>> frame(Slice slice);
 }

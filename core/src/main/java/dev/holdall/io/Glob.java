@@ -1,8 +1,13 @@
 package dev.holdall.io;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The syntax of file patterns: {@code *}, {@code **}, {@code ?}, {@code [a-z]} and <code>{a,b}</code>. */
 final class Glob {
@@ -56,26 +61,59 @@ final class Glob {
         return List.of();
     }
 
+    /** What matches a whole path, or one of the folders that it lies in. */
+    static Predicate<String> forPath(String glob) {
+        List<Pattern> choices = new ArrayList<>();
+        for (String alternative : alternatives(glob.replaceFirst("/$", ""))) {
+            String regex = Arrays.stream(alternative.split("\\*\\*/", -1))
+                    .map(part -> Arrays.stream(part.split("\\*\\*+", -1))
+                            .map(Glob::regex)
+                            .collect(joining(".*")))
+                    .collect(joining("(?:.*/)?"));
+            choices.add(Pattern.compile(regex + "(?:/.*)?", Pattern.DOTALL));
+        }
+        return path -> choices.stream().anyMatch(choice -> choice.matcher(path).matches());
+    }
+
     /** What matches one name, which has no braces or slashes left. */
     static Pattern forName(String glob) {
+        return Pattern.compile(regex(glob));
+    }
+
+    private static String regex(String glob) {
         StringBuilder regex = new StringBuilder();
+        int lastStar = glob.replace("[*]", "[_]").lastIndexOf('*');
+        boolean inGroup = false;
         int i = 0;
         while (i < glob.length()) {
             int c = glob.codePointAt(i);
             int close = c == '[' ? glob.indexOf(']', i + 2) : -1;
-            if (close >= 0) {
-                boolean negated = glob.charAt(i + 1) == '!' && close > i + 2;
-                regex.append(negated ? "[^" : "[");
-                glob.substring(i + (negated ? 2 : 1), close)
-                        .codePoints()
-                        .forEach(member -> regex.append(member == '-' ? "-" : literal(member)));
-                regex.append(']');
+            String set = close < 0 ? null : set(glob.substring(i + 1, close));
+            if (c == '*') {
+                // Only the last star may give back what it took, or each one would multiply the time.
+                regex.append(inGroup ? ")" : "").append(i < lastStar ? "(?>[^/]*?" : "[^/]*");
+                inGroup = i < lastStar;
             } else {
-                regex.append(c == '*' ? ".*" : c == '?' ? "." : literal(c));
+                regex.append(set != null ? set : c == '?' ? "[^/]" : literal(c));
             }
-            i = close >= 0 ? close + 1 : i + Character.charCount(c);
+            i = set != null ? close + 1 : i + Character.charCount(c);
         }
-        return Pattern.compile(regex.toString(), Pattern.DOTALL);
+        return regex.append(inGroup ? ")" : "").toString();
+    }
+
+    /** The regex for what stands in square brackets, or null if that is no set, as in {@code [2024-01]}. */
+    private static @Nullable String set(String inside) {
+        boolean negated = inside.length() > 1 && inside.charAt(0) == '!';
+        int[] members = inside.substring(negated ? 1 : 0).codePoints().toArray();
+        StringBuilder regex = new StringBuilder(negated ? "[^" : "[");
+        for (int i = 0; i < members.length; i++) {
+            boolean range = members[i] == '-' && i > 0 && i < members.length - 1;
+            if (range && members[i - 1] > members[i + 1]) {
+                return null;
+            }
+            regex.append(range ? "-" : literal(members[i]));
+        }
+        return regex.append(']').toString();
     }
 
     private static String literal(int codePoint) {

@@ -1,6 +1,72 @@
 package dev.holdall.io;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
-/** One pinned file of a {@link FileSet}, and the storage to read it from. For writers of formats. */
-public record InputFile(Storage storage, StoredFile stored) implements Serializable {}
+/** One pinned file of a {@link FileSet}, or one entry of a zip archive. For writers of formats. */
+public final class InputFile implements Serializable {
+    private final Storage storage;
+    private final StoredFile stored;
+    private final @Nullable ZipMember member;
+
+    InputFile(Storage storage, StoredFile stored, @Nullable ZipMember member) {
+        this.storage = storage;
+        this.stored = stored;
+        this.member = member;
+    }
+
+    public Storage storage() {
+        return storage;
+    }
+
+    /** The file, or the archive that holds the entry. */
+    public StoredFile stored() {
+        return stored;
+    }
+
+    /** As errors name it: the path, and for an entry {@code !/} and its name. */
+    public String name() {
+        return member == null ? stored.path() : stored.path() + Archives.INSIDE + member.name();
+    }
+
+    /** Whether it has to be unpacked, and so can be read only from its start. */
+    public boolean isPacked() {
+        return member != null || Compression.of(stored.path()) != Compression.NONE;
+    }
+
+    /** The bytes that it takes in its storage. */
+    long length() {
+        return member == null ? stored.length() : member.packedSize();
+    }
+
+    /** Tells apart the entries of an archive, whose names may repeat. */
+    long offset() {
+        return member == null ? 0 : member.offset();
+    }
+
+    /** This file, once an entry's own header has been held against the archive's list. */
+    InputFile checked() throws IOException {
+        if (member != null) {
+            member.start(storage, stored);
+        }
+        return this;
+    }
+
+    /** All of its {@link #length} bytes. */
+    InputStream read() throws IOException {
+        long start = member == null ? 0 : member.start(storage, stored);
+        return storage.read(stored, start, start + length());
+    }
+
+    /** The content of what {@link #read} gave. */
+    InputStream unpack(InputStream bytes) throws IOException {
+        return Compression.of(name()).unpack(member == null ? bytes : member.unpack(bytes));
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

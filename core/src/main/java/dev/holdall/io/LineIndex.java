@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
 final class LineIndex {
     private static final int STRIDE = 256 << 10;
 
-    private record Key(long snapshot, String file) {}
+    private record Key(long snapshot, String file, long offset) {}
 
     private static final class Known {
         static final Cache<Key, LineIndex> INDEXES =
@@ -31,8 +31,8 @@ final class LineIndex {
         return ThreadLocalRandom.current().nextLong();
     }
 
-    static LineIndex of(long snapshot, String file) {
-        return Known.INDEXES.get(new Key(snapshot, file), key -> new LineIndex());
+    static LineIndex of(long snapshot, InputFile file) {
+        return Known.INDEXES.get(new Key(snapshot, file.name(), file.offset()), key -> new LineIndex());
     }
 
     synchronized long linesBefore(long offset, Slice slice) throws IOException {

@@ -91,6 +91,11 @@ enum LocalStorage implements Storage {
         return files;
     }
 
+    @Override
+    public String realPath(String path) throws IOException {
+        return Path.of(path).toRealPath().toString();
+    }
+
     /** Whether following {@code child} would list a folder that the walk is already inside. */
     private static boolean leadsBack(Path child, Path folder) throws IOException {
         for (Path above = folder; above != null && Files.isSymbolicLink(child); above = above.getParent()) {

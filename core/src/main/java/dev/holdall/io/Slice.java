@@ -26,7 +26,6 @@ public final class Slice {
     private final ReadOptions options;
     private final Task task;
     private final Buffers buffers;
-    private final Compression compression;
 
     /** The length of the mark in a file that is cut, or -1 in one that is read whole. */
     private final int mark;
@@ -39,7 +38,6 @@ public final class Slice {
         this.options = options;
         this.task = task;
         this.buffers = buffers;
-        this.compression = Compression.of(range.file().stored().path());
         this.mark = mark;
     }
 
@@ -47,7 +45,7 @@ public final class Slice {
     static List<Slice> of(Range range, long snapshot, ReadOptions options, Task task, Buffers buffers) {
         StoredFile file = range.file().stored();
         int mark = -1;
-        if (range.to() - range.from() < file.length()) {
+        if (range.to() - range.from() < range.file().length()) {
             try (BOMInputStream head = marked(range.file().storage().read(file, 0, Math.min(4, file.length())))) {
                 ByteOrderMark found = head.getBOM();
                 mark = found == null ? 0 : found.equals(ByteOrderMark.UTF_8) ? found.length() : -1;
@@ -62,7 +60,7 @@ public final class Slice {
 
     /** The file, as errors name it. */
     public String name() {
-        return range.file().stored().path();
+        return range.file().name();
     }
 
     /** The slice's place among all of its {@link FileSet}, which is the same on every reading. */
@@ -124,21 +122,23 @@ public final class Slice {
     private InputStream open(long from, long to, boolean counted) throws IOException {
         StoredFile file = range.file().stored();
         InputStream stored = isWhole()
-                ? range.file().storage().read(file, 0, file.length())
+                ? range.file().read()
                 : range.file().storage().read(file, from + mark, Math.min(to, fileEnd()) + mark);
         InputStream raw = counted ? counted(stored) : stored;
         if (!isWhole()) {
             return raw;
         }
+        InputStream content = raw;
         try {
-            BOMInputStream unpacked = marked(compression.unpack(raw));
+            content = range.file().unpack(raw);
+            BOMInputStream unpacked = marked(content);
             Charset charset = Charset.forName(unpacked.hasBOM() ? unpacked.getBOMCharsetName() : options.charset);
             transcoded = !charset.equals(UTF_8);
             InputStream text = transcoded ? new Transcoder(unpacked, charset) : unpacked;
             text.skipNBytes(from);
             return text;
         } catch (IOException | RuntimeException | Error e) {
-            raw.close();
+            content.close();
             throw e;
         }
     }
@@ -166,17 +166,17 @@ public final class Slice {
 
     /** Whether the text costs too much to go through twice, so that its lines are better counted on the way. */
     boolean isCostly() {
-        return compression != Compression.NONE || transcoded;
+        return range.file().isPacked() || transcoded;
     }
 
     /** A guess at how much text there is from {@code from} to {@code to}. */
     long expectedBytes(long from, long to) {
-        return Math.min(to, range.file().stored().length() * (isCostly() ? 8 : 1)) - from;
+        return Math.min(to, range.file().length() * (isCostly() ? 8 : 1)) - from;
     }
 
     long linesBefore(long offset) {
         try {
-            return offset == 0 ? 0 : LineIndex.of(snapshot, name()).linesBefore(offset, this);
+            return offset == 0 ? 0 : LineIndex.of(snapshot, range.file()).linesBefore(offset, this);
         } catch (IOException e) {
             throw failure(e);
         }

@@ -46,6 +46,11 @@ public interface Storage extends Serializable {
     /** What is directly inside a folder, in any order. Empty if there is no such folder. */
     List<StoredFile> list(String folder) throws IOException;
 
+    /** The one path of a file that can be reached by several, as through links, so that it is read once. */
+    default String realPath(String path) throws IOException {
+        return path;
+    }
+
     /** A listed file, with all that {@link #read} needs to tell that it is still the same one. */
     default StoredFile pin(StoredFile file) throws IOException {
         return file;

@@ -1,0 +1,59 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.HoldallException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a reader's patterns into pinned files and entries: in name order, and each once, however it was reached. */
+final class Listing {
+    private record Found(String realPath, InputFile file) {}
+
+    private final Archives archives;
+    private final List<Found> found = new ArrayList<>();
+
+    Listing(Archives archives) {
+        this.archives = archives;
+    }
+
+    void add(Storage storage, String pattern) {
+        int inside = Archives.inside(pattern);
+        String entries = inside < 0 ? null : pattern.substring(inside + Archives.INSIDE.length());
+        int before = found.size();
+        for (StoredFile file : FileFinder.find(storage, inside < 0 ? pattern : pattern.substring(0, inside))) {
+            try {
+                add(storage, storage.pin(file), entries);
+            } catch (IOException e) {
+                throw FileSet.cannotRead(file.path(), e);
+            }
+        }
+        if (found.size() == before) {
+            throw new HoldallException("No entries match " + pattern);
+        }
+    }
+
+    private void add(Storage storage, StoredFile file, @Nullable String entries) throws IOException {
+        String realPath = storage.realPath(file.path());
+        if (Archives.isArchive(file.path())) {
+            archives.entries(storage, file, entries).forEach(entry -> found.add(new Found(realPath, entry)));
+        } else {
+            found.add(new Found(realPath, new InputFile(storage, file, null)));
+        }
+    }
+
+    List<InputFile> files() {
+        found.sort(Comparator.comparing(each -> each.file.name(), NameOrder::compare));
+        Set<String> seen = new HashSet<>();
+        List<InputFile> files = new ArrayList<>();
+        for (Found each : found) {
+            if (seen.add(each.realPath + '/' + each.file.offset())) {
+                files.add(each.file);
+            }
+        }
+        return List.copyOf(files);
+    }
+}

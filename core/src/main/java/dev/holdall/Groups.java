@@ -5,6 +5,7 @@ import dev.holdall.engine.Entry;
 import dev.holdall.engine.Keys;
 import dev.holdall.engine.Spool;
 import dev.holdall.engine.Task;
+import dev.holdall.spill.Copier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class Groups<K extends @Nullable Object, V extends @Nullable Object> imple
     private @Nullable Spool<Entry<K, V>> replayed;
     private @Nullable Spool<Entry<K, V>> setAside;
     private @Nullable Entry<K, V> first;
+    private @Nullable Copier copier;
     private long hash;
     private boolean firstIsDue;
     private boolean inGroup;
@@ -58,9 +60,23 @@ final class Groups<K extends @Nullable Object, V extends @Nullable Object> imple
             return false;
         }
         first = entries.current();
+        checkSurvivesCopying(first.key());
         firstIsDue = true;
         inGroup = true;
         return true;
+    }
+
+    /** Keys arrive as copies, so an {@code equals} that tells a key from its copy would split its group. */
+    private void checkSurvivesCopying(K key) {
+        Class<?> own = Keys.ownHashCode(key);
+        if (own != null) {
+            copier = copier == null ? new Copier() : copier;
+            K copy = copier.copy(key);
+            if (!Keys.equal(key, copy) || Keys.hash(copy) != hash) {
+                throw new IllegalArgumentException("a key of " + own.getName() + " differs from its own copy by equals"
+                        + " or hashCode. Compare its fields by value, or use a record as the key");
+            }
+        }
     }
 
     @SuppressWarnings("NullAway") // set by nextKey

@@ -11,9 +11,12 @@ import java.math.BigDecimal;
 import java.time.DayOfWeek;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -131,6 +134,26 @@ class BagTest {
                 .allMatch(pair -> pair.value().size() == 3);
         assertThatThrownBy(Bag.of(new StringBuilder()).frequencies()::count)
                 .hasMessageContainingAll("frequencies", "StringBuilder");
+    }
+
+    @Test
+    void aKeyThatDiffersFromItsCopyIsRefused() {
+        final class Rule {
+            private final Pattern pattern = Pattern.compile("a");
+
+            @Override
+            public boolean equals(Object other) {
+                return other instanceof Rule rule && Objects.equals((Object) pattern, rule.pattern);
+            }
+
+            @Override
+            public int hashCode() {
+                return pattern.pattern().hashCode();
+            }
+        }
+
+        assertThatThrownBy(Bag.from(Collections.nCopies(6, new Rule()), 3).frequencies()::toList)
+                .hasMessageContainingAll("frequencies", "Rule", "copy");
     }
 
     @Test

@@ -22,7 +22,7 @@ public final class Portable<T extends @Nullable Object> implements Serializable 
     }
 
     private void writeObject(ObjectOutputStream stream) throws IOException {
-        ClassTable classes = new ClassTable();
+        ClassTable classes = ClassTable.forOtherJvms();
         Output bytes = new Output(256, -1);
         try {
             new Codec(classes).write(bytes, value);

@@ -1,50 +1,101 @@
 package dev.holdall.io;
 
+import com.github.luben.zstd.RecyclingBufferPool;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Locale;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZInputStream;
+import org.tukaani.xz.XZOutputStream;
 
-/** How a file is packed, as its name tells. */
+/** How a file is packed, as its name tells. In each of these formats, archives that are joined make one archive. */
 enum Compression {
-    NONE {
-        @Override
-        InputStream unpack(InputStream packed) {
-            return packed;
-        }
+    NONE(""),
+    GZIP(".gz"),
+    ZSTD(".zst"),
+    BZIP2(".bz2"),
+    XZ(".xz");
 
-        @Override
-        OutputStream pack(OutputStream file) {
-            return file;
-        }
-    },
-    GZIP {
-        // The JDK's reader takes a pause between members for the end, and passes over junk after one.
-        @Override
-        InputStream unpack(InputStream packed) throws IOException {
-            return GzipCompressorInputStream.builder()
-                    .setInputStream(new BufferedInputStream(packed, BUFFER))
-                    .setDecompressConcatenated(true)
-                    .get();
-        }
+    private final String extension;
 
-        @Override
-        OutputStream pack(OutputStream file) throws IOException {
-            return new GZIPOutputStream(file, BUFFER);
-        }
-    };
-
-    private static final int BUFFER = 32 << 10;
-
-    static Compression of(String path) {
-        return path.toLowerCase(Locale.ROOT).endsWith(".gz") ? GZIP : NONE;
+    Compression(String extension) {
+        this.extension = extension;
     }
 
-    /** A stream that fails, and never just ends, where the archive is damaged. */
-    abstract InputStream unpack(InputStream packed) throws IOException;
+    static Compression of(String path) {
+        for (Compression kind : values()) {
+            int length = kind.extension.length();
+            if (kind != NONE && path.regionMatches(true, path.length() - length, kind.extension, 0, length)) {
+                return kind;
+            }
+        }
+        return NONE;
+    }
 
-    abstract OutputStream pack(OutputStream file) throws IOException;
+    /** A stream that fails, and never just ends, where the archive is damaged. Closing it closes {@code packed}. */
+    InputStream unpack(InputStream packed) throws IOException {
+        return this == NONE ? packed : Libraries.unpack(this, packed);
+    }
+
+    /** A stream that writes one member, with a checksum. Closing it ends the member and closes {@code file}. */
+    OutputStream pack(OutputStream file) throws IOException {
+        return this == NONE ? file : Libraries.pack(this, file);
+    }
+
+    /** Whether a new member every few hundred kilobytes costs little, in time and in size. */
+    boolean suitsSmallMembers() {
+        return this != XZ;
+    }
+
+    /** Apart from the enum, so that a job on plain files loads none of them. */
+    private static final class Libraries {
+        private static final int BUFFER = 32 << 10;
+
+        /** 17 MB for each thread that writes. The usual 6 takes 94 MB, and several times as long. */
+        private static final int XZ_PRESET = 2;
+
+        static InputStream unpack(Compression kind, InputStream file) throws IOException {
+            InputStream packed = new BufferedInputStream(file, BUFFER);
+            packed.mark(1);
+            if (packed.read() < 0) {
+                throw new EOFException("it is empty, which no " + kind.extension + " archive is");
+            }
+            packed.reset();
+            return switch (kind) {
+                case NONE -> packed;
+                // The JDK's reader takes a pause between members for the end, and passes over junk after one.
+                case GZIP ->
+                    GzipCompressorInputStream.builder()
+                            .setInputStream(packed)
+                            .setDecompressConcatenated(true)
+                            .get();
+                case ZSTD -> new ZstdInputStreamNoFinalizer(packed, RecyclingBufferPool.INSTANCE);
+                case BZIP2 -> new BZip2CompressorInputStream(packed, true);
+                case XZ -> new XZInputStream(packed, halfTheHeapInKiB());
+            };
+        }
+
+        static OutputStream pack(Compression kind, OutputStream file) throws IOException {
+            return switch (kind) {
+                case NONE -> file;
+                case GZIP -> new GZIPOutputStream(file, BUFFER);
+                case ZSTD -> new ZstdOutputStreamNoFinalizer(file, RecyclingBufferPool.INSTANCE).setChecksum(true);
+                case BZIP2 -> new BZip2CompressorOutputStream(file);
+                case XZ -> new XZOutputStream(file, new LZMA2Options(XZ_PRESET));
+            };
+        }
+
+        /** An archive's header says how much memory it wants, which may be gigabytes. */
+        private static int halfTheHeapInKiB() {
+            return (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 2048);
+        }
+    }
 }

@@ -3,10 +3,10 @@ package dev.holdall.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -17,8 +17,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -167,27 +165,28 @@ enum LocalStorage implements Storage {
     }
 
     @Override
-    public OutputStream create(String path) throws IOException {
-        return Files.newOutputStream(withFolders(path), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    public NewFile create(String path) throws IOException {
+        return LocalWrites.create(Path.of(path));
     }
 
     @Override
     public void move(String from, String to) throws IOException {
-        Files.move(Path.of(from), withFolders(to), StandardCopyOption.ATOMIC_MOVE);
+        LocalWrites.move(Path.of(from), Path.of(to));
     }
 
     @Override
     public void delete(String path) throws IOException {
-        Files.deleteIfExists(Path.of(path));
+        LocalWrites.delete(Path.of(path));
     }
 
-    private static Path withFolders(String path) throws IOException {
-        Path file = Path.of(path);
-        Path folder = file.getParent();
-        if (folder != null && !Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
-        }
-        return file;
+    @Override
+    public void sync(String path) throws IOException {
+        LocalWrites.sync(Path.of(path.isEmpty() ? "/" : path));
+    }
+
+    @Override
+    public @Nullable Closeable tryLock(String path) throws IOException {
+        return LocalLock.tryLock(Path.of(path));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.holdall.io;
 
 import dev.holdall.engine.HoldallException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -62,14 +62,30 @@ public interface Storage extends Serializable {
      */
     InputStream read(StoredFile file, long from, long to) throws IOException;
 
-    /** Writes a new file, and makes the folders above it. */
-    OutputStream create(String path) throws IOException;
+    /** Begins a file at a path where there is none, and makes the folders above it. */
+    NewFile create(String path) throws IOException;
 
-    /** Gives a file another path, replacing any file there, so that readers see the old one or the whole new one. */
+    /**
+     * Gives a file another path, replacing any file there, so that readers see the old one or the whole new one. It makes
+     * the folders above. It may be a copy and a delete, and fails if {@code from} is missing.
+     */
     void move(String from, String to) throws IOException;
 
-    /** Deletes a file or an empty folder, if it is there. */
+    /** Deletes a file or an empty folder, if it is there. Leaves a folder that holds something. */
     void delete(String path) throws IOException;
+
+    /** Makes a file's bytes, or a folder's names, survive a loss of power, where committing and moving do not. */
+    default void sync(String path) throws IOException {}
+
+    /**
+     * Takes a lock that ends when it is closed or its process dies, or returns null if another has it. A storage without
+     * locks grants every request; the later of two writers then makes the earlier one fail.
+     *
+     * @param path where a file may be kept for as long as the lock is held
+     */
+    default @Nullable Closeable tryLock(String path) throws IOException {
+        return () -> {};
+    }
 
     /** Found through {@link ServiceLoader}, it makes a scheme work in every reader and output. */
     interface Provider {

@@ -33,7 +33,7 @@ public final class SpillFolder {
         this.lock = lock;
     }
 
-    static SpillFolder create(Path parent) throws IOException {
+    public static SpillFolder create(Path parent) throws IOException {
         Files.createDirectories(parent);
         sweep(parent);
         Path path = Files.createTempDirectory(parent, PREFIX);
@@ -59,11 +59,11 @@ public final class SpillFolder {
         }
     }
 
-    Path resolve(String file) {
+    public Path resolve(String file) {
         return path.resolve(file);
     }
 
-    void delete() throws IOException {
+    public void delete() throws IOException {
         lock.close();
         remove(path);
     }

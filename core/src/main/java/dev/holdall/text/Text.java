@@ -2,6 +2,7 @@ package dev.holdall.text;
 
 import dev.holdall.Bag;
 import dev.holdall.io.ReadOptions;
+import dev.holdall.io.WriteOptions;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -25,5 +26,10 @@ public final class Text {
 
     public static TextReader from(Path... files) {
         return new TextReader(ReadOptions.of(files));
+    }
+
+    /** An output of one line for each element. {@link dev.holdall.io.FileOutput} tells how files are named. */
+    public static TextOutput to(String path) {
+        return new TextOutput(WriteOptions.of(path));
     }
 }

@@ -1,0 +1,49 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.Cursor;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How elements become a file: all that a format gives a {@link FileOutput}. It is sent to wherever tasks run, and used
+ * by several at once. What it throws fails the job, with the address of the current element. For writers of formats.
+ */
+public sealed interface Encoding<T extends @Nullable Object> extends Serializable {
+    /** A format whose file is a header and then one record after another, so that pieces of it can be joined. */
+    @FunctionalInterface
+    non-sealed interface Records<T extends @Nullable Object> extends Encoding<T> {
+        /** What each file starts with, even one without records. */
+        default byte[] header() throws IOException {
+            return new byte[0];
+        }
+
+        /**
+         * An encoder for one thread, which may get as little as some hundred kilobytes of records. {@code out} is a
+         * buffer in memory that takes no locks, so small writes and flushes are cheap.
+         */
+        Encoder<T> open(OutputStream out) throws Exception;
+    }
+
+    /** Writes records to the stream that it was opened on. */
+    @FunctionalInterface
+    interface Encoder<T extends @Nullable Object> {
+        /** Writes one record with its line end. Its bytes must not depend on the records before it. */
+        void write(T element) throws Exception;
+
+        /** Passes on all that it holds back. Called after the last record, and perhaps after each. */
+        default void flush() throws Exception {}
+    }
+
+    /** A format whose files are made whole, on a local disk, such as Parquet. */
+    @FunctionalInterface
+    non-sealed interface WholeFile<T extends @Nullable Object> extends Encoding<T> {
+        /**
+         * Writes all of {@code elements}, which may be none, to a new file. Any thread may advance the cursor, one at a
+         * time. If the cursor throws, that is the job's failure, however this method ends.
+         */
+        void write(Cursor<T> elements, Path file) throws Exception;
+    }
+}

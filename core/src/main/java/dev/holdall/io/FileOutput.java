@@ -1,0 +1,112 @@
+package dev.holdall.io;
+
+import dev.holdall.Bag;
+import dev.holdall.Output;
+import dev.holdall.WriteResult;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.function.Fn;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all outputs to files have in common. An output is immutable: each setting gives a new one.
+ *
+ * <p>A {@code *} in the path is the partition's number, zero-padded; without one, a single file is written. A
+ * <code>{}</code> is the key of {@link Bag#write(Output, Fn)}, escaped, and each key gets one file. A name that ends in
+ * {@code .gz}, {@code .zst}, {@code .bz2} or {@code .xz} is compressed.
+ *
+ * <p>Output is whole or absent. Files are written in a hidden folder and then renamed. If that renaming is cut short,
+ * readers refuse the output until the write has been run again.
+ *
+ * @param <T> the elements that it takes
+ * @param <O> the output's own type
+ */
+public abstract class FileOutput<T extends @Nullable Object, O extends FileOutput<T, O>> implements Output<T> {
+    private final String name;
+    private final WriteOptions options;
+
+    /** {@code name} is the step's, such as "Text.to". */
+    protected FileOutput(String name, WriteOptions options) {
+        this.name = name;
+        this.options = options;
+    }
+
+    /**
+     * Replaces existing output, which is otherwise refused before any work. That is each file whose name fits the path,
+     * with digits for {@code *} and any key for <code>{}</code>. It stays untouched until the new output is ready.
+     */
+    public final O overwrite() {
+        return with(new WriteOptions(options.path, true, options.storage));
+    }
+
+    /** Where the files go. By default the path's scheme decides. */
+    public final O storage(Storage storage) {
+        return with(new WriteOptions(options.path, options.overwrite, Objects.requireNonNull(storage, "storage")));
+    }
+
+    protected final WriteOptions options() {
+        return options;
+    }
+
+    /** This output with other options. */
+    protected abstract O with(WriteOptions changed);
+
+    /** How to encode this bag's elements. Called once for a write, after existing output has been refused. */
+    protected abstract Encoding<T> encoding(Bag<? extends T> bag);
+
+    @Override
+    public final <E extends T> WriteResult write(
+            Bag<E> bag, @Nullable Fn<? super E, ? extends @Nullable String> folder) {
+        if (options.path.contains("{}") != (folder != null)) {
+            throw new IllegalArgumentException(
+                    folder == null
+                            ? "The {} in " + options.path + " needs a key: call write(output, key)"
+                            : "To write by key, the path needs a {} for it, as in out/day={}/*.json: " + options.path);
+        }
+        if (options.path.toLowerCase(Locale.ROOT).endsWith(".zip")) {
+            throw new IllegalArgumentException("Cannot write .zip; use .gz, .zst, .bz2 or .xz: " + options.path);
+        }
+        Storage storage = options.storage == null ? Storage.of(options.path) : options.storage;
+        try {
+            OutputPattern pattern = OutputPattern.of(storage, options.path);
+            try (Staging staging = new Staging(storage, pattern)) {
+                Publisher publisher = new Publisher(storage, pattern, staging, options.overwrite);
+                publisher.begin(bag);
+                PartWriter writer = new PartWriter(storage, staging.folder(), pattern.toString());
+                WritePlan<E> plan = new WritePlan<E>(name, bag.plan(), narrow(encoding(bag)), writer);
+                List<PartWriter.Part> parts;
+                long badRecords;
+                try (Job job = bag.engine().start("write", bag.plan())) {
+                    parts = folder != null
+                            ? plan.byKey(job, folder)
+                            : pattern.isSingle() ? List.of(plan.single(job)) : plan.byPartition(job);
+                    badRecords = job.badRecords();
+                }
+                long records =
+                        parts.stream().mapToLong(PartWriter.Part::records).sum();
+                return new WriteResult(publisher.publish(parts), records, badRecords);
+            }
+        } catch (IOException e) {
+            throw cannotWrite(options.path, e);
+        }
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // an encoding only takes elements in
+    private <E extends T> Encoding<E> narrow(Encoding<T> encoding) {
+        return (Encoding<E>) encoding;
+    }
+
+    static HoldallException cannotWrite(String path, IOException cause) {
+        boolean worded = cause.getClass() == IOException.class && cause.getMessage() != null;
+        return new HoldallException("Cannot write " + path + ": " + (worded ? cause.getMessage() : cause), cause);
+    }
+
+    @Override
+    public String toString() {
+        return name + "(" + options.path + ")";
+    }
+}

@@ -1,0 +1,206 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.StepCursor;
+import dev.holdall.spill.SpillFolder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes files into a staging folder, wherever tasks run. Each gets a name of its own, so a task that is retried, or run
+ * twice at once, harms no other attempt.
+ *
+ * @param output the path that the user gave, which tells the compression
+ */
+record PartWriter(Storage storage, String folder, String output) implements Serializable {
+    private static final int COPY_BYTES = 256 << 10;
+
+    /** A staged file. */
+    record Part(@Nullable String key, String path, long records) implements Serializable {
+        Part withKey(@Nullable String newKey) {
+            return new Part(newKey, path, records);
+        }
+    }
+
+    /** Writes a file's bytes, and returns the number of its records. */
+    private interface Content {
+        long writeTo(OutputStream file) throws IOException;
+    }
+
+    Compression compression() {
+        return Compression.of(output);
+    }
+
+    /** A file of pieces that are compressed already. */
+    Part ofPacked(byte[] header, Cursor<Piece> pieces) {
+        return durable(stage(file -> {
+            boolean any = pieces.advance();
+            begin(file, header, any);
+            return any ? copy(pieces, file) : 0;
+        }));
+    }
+
+    /** A file of at least one piece, which is not compressed yet. */
+    Part ofPlain(byte[] header, Cursor<Piece> pieces) {
+        return durable(stage(file -> {
+            try (OutputStream packer = compression().pack(CloseShieldOutputStream.wrap(file))) {
+                packer.write(header);
+                return pieces.advance() ? copy(pieces, packer) : 0;
+            }
+        }));
+    }
+
+    /** One partition's share of a single file, for {@link #join}, or null if it has no records. */
+    @Nullable
+    Part section(Cursor<Piece> pieces) {
+        return pieces.advance() ? stage(file -> copy(pieces, file)) : null;
+    }
+
+    /** One file made of sections, which it deletes as it goes. */
+    Part join(byte[] header, List<Part> sections) {
+        return durable(stage(file -> {
+            begin(file, header, !sections.isEmpty());
+            byte[] buffer = new byte[COPY_BYTES];
+            for (Part section : sections) {
+                StoredFile found = storage.find(section.path());
+                if (found == null) {
+                    throw new IOException("its staged file " + section.path() + " is gone. Another job may be writing"
+                            + " the same output, or the tasks may not share this storage");
+                }
+                StoredFile pinned = storage.pin(found);
+                try (InputStream in = storage.read(pinned, 0, pinned.length())) {
+                    for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+                        if (Thread.currentThread().isInterrupted()) {
+                            throw new HoldallException("The job was interrupted", new InterruptedException());
+                        }
+                        file.write(buffer, 0, read);
+                    }
+                }
+                storage.delete(section.path());
+            }
+            return sections.stream().mapToLong(Part::records).sum();
+        }));
+    }
+
+    /** Writes the header as a member of its own. An archive needs one member even if it holds nothing. */
+    private void begin(OutputStream file, byte[] header, boolean recordsFollow) throws IOException {
+        if (header.length > 0 || !recordsFollow) {
+            try (OutputStream packer = compression().pack(CloseShieldOutputStream.wrap(file))) {
+                packer.write(header);
+            }
+        }
+    }
+
+    /** Writes the current piece and those after it. */
+    private static long copy(Cursor<Piece> pieces, OutputStream out) throws IOException {
+        long records = 0;
+        do {
+            out.write(pieces.current().bytes());
+            records += pieces.current().records();
+        } while (pieces.advance());
+        return records;
+    }
+
+    /** A file that the format makes itself. {@code failure} words what it throws, at an element or at none. */
+    <T extends @Nullable Object> Part ofWhole(
+            Encoding.WholeFile<T> encoding,
+            Cursor<T> input,
+            BiFunction<@Nullable Cursor<?>, Exception, RuntimeException> failure) {
+        Watched<T> elements = new Watched<T>(input, failure);
+        if (storage.equals(Storage.local())) {
+            String path = newPath();
+            return durable(new Part(null, path, elements.writeTo(encoding, Path.of(path))));
+        }
+        return durable(stage(file -> {
+            SpillFolder local = SpillFolder.create(Path.of(System.getProperty("java.io.tmpdir")));
+            try {
+                Path draft = local.resolve("part");
+                long records = elements.writeTo(encoding, draft);
+                Files.copy(draft, file);
+                return records;
+            } finally {
+                local.delete();
+            }
+        }));
+    }
+
+    private String newPath() {
+        return folder + "/" + UUID.randomUUID();
+    }
+
+    private Part stage(Content content) {
+        String path = newPath();
+        try (NewFile file = storage.create(path)) {
+            long records = content.writeTo(file);
+            file.commit();
+            return new Part(null, path, records);
+        } catch (IOException e) {
+            throw FileOutput.cannotWrite(output, e);
+        }
+    }
+
+    private Part durable(Part part) {
+        try {
+            storage.sync(part.path());
+            return part;
+        } catch (IOException e) {
+            throw FileOutput.cannotWrite(output, e);
+        }
+    }
+
+    /** Remembers how its input ended, as a library that reads it may lose the failure, or stop early. */
+    private static final class Watched<T extends @Nullable Object> extends StepCursor<T> {
+        private final Cursor<T> input;
+        private final BiFunction<@Nullable Cursor<?>, Exception, RuntimeException> failure;
+        private volatile @Nullable RuntimeException thrown;
+        private volatile boolean ended;
+
+        Watched(Cursor<T> input, BiFunction<@Nullable Cursor<?>, Exception, RuntimeException> failure) {
+            super(input);
+            this.input = input;
+            this.failure = failure;
+        }
+
+        @Override
+        public boolean advance() {
+            try {
+                if (thrown == null && input.advance()) {
+                    return emit(input.current());
+                }
+            } catch (RuntimeException e) {
+                thrown = e;
+                throw e;
+            }
+            ended = true;
+            return false;
+        }
+
+        long writeTo(Encoding.WholeFile<T> encoding, Path file) {
+            try {
+                encoding.write(this, file);
+                if (!ended || !Files.isRegularFile(file)) {
+                    throw new IllegalStateException("the format did not write all elements to " + file);
+                }
+            } catch (Exception e) {
+                if (thrown == null) {
+                    throw failure.apply(ended || count() == 0 ? null : this, e);
+                }
+            }
+            RuntimeException ofInput = thrown;
+            if (ofInput != null) {
+                throw ofInput;
+            }
+            return count();
+        }
+    }
+}

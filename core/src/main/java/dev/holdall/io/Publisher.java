@@ -1,0 +1,216 @@
+package dev.holdall.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.Bag;
+import dev.holdall.engine.Plan;
+import dev.holdall.io.PartWriter.Part;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces an output with staged files. One file is renamed over the old one. Anything more happens under a marker,
+ * which is on disk before the first change and is deleted once the last one is.
+ */
+final class Publisher {
+    private final Storage storage;
+    private final OutputPattern pattern;
+    private final Staging staging;
+    private final boolean overwrite;
+    private final String marker;
+
+    Publisher(Storage storage, OutputPattern pattern, Staging staging, boolean overwrite) {
+        this.storage = storage;
+        this.pattern = pattern;
+        this.staging = staging;
+        this.overwrite = overwrite;
+        this.marker = Markers.path(pattern);
+    }
+
+    /** Refuses what cannot be written, before any work, and then opens the staging folder. */
+    void begin(Bag<?> bag) throws IOException {
+        List<StoredFile> old = replaceable();
+        if (!old.isEmpty() && !pattern.isSingle()) {
+            refuseOwnInput(bag.plan());
+        }
+        staging.open();
+        // Executors may run as another user, and need to write there.
+        if (storage.equals(Storage.local()) && bag.engine().inProcess()) {
+            LocalWrites.guard(staging.folder(), old);
+        }
+    }
+
+    /** The old output. An incomplete one is no output, so a rerun needs no {@code overwrite()}. */
+    private List<StoredFile> replaceable() throws IOException {
+        List<StoredFile> found = pattern.find(storage);
+        if (pattern.isSingle() && found.stream().anyMatch(StoredFile::folder)) {
+            throw new IOException("it is a folder. Name the files in it, with a * for the partition's number");
+        }
+        List<StoredFile> old = found.stream().filter(file -> !file.folder()).toList();
+        if (!old.isEmpty() && !overwrite && !isMarked()) {
+            throw new IOException(old.get(0).path() + " already exists. Call overwrite() to replace it");
+        }
+        return old;
+    }
+
+    /** No rerun could mend a kill in mid-publishing if the files that it needs were among those replaced. */
+    private void refuseOwnInput(Plan<?> plan) throws IOException {
+        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
+            Plan<?> node = todo.pop();
+            if (seen.add(node)) {
+                todo.addAll(node.inputs());
+            }
+            if (node instanceof Plan.Read<?> read && read.source() instanceof FileSource<?> source) {
+                for (InputFile file : source.files().files()) {
+                    if (pattern.matches(file.stored().path()) && file.storage().equals(storage)) {
+                        throw new IOException("the job reads " + file.stored().path()
+                                + ", which this output would replace. Write to other names, or to a single file");
+                    }
+                }
+            }
+        }
+    }
+
+    /** Returns where the parts now are, in order. */
+    List<String> publish(List<Part> parts) throws IOException {
+        Map<String, Part> byPath = new TreeMap<>(NameOrder::compare);
+        List<String> paths = pathsOf(parts);
+        for (int i = 0; i < parts.size(); i++) {
+            byPath.put(paths.get(i), parts.get(i));
+        }
+        checkCurrent();
+        List<String> old = replaceable().stream().map(StoredFile::path).toList();
+        Set<String> stale = new HashSet<>(old);
+        stale.removeAll(byPath.keySet());
+        if (pattern.isSingle()) {
+            storage.move(parts.get(0).path(), paths.get(0));
+            staging.syncFolders();
+        } else {
+            replace(byPath, stale, old.isEmpty());
+        }
+        return List.copyOf(byPath.keySet());
+    }
+
+    private List<String> pathsOf(List<Part> parts) {
+        if (pattern.isKeyed()) {
+            List<@Nullable String> keys = new ArrayList<>();
+            parts.forEach(part -> keys.add(part.key()));
+            return pattern.paths(keys);
+        }
+        List<String> paths = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            paths.add(pattern.path(i, parts.size()));
+        }
+        return paths;
+    }
+
+    private void replace(Map<String, Part> parts, Set<String> stale, boolean isFirst) throws IOException {
+        boolean wasWhole = !isMarked();
+        List<String> touched = new ArrayList<>();
+        try {
+            mark();
+            checkCurrent();
+            // Stale names go first: where case is ignored, one of them may be a new name too.
+            for (String file : stale) {
+                touched.add(file);
+                storage.delete(file);
+            }
+            prune(stale);
+            for (Map.Entry<String, Part> part : parts.entrySet()) {
+                touched.add(part.getKey());
+                storage.move(part.getValue().path(), part.getKey());
+            }
+            for (String folder : foldersOf(touched)) {
+                storage.sync(folder);
+            }
+            staging.syncFolders();
+            checkCurrent();
+            storage.delete(marker);
+            storage.sync(Markers.folder(pattern.root));
+        } catch (IOException | RuntimeException e) {
+            staging.tidy(() -> retreat(touched, isFirst, wasWhole));
+            throw e;
+        } finally {
+            staging.tidy(() -> Staging.deleteIfEmpty(storage, Markers.folder(pattern.root)));
+        }
+    }
+
+    /** After a failure, goes back to how things were if it can, and otherwise leaves the output marked. */
+    private void retreat(List<String> touched, boolean isFirst, boolean wasWhole) throws IOException {
+        if (!touched.isEmpty()) {
+            mark();
+        }
+        if (!staging.isCurrent()) {
+            return;
+        }
+        if (isFirst) {
+            for (String file : touched) {
+                StoredFile found = storage.find(file);
+                if (found != null && !found.folder()) {
+                    storage.delete(file);
+                }
+            }
+        }
+        prune(touched);
+        if (isFirst || (wasWhole && touched.isEmpty())) {
+            storage.delete(marker);
+        }
+    }
+
+    private boolean isMarked() throws IOException {
+        return !pattern.isSingle() && storage.find(marker) != null;
+    }
+
+    private void mark() throws IOException {
+        if (!isMarked()) {
+            String draft = staging.folder() + "/" + UUID.randomUUID();
+            try (NewFile file = storage.create(draft)) {
+                file.write(pattern.tail.getBytes(UTF_8));
+                file.commit();
+            }
+            storage.sync(draft);
+            storage.move(draft, marker);
+        }
+        storage.sync(Markers.folder(pattern.root));
+        storage.sync(pattern.root);
+    }
+
+    private void checkCurrent() throws IOException {
+        if (!staging.isCurrent()) {
+            throw new IOException("another job has begun to write it");
+        }
+    }
+
+    /** Deletes the folders that these files have left empty. */
+    private void prune(Collection<String> files) throws IOException {
+        for (String folder : foldersOf(files).descendingSet()) {
+            Staging.deleteIfEmpty(storage, folder);
+        }
+    }
+
+    /** The folders between the output's root and these files, each before those inside it. */
+    private NavigableSet<String> foldersOf(Collection<String> files) {
+        NavigableSet<String> folders = new TreeSet<>();
+        for (String file : files) {
+            for (int end = file.lastIndexOf('/'); end > pattern.root.length(); end = file.lastIndexOf('/', end - 1)) {
+                folders.add(file.substring(0, end));
+            }
+        }
+        return folders;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.holdall.io;
+
+import org.jspecify.annotations.Nullable;
+
+/** The settings that all outputs share. A format only passes them on to {@link FileOutput}. For writers of formats. */
+public final class WriteOptions {
+    final String path;
+    final boolean overwrite;
+    final @Nullable Storage storage;
+
+    WriteOptions(String path, boolean overwrite, @Nullable Storage storage) {
+        this.path = path;
+        this.overwrite = overwrite;
+        this.storage = storage;
+    }
+
+    /** The defaults for a path or URI, which may hold one {@code *} and one <code>{}</code>. */
+    public static WriteOptions of(String path) {
+        if (path.isEmpty() || path.endsWith("/")) {
+            throw new IllegalArgumentException(
+                    "An output needs a file's name, as in out/all.txt or out/*.txt, not \"" + path + "\"");
+        }
+        if (path.indexOf('*') != path.lastIndexOf('*') || path.indexOf("{}") != path.lastIndexOf("{}")) {
+            throw new IllegalArgumentException("An output's path may hold one * and one {}: " + path);
+        }
+        return new WriteOptions(path, false, null);
+    }
+}

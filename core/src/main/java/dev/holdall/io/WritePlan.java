@@ -1,0 +1,172 @@
+package dev.holdall.io;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Keys;
+import dev.holdall.engine.Layout;
+import dev.holdall.engine.Place;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Task;
+import dev.holdall.function.Fn;
+import dev.holdall.io.PartWriter.Part;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the steps that stage a plan's elements as files: one for each partition, one for each key, or one in all. */
+record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encoding<T> encoding, PartWriter writer)
+        implements Serializable {
+    private static final int LEAST_WIDTH = 8;
+    private static final int MOST_WIDTH = 1024;
+
+    /** Writes the values that it is given as one file. */
+    private interface ToFile<V extends @Nullable Object> extends Serializable {
+        Part write(Cursor<V> values, Task task);
+    }
+
+    WritePlan {
+        if (encoding instanceof Encoding.WholeFile && writer.compression() != Compression.NONE) {
+            throw new IllegalArgumentException(name + " cannot write into an archive: " + writer.output());
+        }
+    }
+
+    List<Part> byPartition(Job job) throws IOException {
+        if (encoding instanceof Encoding.Records<T> records) {
+            byte[] header = records.header();
+            return this.<Piece>each(job, pieces(records), (pieces, task) -> writer.ofPacked(header, pieces));
+        }
+        return this.<T>each(job, input, (elements, task) -> writer.<T>ofWhole(whole(), elements, task::failure));
+    }
+
+    Part single(Job job) throws IOException {
+        if (input.partitions() == 1) {
+            return byPartition(job).get(0);
+        }
+        if (encoding instanceof Encoding.Records<T> records) {
+            Plan.Transform<Piece, Part> toSection = (pieces, task) -> {
+                Part section = writer.section(pieces);
+                return Cursor.<Part>over(section == null ? List.of() : List.of(section));
+            };
+            return writer.join(
+                    records.header(), job.collect(new Plan.Step<Piece, Part>(name, pieces(records), toSection, false)));
+        }
+        try (Cursor<T> elements = job.stream(input)) {
+            return writer.<T>ofWhole(whole(), elements, this::failure);
+        }
+    }
+
+    /** Shuffles by key, so that a task has one file open however many keys there are. */
+    List<Part> byKey(Job job, Fn<? super T, ? extends @Nullable String> key) throws IOException {
+        if (encoding instanceof Encoding.Records<T> records) {
+            byte[] header = records.header();
+            return this.<Piece>eachKey(
+                    job,
+                    (elements, task) -> new Pieces.ByKey<T>(records, key, elements, task),
+                    (pieces, task) -> writer.ofPlain(header, pieces));
+        }
+        return this.<T>eachKey(
+                job,
+                (elements, task) -> new Cursor<Entry<@Nullable String, T>>() {
+                    @Override
+                    public boolean advance() {
+                        return elements.advance()
+                                && emit(new Entry<@Nullable String, T>(
+                                        Pieces.<T>keyOf(elements, key, task), elements.current()));
+                    }
+                },
+                (elements, task) -> writer.<T>ofWhole(whole(), elements, task::failure));
+    }
+
+    private Encoding.WholeFile<T> whole() {
+        return (Encoding.WholeFile<T>) encoding;
+    }
+
+    private Plan<Piece> pieces(Encoding.Records<T> records) {
+        Compression compression = writer.compression();
+        return new Plan.Step<T, Piece>(
+                name,
+                input,
+                (elements, task) -> new Pieces.InOrder<T>(records, compression, elements, task),
+                compression.suitsSmallMembers());
+    }
+
+    private <V extends @Nullable Object> List<Part> each(Job job, Plan<V> values, ToFile<V> toFile) {
+        return job.collect(new Plan.Step<V, Part>(
+                name, values, (cursor, task) -> Cursor.<Part>over(List.of(toFile.write(cursor, task))), false));
+    }
+
+    private <V extends @Nullable Object> List<Part> eachKey(
+            Job job, Plan.Transform<T, Entry<@Nullable String, V>> toEntries, ToFile<V> toFile) {
+        int width = Math.min(MOST_WIDTH, Math.max(LEAST_WIDTH, input.partitions()));
+        Plan<Entry<@Nullable String, V>> shuffled = new Plan.Shuffle<@Nullable String, V>(
+                name, new Plan.Step<T, Entry<@Nullable String, V>>(name, input, toEntries, true), new ByName(width));
+        Plan.Transform<Entry<@Nullable String, V>, Part> toFiles = (entries, task) -> {
+            List<Part> parts = new ArrayList<>();
+            for (boolean more = entries.advance(); more; ) {
+                OneKey<V> values = new OneKey<V>(entries);
+                parts.add(toFile.write(values, task).withKey(values.key));
+                more = values.anotherFollows;
+            }
+            return Cursor.<Part>over(parts);
+        };
+        return job.collect(new Plan.Step<Entry<@Nullable String, V>, Part>(name, shuffled, toFiles, false));
+    }
+
+    private RuntimeException failure(@Nullable Cursor<?> at, Exception cause) {
+        Place place = at == null ? null : at.place();
+        String reason = name + " failed: " + cause;
+        return place == null
+                ? new HoldallException(reason, cause)
+                : new HoldallException(place.position(), reason, cause);
+    }
+
+    /** The values from the current entry on, for as long as the key stays the same. */
+    private static final class OneKey<V extends @Nullable Object> extends Cursor<V> {
+        final @Nullable String key;
+        boolean anotherFollows;
+        private final Cursor<Entry<@Nullable String, V>> entries;
+
+        OneKey(Cursor<Entry<@Nullable String, V>> entries) {
+            this.entries = entries;
+            this.key = entries.current().key();
+        }
+
+        @Override
+        public boolean advance() {
+            if (anotherFollows || (count() > 0 && !entries.advance())) {
+                return false;
+            }
+            anotherFollows = !Objects.equals(key, entries.current().key());
+            return !anotherFollows && emit(entries.current().value());
+        }
+    }
+
+    /** Equal keys next to each other, even those that share a hash. */
+    private record ByName(int partitions) implements Layout<@Nullable String> {
+        @Override
+        public long rank(@Nullable String key) {
+            return Keys.hash(key) >>> 32;
+        }
+
+        @Override
+        public Comparator<@Nullable String> ties() {
+            return (a, b) -> a == null || b == null ? Boolean.compare(a == null, b == null) : a.compareTo(b);
+        }
+
+        @Override
+        public int partition(@Nullable String key, long rank) {
+            return (int) ((rank * partitions) >>> 32);
+        }
+
+        @Override
+        public String kind() {
+            return "hash";
+        }
+    }
+}

@@ -1,0 +1,485 @@
+package dev.holdall.table;
+
+import static java.lang.invoke.MethodType.methodType;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.randelshofer.fastdoubleparser.JavaFloatParser;
+import dev.holdall.io.Bytes;
+import dev.holdall.table.Notation.DateOrder;
+import dev.holdall.table.Notation.DecimalMark;
+import dev.holdall.table.NumberText.Marks;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the text of one field, as UTF-8 without padding, into numbers, booleans, enums and times. For writers of formats.
+ *
+ * <p>Nothing is lost or guessed: 3.7 is no int, and 01/02/2024 is no date until its order is known. Only a float or a
+ * double is rounded. What cannot be converted throws an {@link IllegalArgumentException}, worded as a bad record's
+ * reason. An instance is for one thread.
+ */
+public final class TextValues {
+    /** What the field's other values prove. It is asked only when the answer matters, and once. */
+    public interface Evidence {
+        /** Whether 1.234 is a fraction without further proof. */
+        boolean presumesPoint();
+
+        @Nullable
+        DecimalMark decimalMark();
+
+        @Nullable
+        DateOrder dateOrder();
+    }
+
+    /** Text with two readings. The message names the option that settles it. */
+    public static final class Ambiguous extends IllegalArgumentException {
+        Ambiguous(String message) {
+            super(message);
+        }
+    }
+
+    private static final Set<String> MISSING = Set.of(
+            "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "null", "(null)", "none", "nil", "?", "\u2013", "\u2014");
+    private static final int LONGEST_MISSING = 8;
+    private static final int LONGEST_QUOTED = 40;
+
+    private static final Map<Class<?>, String> METHODS = Map.ofEntries(
+            Map.entry(boolean.class, "toBoolean"),
+            Map.entry(byte.class, "toByte"),
+            Map.entry(short.class, "toShort"),
+            Map.entry(char.class, "toChar"),
+            Map.entry(int.class, "toInt"),
+            Map.entry(long.class, "toLong"),
+            Map.entry(float.class, "toFloat"),
+            Map.entry(double.class, "toDouble"),
+            Map.entry(String.class, "toText"),
+            Map.entry(byte[].class, "toBytes"),
+            Map.entry(BigDecimal.class, "toDecimal"),
+            Map.entry(BigInteger.class, "toBigInteger"),
+            Map.entry(LocalDate.class, "toDate"),
+            Map.entry(LocalTime.class, "toTime"),
+            Map.entry(LocalDateTime.class, "toTimestamp"),
+            Map.entry(Instant.class, "toInstant"),
+            Map.entry(OffsetDateTime.class, "toOffsetDateTime"),
+            Map.entry(ZonedDateTime.class, "toZonedDateTime"),
+            Map.entry(Duration.class, "toDuration"),
+            Map.entry(UUID.class, "toUuid"));
+
+    private final Notation given;
+    private final @Nullable Evidence evidence;
+    private final boolean presumesPoint;
+    private final NumberText number = new NumberText();
+    private @Nullable TimeText time;
+    private @Nullable DecimalMark decimalMark;
+    private @Nullable DateOrder dateOrder;
+
+    /** For text that is judged value by value. Unless the notation says otherwise, 1.234 is a fraction. */
+    public TextValues(Notation notation) {
+        this(notation, null);
+    }
+
+    /** For text whose other values can settle what the notation leaves open. */
+    public TextValues(Notation notation, @Nullable Evidence evidence) {
+        this.given = notation;
+        this.evidence = evidence;
+        this.decimalMark = notation.decimalMark();
+        this.dateOrder = notation.dateOrder();
+        this.presumesPoint = decimalMark == null && (evidence == null || evidence.presumesPoint());
+    }
+
+    /** Whether {@link #converter} has one for this class. */
+    public static boolean converts(Class<?> type) {
+        return type.isEnum() || METHODS.containsKey(methodType(type).unwrap().returnType());
+    }
+
+    /**
+     * The conversion to a class, as a handle of type {@code (TextValues, byte[], int, int)type}. An enum's constants are
+     * found by name, or else without regard to case, spaces and punctuation.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
+    public static MethodHandle converter(Class<?> type) {
+        MethodHandle method;
+        try {
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            Class<?> unboxed = methodType(type).unwrap().returnType();
+            String name = METHODS.get(unboxed);
+            if (name != null) {
+                method = lookup.findVirtual(
+                        TextValues.class, name, methodType(unboxed, byte[].class, int.class, int.class));
+            } else if (type.isEnum()) {
+                method = MethodHandles.dropArguments(
+                        lookup.bind(
+                                new Constants(type),
+                                "get",
+                                methodType(Object.class, byte[].class, int.class, int.class)),
+                        0,
+                        TextValues.class);
+            } else {
+                throw new IllegalArgumentException("Text cannot be converted to " + type.getTypeName());
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(type.getName(), e);
+        }
+        return method.asType(method.type().changeReturnType(type));
+    }
+
+    /** Whether the text is empty or says that there is no value, as NA, null, a dash and a row of stars do. */
+    public static boolean isMissing(byte[] bytes, int from, int to) {
+        if (from == to) {
+            return true;
+        }
+        if ((bytes[to - 1] >= '0' && bytes[to - 1] <= '9') || to - from > LONGEST_MISSING) {
+            return false;
+        }
+        int at = from;
+        while (at < to && bytes[at] == bytes[from] && (bytes[at] == '-' || bytes[at] == '*' || bytes[at] == '.')) {
+            at++;
+        }
+        return at == to || MISSING.contains(new String(bytes, from, to - from, UTF_8).toLowerCase(Locale.ROOT));
+    }
+
+    /** Whether the text is NaN, which says that there is no value where a float or a double is not asked for. */
+    public static boolean isNaN(byte[] bytes, int from, int to) {
+        return to - from == 3 && (bytes[from] | 0x20) == 'n' && Double.isNaN(NumberText.special(bytes, from, to));
+    }
+
+    public String toText(byte[] bytes, int from, int to) {
+        return Bytes.text(bytes, from, to);
+    }
+
+    /** True, yes, t, y, on or 1, or their opposites, in any case. */
+    public boolean toBoolean(byte[] bytes, int from, int to) {
+        return switch (new String(bytes, from, Math.min(to - from, 6), ISO_8859_1).toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "t", "y", "on", "1", "1.0", "1.00" -> true;
+            case "false", "no", "f", "n", "off", "0", "0.0", "0.00" -> false;
+            default -> throw not("true or false", bytes, from, to);
+        };
+    }
+
+    public char toChar(byte[] bytes, int from, int to) {
+        String text = Bytes.text(bytes, from, to);
+        if (text.length() != 1) {
+            throw not("one character", bytes, from, to);
+        }
+        return text.charAt(0);
+    }
+
+    public byte toByte(byte[] bytes, int from, int to) {
+        return (byte) toWhole(bytes, from, to, Byte.MAX_VALUE, "a byte");
+    }
+
+    public short toShort(byte[] bytes, int from, int to) {
+        return (short) toWhole(bytes, from, to, Short.MAX_VALUE, "a short");
+    }
+
+    public int toInt(byte[] bytes, int from, int to) {
+        return (int) toWhole(bytes, from, to, Integer.MAX_VALUE, "an int");
+    }
+
+    public long toLong(byte[] bytes, int from, int to) {
+        return toWhole(bytes, from, to, Long.MAX_VALUE, "a long");
+    }
+
+    private long toWhole(byte[] bytes, int from, int to, long largest, String kind) {
+        NumberText parts = number(bytes, from, to);
+        try {
+            long value = parts.toLong();
+            if (value <= largest && value >= -largest - 1) {
+                return value;
+            }
+        } catch (ArithmeticException e) {
+            if (parts.toDecimal().stripTrailingZeros().scale() > 0) {
+                throw not("a whole number", bytes, from, to);
+            }
+        }
+        throw outOfRange(kind, bytes, from, to);
+    }
+
+    public float toFloat(byte[] bytes, int from, int to) {
+        if (!number.scan(bytes, from, to)) {
+            return (float) special(bytes, from, to);
+        }
+        float value = JavaFloatParser.parseFloat(settled(bytes, from, to).toString());
+        if (Float.isInfinite(value) || (value == 0 && !number.isZero())) {
+            throw outOfRange("a float", bytes, from, to);
+        }
+        return value;
+    }
+
+    public double toDouble(byte[] bytes, int from, int to) {
+        if (!number.scan(bytes, from, to)) {
+            return special(bytes, from, to);
+        }
+        double value = settled(bytes, from, to).toDouble();
+        if (Double.isInfinite(value) || (value == 0 && !number.isZero())) {
+            throw outOfRange("a double", bytes, from, to);
+        }
+        return value;
+    }
+
+    private static double special(byte[] bytes, int from, int to) {
+        double value = NumberText.special(bytes, from, to);
+        if (value == 0) {
+            throw not("a number", bytes, from, to);
+        }
+        return value;
+    }
+
+    public BigDecimal toDecimal(byte[] bytes, int from, int to) {
+        return number(bytes, from, to).toDecimal();
+    }
+
+    public BigInteger toBigInteger(byte[] bytes, int from, int to) {
+        try {
+            return toDecimal(bytes, from, to).toBigIntegerExact();
+        } catch (ArithmeticException e) {
+            throw not("a whole number", bytes, from, to);
+        }
+    }
+
+    private NumberText number(byte[] bytes, int from, int to) {
+        if (!number.scan(bytes, from, to)) {
+            throw not("a number", bytes, from, to);
+        }
+        return settled(bytes, from, to);
+    }
+
+    /** The number just scanned, read by the field's decimal mark. */
+    private NumberText settled(byte[] bytes, int from, int to) {
+        Marks marks = number.marks;
+        boolean point = marks == Marks.DECIMAL_POINT || marks == Marks.LONE_POINT;
+        if (marks != Marks.NONE && !(point && presumesPoint)) {
+            settle(point ? DecimalMark.POINT : DecimalMark.COMMA, bytes, from, to);
+        }
+        return number;
+    }
+
+    private void settle(DecimalMark own, byte[] bytes, int from, int to) {
+        if (decimalMark == null && evidence != null) {
+            decimalMark = evidence.decimalMark();
+        }
+        if (own == decimalMark) {
+            return;
+        }
+        boolean lone = number.marks == Marks.LONE_POINT || number.marks == Marks.LONE_COMMA;
+        if (lone && decimalMark == null) {
+            throw new Ambiguous(quoted(bytes, from, to) + " may have a fraction or be in the thousands. "
+                    + "Say which with decimalMark('.') or decimalMark(',')");
+        } else if (lone) {
+            number.groupThousands();
+        } else if (given.decimalMark() != null) {
+            throw not("a number with a decimal " + (own == DecimalMark.POINT ? "comma" : "point"), bytes, from, to);
+        } else if (decimalMark != null) {
+            throw new Ambiguous(quoted(bytes, from, to) + " has another decimal mark than other rows. "
+                    + "Say which is right with decimalMark('.') or decimalMark(',')");
+        }
+    }
+
+    /** Also from 20240131, and from a time at midnight. */
+    public LocalDate toDate(byte[] bytes, int from, int to) {
+        if (to - from == 8 && given.dateFormat() == null && number.scan(bytes, from, to) && number.whole) {
+            return parsed("a date", bytes, from, to, TextValues::compactDate);
+        }
+        TimeText parts = time(bytes, from, to);
+        if (parts.offset != null || !parts.time().equals(LocalTime.MIDNIGHT)) {
+            throw new IllegalArgumentException(quoted(bytes, from, to) + " has a time, which a date would lose");
+        }
+        return parts.date();
+    }
+
+    private static LocalDate compactDate(String text) {
+        // Other years are more likely to be a day and a month.
+        return LocalDate.parse(
+                text.startsWith("19") || text.startsWith("20") ? text : "", DateTimeFormatter.BASIC_ISO_DATE);
+    }
+
+    public LocalTime toTime(byte[] bytes, int from, int to) {
+        TimeText parts = timeText();
+        if (!parts.scanTimeOfDay(bytes, from, to)) {
+            throw not("a time of day", bytes, from, to);
+        }
+        return parts.time();
+    }
+
+    public LocalDateTime toTimestamp(byte[] bytes, int from, int to) {
+        TimeText parts = time(bytes, from, to);
+        if (parts.offset != null) {
+            throw new IllegalArgumentException(
+                    quoted(bytes, from, to) + " has an offset, which would be lost. Read it as an Instant");
+        }
+        return parts.dateTime();
+    }
+
+    public Instant toInstant(byte[] bytes, int from, int to) {
+        TimeText parts = time(bytes, from, to);
+        return parts.dateTime().toInstant(offset(parts, bytes, from, to));
+    }
+
+    public OffsetDateTime toOffsetDateTime(byte[] bytes, int from, int to) {
+        TimeText parts = time(bytes, from, to);
+        return parts.dateTime().atOffset(offset(parts, bytes, from, to));
+    }
+
+    public ZonedDateTime toZonedDateTime(byte[] bytes, int from, int to) {
+        return to > from && bytes[to - 1] == ']'
+                ? parsed("a time in a zone", bytes, from, to, ZonedDateTime::parse)
+                : toOffsetDateTime(bytes, from, to).toZonedDateTime();
+    }
+
+    private ZoneOffset offset(TimeText parts, byte[] bytes, int from, int to) {
+        if (parts.offset != null) {
+            return parts.offset;
+        }
+        ZoneId zone = given.zone();
+        if (zone == null) {
+            throw new Ambiguous(quoted(bytes, from, to)
+                    + " has no offset. Say where it was taken with zone(...), or read it as a LocalDateTime");
+        }
+        List<ZoneOffset> offsets = zone.getRules().getValidOffsets(parts.dateTime());
+        if (offsets.size() != 1) {
+            throw new IllegalArgumentException(quoted(bytes, from, to)
+                    + (offsets.isEmpty() ? " never came" : " came twice") + " in " + zone + ", as the clocks changed");
+        }
+        return offsets.get(0);
+    }
+
+    private TimeText timeText() {
+        if (time == null) {
+            time = new TimeText(given.dateFormat());
+        }
+        return time;
+    }
+
+    private TimeText time(byte[] bytes, int from, int to) {
+        TimeText parts = timeText();
+        if (!parts.scan(bytes, from, to)) {
+            throw not(
+                    given.dateFormat() == null
+                            ? "a date in a usual spelling. dateFormat(...) gives another"
+                            : "a date of the form " + given.dateFormat(),
+                    bytes,
+                    from,
+                    to);
+        }
+        if (parts.shows == null && !parts.eitherOrder) {
+            return parts;
+        }
+        if (dateOrder == null && evidence != null) {
+            dateOrder = evidence.dateOrder();
+        }
+        String options = "with dateFormat(\"d/M/yyyy\") or dateFormat(\"M/d/yyyy\")";
+        if (parts.eitherOrder && dateOrder == null) {
+            throw new Ambiguous(quoted(bytes, from, to) + " may have the day or the month first. Say which " + options);
+        } else if (parts.eitherOrder && dateOrder == DateOrder.MONTH_FIRST) {
+            parts.swap();
+        } else if (!parts.eitherOrder && dateOrder != null && parts.shows != dateOrder) {
+            throw given.dateOrder() != null
+                    ? not(
+                            "a date with the " + (dateOrder == DateOrder.DAY_FIRST ? "day" : "month") + " first",
+                            bytes,
+                            from,
+                            to)
+                    : new Ambiguous(quoted(bytes, from, to)
+                            + " has day and month in another order than other rows. Say which is right " + options);
+        }
+        return parts;
+    }
+
+    /** From ISO 8601, such as PT1.5S. */
+    public Duration toDuration(byte[] bytes, int from, int to) {
+        return parsed("a duration such as PT1.5S", bytes, from, to, Duration::parse);
+    }
+
+    public UUID toUuid(byte[] bytes, int from, int to) {
+        // The JDK would fill in the digits that are missing from a shorter one.
+        return parsed("a UUID", bytes, from, to, text -> UUID.fromString(text.length() == 36 ? text : ""));
+    }
+
+    /** From Base64. */
+    public byte[] toBytes(byte[] bytes, int from, int to) {
+        return parsed("Base64", bytes, from, to, text -> Base64.getDecoder().decode(text));
+    }
+
+    private static <T> T parsed(String kind, byte[] bytes, int from, int to, Function<String, T> parser) {
+        String text = Bytes.text(bytes, from, to);
+        try {
+            return parser.apply(text);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw not(kind, bytes, from, to);
+        }
+    }
+
+    private static IllegalArgumentException not(String kind, byte[] bytes, int from, int to) {
+        return new IllegalArgumentException(quoted(bytes, from, to) + " is not " + kind);
+    }
+
+    private static IllegalArgumentException outOfRange(String kind, byte[] bytes, int from, int to) {
+        return new IllegalArgumentException(quoted(bytes, from, to) + " is out of the range of " + kind);
+    }
+
+    private static String quoted(byte[] bytes, int from, int to) {
+        String start = new String(bytes, from, Math.min(to - from, LONGEST_QUOTED), UTF_8);
+        return '"' + start.replaceAll("\\p{Cc}", " ") + (to - from > LONGEST_QUOTED ? "...\"" : "\"");
+    }
+
+    /** An enum's constants by name. */
+    private static final class Constants {
+        private final Class<?> type;
+        private final Map<String, Object> exact = new HashMap<>();
+        private final Map<String, @Nullable Object> loose = new HashMap<>();
+
+        Constants(Class<?> type) {
+            this.type = type;
+            for (Object constant : type.getEnumConstants()) {
+                String name = ((Enum<?>) constant).name();
+                exact.put(name, constant);
+                loose.put(loosely(name), loose.containsKey(loosely(name)) ? null : constant);
+            }
+        }
+
+        /** A sign at either end is kept, since A+ is not A. */
+        private static String loosely(String name) {
+            return name.toLowerCase(Locale.ROOT).replaceAll("(?<=.)[\\s_./-]+(?=.)", "");
+        }
+
+        @SuppressWarnings("UnusedMethod") // called through a method handle
+        Object get(byte[] bytes, int from, int to) {
+            String text = Bytes.text(bytes, from, to);
+            Object constant = exact.get(text);
+            if (constant == null) {
+                constant = loose.get(text.toLowerCase(Locale.ROOT));
+            }
+            if (constant == null) {
+                constant = loose.get(loosely(text));
+            }
+            if (constant == null) {
+                throw not("a constant of " + type.getSimpleName(), bytes, from, to);
+            }
+            return constant;
+        }
+    }
+}

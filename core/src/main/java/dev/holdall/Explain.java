@@ -1,55 +1,44 @@
 package dev.holdall;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.holdall.engine.Outline;
+import dev.holdall.engine.Outline.Kind;
+import dev.holdall.engine.Outline.Stage;
+import dev.holdall.engine.Outline.Step;
 import dev.holdall.engine.Plan;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
 
-/** A plan as numbered stages. The steps of one stage are fused into one pass. */
+/** A plan's outline as text: a line for each stage of fused steps, and below it what its first step tells. */
 final class Explain {
-    private final IdentityHashMap<Plan<?>, Integer> numbers = new IdentityHashMap<>();
-    private final StringBuilder text = new StringBuilder();
-
     private Explain() {}
 
     static String of(Plan<?> plan) {
-        Explain explain = new Explain();
-        explain.stage(plan);
-        return explain.text.toString();
+        List<Stage> stages = Outline.of(plan).stages();
+        int[] readers = new int[stages.size() + 1];
+        stages.forEach(stage -> stage.inputs().forEach(input -> readers[input]++));
+        StringBuilder text = new StringBuilder();
+        for (Stage stage : stages) {
+            text.append(heading(stage)).append('\n');
+            List<String> details = new ArrayList<>(stage.details());
+            if (readers[stage.number()] > 1
+                    && (stage.kind() != Kind.CACHE || stage.steps().size() > 1)) {
+                details.add("runs for each of its " + readers[stage.number()] + " readers; persist() would keep it");
+            }
+            details.forEach(line -> text.append("     ").append(line).append('\n'));
+        }
+        return text.toString();
     }
 
-    private int stage(Plan<?> last) {
-        Integer known = numbers.get(last);
-        if (known != null) {
-            return known;
+    private static String heading(Stage stage) {
+        List<String> steps =
+                new ArrayList<>(stage.steps().stream().map(Step::name).toList());
+        if (!stage.inputs().isEmpty()) {
+            steps.set(
+                    0, stage.inputs().stream().map(String::valueOf).collect(joining(", ", steps.get(0) + " of ", "")));
         }
-        Deque<String> steps = new ArrayDeque<>();
-        Plan<?> head = last;
-        while (head instanceof Plan.Step<?, ?> step) {
-            steps.push(step.name());
-            head = step.input();
-        }
-        List<String> inputs = new ArrayList<>();
-        head.inputs().forEach(input -> inputs.add(String.valueOf(stage(input))));
-        String title = head instanceof Plan.Shuffle<?, ?> shuffle
-                ? "shuffle by " + shuffle.layout().kind()
-                : head.name();
-        steps.push(inputs.isEmpty() ? title : title + " of " + String.join(", ", inputs));
-        int number = numbers.size() + 1;
-        numbers.put(last, number);
-        int partitions = last.partitions();
-        text.append(number + ". " + String.join(" -> ", steps))
-                .append(" [" + partitions + (partitions == 1 ? " partition]\n" : " partitions]\n"));
-        details(head).forEach(line -> text.append("     ").append(line).append('\n'));
-        return number;
-    }
-
-    private static List<String> details(Plan<?> node) {
-        if (node instanceof Plan.Read<?> read) {
-            return read.source().details();
-        }
-        return node instanceof Plan.Deferred<?> deferred ? deferred.details() : List.of();
+        return stage.number() + ". " + String.join(" -> ", steps) + " [" + stage.partitions()
+                + (stage.partitions() == 1 ? " partition]" : " partitions]");
     }
 }

@@ -8,7 +8,6 @@ import dev.holdall.engine.Job;
 import dev.holdall.engine.Plan;
 import dev.holdall.engine.SkipLedger;
 import dev.holdall.engine.Skipped;
-import dev.holdall.engine.Source;
 import dev.holdall.local.BlockCache.Block;
 import dev.holdall.local.Lane.Part;
 import dev.holdall.spill.Merge;
@@ -38,6 +37,7 @@ final class Evaluator {
     private final Scratch scratch;
     private final long taskMemory;
     private final SkipLedger skipped;
+    private final Meter meter;
 
     private final Set<Plan<?>> prepared = Collections.newSetFromMap(byIdentity());
     private final Map<Plan<?>, Plan<?>> resolved = byIdentity();
@@ -51,7 +51,8 @@ final class Evaluator {
             BlockCache cache,
             Scratch scratch,
             long taskMemory,
-            SkipLedger skipped) {
+            SkipLedger skipped,
+            Meter meter) {
         this.job = job;
         this.jobScope = jobScope;
         this.workers = workers;
@@ -59,6 +60,7 @@ final class Evaluator {
         this.scratch = scratch;
         this.taskMemory = taskMemory;
         this.skipped = skipped;
+        this.meter = meter;
     }
 
     private static <V> Map<Plan<?>, V> byIdentity() {
@@ -83,21 +85,36 @@ final class Evaluator {
     }
 
     private void resolve(Plan.Deferred<?> deferred) {
+        meter.resolving(deferred);
         Plan<?> plan = deferred.resolver().resolve(job);
         if (plan.partitions() != deferred.partitions()) {
             throw new IllegalStateException(
                     deferred.name() + " promised " + deferred.partitions() + " partitions, not " + plan.partitions());
         }
+        meter.resolved(deferred, plan);
         prepare(plan);
         resolved.put(deferred, plan);
     }
 
     private <K extends @Nullable Object, V extends @Nullable Object> List<Run> sort(Plan.Shuffle<K, V> shuffle) {
-        return Stage.<Run>run(workers, jobScope, shuffle.input().partitions(), (partition, scope) -> {
-            try (Pipe<Entry<K, V>> entries = open(shuffle.input(), partition, scope)) {
-                return Sorter.sort(entries.cursor(), shuffle.layout(), task(shuffle, partition, scope));
-            }
-        });
+        return this.<Entry<K, V>, Run>run(
+                shuffle.input(),
+                (entries, partition, scope) -> Sorter.sort(entries, shuffle.layout(), task(shuffle, partition, scope)));
+    }
+
+    interface Drain<T extends @Nullable Object, R extends @Nullable Object> {
+        List<R> apply(Cursor<T> elements, int partition, Scope scope);
+    }
+
+    /** Runs a prepared plan as a stage, and returns what {@code drain} makes of its partitions. */
+    <T extends @Nullable Object, R extends @Nullable Object> List<R> run(Plan<T> plan, Drain<T, R> drain) {
+        try (Meter.OfStage stage = meter.stage(plan)) {
+            return Stage.<R>run(workers, jobScope, plan.partitions(), (partition, scope) -> {
+                try (Pipe<T> pipe = stage.<T>open(partition, scope, () -> open(plan, partition, scope))) {
+                    return drain.apply(pipe.cursor(), partition, scope);
+                }
+            });
+        }
     }
 
     /**
@@ -112,12 +129,7 @@ final class Evaluator {
                 return all;
             }
             prepare(persisted.input());
-            return !hasStages
-                    ? List.of()
-                    : Stage.<Block>run(workers, jobScope, persisted.partitions(), (partition, scope) -> {
-                        open(persisted, partition, scope).close();
-                        return List.of();
-                    });
+            return hasStages ? run(persisted, (elements, partition, scope) -> List.of()) : List.of();
         });
         if (!blocks.isEmpty()) {
             cached.put(persisted, blocks);
@@ -130,14 +142,18 @@ final class Evaluator {
                 || (seen.add(plan) && plan.inputs().stream().anyMatch(input -> hasStages(input, seen)));
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // a shuffle is a plan of entries, which the compiler cannot see from T
     <T extends @Nullable Object> Pipe<T> open(Plan<T> plan, int partition, Scope scope) {
         Plan.Read<?> chunked = chunkedSourceOf(plan);
         if (chunked != null && workers.threads() > 1) {
             return openChunks(plan, chunked, partition, scope);
         }
+        return scope.meter().<T>count(plan, partition, openNode(plan, partition, scope));
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // a shuffle is a plan of entries, which the compiler cannot see from T
+    private <T extends @Nullable Object> Pipe<T> openNode(Plan<T> plan, int partition, Scope scope) {
         if (plan instanceof Plan.Read<T> read) {
-            LocalTask task = task(read, partition, scope, ledgerOf(read.source(), partition));
+            LocalTask task = task(read, partition, scope, ledgerOf(read, partition));
             return new Pipe<T>(read.source().open(task)).then(task::watch);
         }
         if (plan instanceof Plan.Step<?, T> step) {
@@ -198,7 +214,7 @@ final class Evaluator {
     /** Runs the steps on each chunk by itself, so that idle workers can take some. */
     private <S extends @Nullable Object, T extends @Nullable Object> Pipe<T> openChunks(
             Plan<T> plan, Plan.Read<S> read, int partition, Scope scope) {
-        Consumer<Skipped> ledger = ledgerOf(read.source(), partition);
+        Consumer<Skipped> ledger = ledgerOf(read, partition);
         Cursor<Chunk<S>> chunks = ((ChunkedSource<S>) read.source()).chunks(task(read, partition, scope));
         Cursor<Part<T>> parts = new Cursor<Part<T>>() {
             @Override
@@ -223,10 +239,12 @@ final class Evaluator {
 
     @SuppressWarnings({"unchecked", "NullAway"}) // below the steps is the node that the chunk came from
     private <T extends @Nullable Object> Pipe<T> stepsOver(Pipe<?> chunk, Plan<T> plan, int partition, Scope scope) {
-        if (plan instanceof Plan.Step<?, T> step) {
-            return step(step, partition, scope, input -> stepsOver(chunk, input, partition, scope));
-        }
-        return plan instanceof Plan.Deferred ? stepsOver(chunk, resolvedOf(plan), partition, scope) : (Pipe<T>) chunk;
+        Pipe<T> pipe = plan instanceof Plan.Step<?, T> step
+                ? step(step, partition, scope, input -> stepsOver(chunk, input, partition, scope))
+                : plan instanceof Plan.Deferred
+                        ? stepsOver(chunk, resolvedOf(plan), partition, scope)
+                        : (Pipe<T>) chunk;
+        return scope.meter().count(plan, partition, pipe);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // a node resolves to a plan of its own type
@@ -234,9 +252,13 @@ final class Evaluator {
         return (Plan<T>) Objects.requireNonNull(resolved.get(deferred));
     }
 
-    private Consumer<Skipped> ledgerOf(Source<?> source, int partition) {
+    private Consumer<Skipped> ledgerOf(Plan.Read<?> read, int partition) {
         AtomicLong ordinal = new AtomicLong();
-        return record -> skipped.add(source, partition, ordinal.getAndIncrement(), record);
+        return record -> {
+            if (skipped.add(read.source(), partition, ordinal.getAndIncrement(), record)) {
+                meter.skipped(read, record);
+            }
+        };
     }
 
     private LocalTask task(Plan<?> node, int partition, Scope scope) {

@@ -2,11 +2,13 @@ package dev.holdall.local;
 
 import dev.holdall.engine.Engine;
 import dev.holdall.engine.Job;
+import dev.holdall.engine.JobListener;
 import dev.holdall.engine.Plan;
 import dev.holdall.spill.Budget;
 import dev.holdall.spill.Scratch;
 import dev.holdall.spill.SpillFolder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -29,6 +31,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
     private final Budget shuffleMemory;
     private final BlockCache cache;
     private final Path spillTo;
+    private final List<Mailbox> mailboxes = new ArrayList<>();
     private final Set<LocalJob> jobs = ConcurrentHashMap.newKeySet();
     private boolean closed;
 
@@ -40,6 +43,9 @@ public final class LocalEngine implements Engine, AutoCloseable {
         this.taskMemory = builder.memory / 5 / threads;
         this.shuffleMemory = new Budget(builder.memory / 10 * 3);
         this.cache = new BlockCache(builder.memory / 10 * 3);
+        for (JobListener listener : builder.listeners) {
+            mailboxes.add(new Mailbox(listener));
+        }
         if (builder.spillTo == null) {
             this.spillTo = Path.of(System.getProperty("java.io.tmpdir"));
         } else {
@@ -62,7 +68,9 @@ public final class LocalEngine implements Engine, AutoCloseable {
         if (closed) {
             throw new IllegalStateException("The engine is closed");
         }
-        LocalJob job = new LocalJob(workers, cache, new Scratch(shuffleMemory, spillTo), taskMemory, jobs::remove);
+        Scratch scratch = new Scratch(shuffleMemory, spillTo);
+        Meter meter = mailboxes.isEmpty() ? Meter.NONE : JobMeter.start(action, plan, scratch, mailboxes);
+        LocalJob job = new LocalJob(workers, cache, scratch, taskMemory, meter, jobs::remove);
         jobs.add(job);
         return job;
     }
@@ -107,6 +115,7 @@ public final class LocalEngine implements Engine, AutoCloseable {
         private int threads = Runtime.getRuntime().availableProcessors();
         private long memory = Math.min(Runtime.getRuntime().maxMemory(), 1L << 50) / 5 * 2;
         private @Nullable Path spillTo;
+        private final List<JobListener> listeners = new ArrayList<>();
 
         private Builder() {}
 
@@ -139,6 +148,12 @@ public final class LocalEngine implements Engine, AutoCloseable {
          */
         public Builder spillTo(Path folder) {
             this.spillTo = Objects.requireNonNull(folder, "folder");
+            return this;
+        }
+
+        /** Adds a listener, such as a progress bar, that hears of every job. */
+        public Builder listener(JobListener listener) {
+            listeners.add(Objects.requireNonNull(listener, "listener"));
             return this;
         }
 

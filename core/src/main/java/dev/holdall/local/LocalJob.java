@@ -25,44 +25,53 @@ final class LocalJob implements Job {
     private final Workers workers;
     private final Scratch scratch;
     private final long taskMemory;
+    private final Meter meter;
     private final Evaluator evaluator;
     private final Consumer<LocalJob> onClose;
 
-    LocalJob(Workers workers, BlockCache cache, Scratch scratch, long taskMemory, Consumer<LocalJob> onClose) {
+    LocalJob(
+            Workers workers,
+            BlockCache cache,
+            Scratch scratch,
+            long taskMemory,
+            Meter meter,
+            Consumer<LocalJob> onClose) {
         this.workers = workers;
         this.scratch = scratch;
         this.taskMemory = taskMemory;
-        this.evaluator = new Evaluator(this, scope, workers, cache, scratch, taskMemory, skipped);
+        this.meter = meter;
+        this.evaluator = new Evaluator(this, scope, workers, cache, scratch, taskMemory, skipped, meter);
         this.onClose = onClose;
     }
 
     @Override
     public <T extends @Nullable Object> List<T> collect(Plan<T> plan) {
         try {
+            meter.expect(plan);
             evaluator.prepare(plan);
-            return Stage.<T>run(workers, scope, plan.partitions(), (partition, task) -> {
-                try (Pipe<T> pipe = evaluator.open(plan, partition, task)) {
-                    return pipe.cursor().drainTo(new ArrayList<>());
-                }
-            });
-        } catch (CancellationException e) {
-            throw stopped();
+            return evaluator.<T, T>run(plan, (elements, partition, task) -> elements.drainTo(new ArrayList<>()));
+        } catch (RuntimeException | Error e) {
+            throw failure(e);
         }
     }
 
     @Override
     public <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan) {
         try {
+            meter.expect(plan);
             evaluator.prepare(plan);
-        } catch (CancellationException e) {
-            throw stopped();
+        } catch (RuntimeException | Error e) {
+            throw failure(e);
         }
+        Meter.OfStage stage = meter.stage(plan);
         int partitions = plan.partitions();
         Cursor<Part<T>> parts = new Cursor<Part<T>>() {
             @Override
             public boolean advance() {
                 int partition = (int) count();
-                return partition < partitions && emit(lane -> evaluator.open(plan, partition, lane.scope));
+                return partition < partitions
+                        && emit(lane -> stage.<T>open(
+                                partition, lane.scope, () -> evaluator.open(plan, partition, lane.scope)));
             }
         };
         Cursor<T> ahead = new ReadAhead<T>(parts, workers.includeCurrentThread(), workers, scope, taskMemory);
@@ -71,18 +80,30 @@ final class LocalJob implements Job {
             @Override
             public boolean advance() {
                 try {
-                    return ahead.advance() && emit(ahead.current());
-                } catch (CancellationException e) {
-                    throw stopped();
+                    if (ahead.advance()) {
+                        return emit(ahead.current());
+                    }
+                } catch (RuntimeException | Error e) {
+                    throw failure(e);
                 }
+                stage.close();
+                return false;
             }
 
             @Override
             public void close() {
                 streams.remove(ahead);
                 ahead.close();
+                stage.abandon();
             }
         };
+    }
+
+    /** Tells the listeners of what the engine caught, and throws it as the caller should see it. */
+    private RuntimeException failure(Throwable caught) {
+        Throwable failure = caught instanceof CancellationException ? stopped() : caught;
+        meter.failed(failure);
+        throw Scope.rethrow(failure);
     }
 
     private HoldallException stopped() {
@@ -110,6 +131,7 @@ final class LocalJob implements Job {
             streams.forEach(Cursor::close);
         } finally {
             onClose.accept(this);
+            meter.end();
             skipped.settle();
         }
     }

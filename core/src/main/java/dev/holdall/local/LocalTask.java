@@ -30,7 +30,9 @@ final class LocalTask extends ScratchTask {
     }
 
     @Override
-    public void countBytes(long bytes) {}
+    public void countBytes(long bytes) {
+        scope.meter().countBytes(bytes);
+    }
 
     /** The same elements, for as long as they are wanted. */
     <T extends @Nullable Object> Cursor<T> watch(Cursor<T> input) {

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** An open chain of cursors, each reading the one before. It closes them all, so that a step need not. */
 final class Pipe<T extends @Nullable Object> implements AutoCloseable {
     private final Cursor<T> cursor;
-    private final Deque<Cursor<?>> lastFirst;
+    private final Deque<AutoCloseable> lastFirst;
 
     Pipe(Cursor<T> first) {
         this(first, new ArrayDeque<>());
     }
 
-    private Pipe(Cursor<T> cursor, Deque<Cursor<?>> earlier) {
+    private Pipe(Cursor<T> cursor, Deque<AutoCloseable> earlier) {
         this.cursor = cursor;
         this.lastFirst = earlier;
         earlier.push(cursor);
@@ -35,10 +35,16 @@ final class Pipe<T extends @Nullable Object> implements AutoCloseable {
         }
     }
 
+    /** This chain, which closes {@code last} after all else. */
+    Pipe<T> closing(AutoCloseable last) {
+        lastFirst.addLast(last);
+        return this;
+    }
+
     /** Closes every cursor, and returns the first of {@code thrown} and what they throw. */
     @Nullable
     Throwable closeAfter(@Nullable Throwable thrown) {
-        for (Cursor<?> open = lastFirst.poll(); open != null; open = lastFirst.poll()) {
+        for (AutoCloseable open = lastFirst.poll(); open != null; open = lastFirst.poll()) {
             try {
                 open.close();
             } catch (Throwable t) {

@@ -13,9 +13,20 @@ final class Scope {
     private volatile boolean cancelled;
     private @Nullable Thread inside;
     private boolean interruptedIt;
+    private Meter.OfPartition meter;
 
     Scope(@Nullable Scope parent) {
         this.parent = parent;
+        this.meter = parent == null ? Meter.OfPartition.NONE : parent.meter;
+    }
+
+    Meter.OfPartition meter() {
+        return meter;
+    }
+
+    /** Set before any work is done here. The scopes of chunks inherit it. */
+    void meterWith(Meter.OfPartition meter) {
+        this.meter = meter;
     }
 
     boolean isCancelled() {
@@ -38,10 +49,12 @@ final class Scope {
 
     synchronized void enter() {
         inside = Thread.currentThread();
+        meter.enter();
     }
 
     /** Takes back the interrupt that {@link #cancel} gave, so that it hits nothing else on this thread. */
     synchronized void leave() {
+        meter.leave();
         inside = null;
         if (interruptedIt) {
             interruptedIt = false;

@@ -1,0 +1,51 @@
+package dev.holdall.local;
+
+import dev.holdall.engine.Outline.Count;
+import dev.holdall.engine.Plan;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What a job has learnt about each node of its plans. Thread-safe. */
+final class Account {
+    static final class Node {
+        final Tally tally;
+        final AtomicLong bad = new AtomicLong();
+        final AtomicLong hits = new AtomicLong();
+        final AtomicLong misses = new AtomicLong();
+
+        /** Whether a pass over this node has begun, or if it is deferred, its first pass. */
+        volatile boolean begun;
+
+        volatile @Nullable Plan<?> resolved;
+
+        private Node(int partitions) {
+            this.tally = new Tally(partitions);
+        }
+    }
+
+    private final Map<Plan<?>, Node> nodes = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    final AtomicLong bad = new AtomicLong();
+    final AtomicLong hits = new AtomicLong();
+    final AtomicLong misses = new AtomicLong();
+
+    Node of(Plan<?> node) {
+        return nodes.computeIfAbsent(node, unused -> new Node(node.partitions()));
+    }
+
+    Count count(Plan<?> node) {
+        return new Count(of(node).tally.records(), node.inputs().isEmpty() ? badBelow(node) : 0);
+    }
+
+    /** A source that is deferred, as one that infers its types is, skips its records in the plan that it became. */
+    private long badBelow(Plan<?> node) {
+        Plan<?> resolved = of(node).resolved;
+        return resolved != null
+                ? badBelow(resolved)
+                : of(node).bad.get()
+                        + node.inputs().stream().mapToLong(this::badBelow).sum();
+    }
+}

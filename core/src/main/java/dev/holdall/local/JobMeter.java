@@ -1,0 +1,184 @@
+package dev.holdall.local;
+
+import dev.holdall.engine.JobEvent;
+import dev.holdall.engine.JobEvent.Outcome;
+import dev.holdall.engine.JobView;
+import dev.holdall.engine.Outline;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Progress;
+import dev.holdall.engine.Skipped;
+import dev.holdall.local.Forecast.Work;
+import dev.holdall.spill.Scratch;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The meter of a job that has listeners, and their view of it. The job's threads only count and post events. All sums
+ * and estimates are made by whoever asks, under this object's lock, which the job never takes.
+ */
+final class JobMeter implements Meter, JobView {
+    private static final int MOST_SKIPPED_EVENTS = 100;
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final double ALL_BUT_DONE = 0.99;
+
+    final Account account = new Account();
+    private final long start = System.nanoTime();
+    private final String action;
+    private final Plan<?> shown;
+    private final Scratch scratch;
+    private final List<Mailbox> mailboxes;
+    private final List<Plan<?>> expected = new CopyOnWriteArrayList<>();
+    private final List<StageMeter> stages = new CopyOnWriteArrayList<>();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Object posting = new Object();
+    private volatile JobEvent.@Nullable JobEnded ended;
+    private double fraction;
+
+    private JobMeter(String action, Plan<?> shown, Scratch scratch, List<Mailbox> mailboxes) {
+        this.action = action;
+        this.shown = shown;
+        this.scratch = scratch;
+        this.mailboxes = mailboxes;
+    }
+
+    static Meter start(String action, Plan<?> shown, Scratch scratch, List<Mailbox> mailboxes) {
+        JobMeter meter = new JobMeter(action, shown, scratch, mailboxes);
+        meter.post(at -> new JobEvent.JobStarted(meter, at));
+        return meter;
+    }
+
+    /** Under one lock, so that times never fall and nothing follows the end. */
+    void post(Function<Duration, JobEvent> make) {
+        synchronized (posting) {
+            if (ended == null) {
+                JobEvent event = make.apply(elapsed());
+                if (event instanceof JobEvent.JobEnded last) {
+                    ended = last;
+                }
+                mailboxes.forEach(mailbox -> mailbox.post(event));
+            }
+        }
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+
+    @Override
+    public void expect(Plan<?> plan) {
+        expected.add(plan);
+    }
+
+    @Override
+    public void resolving(Plan<?> deferred) {
+        account.of(deferred).begun = true;
+    }
+
+    @Override
+    public void resolved(Plan<?> deferred, Plan<?> plan) {
+        account.of(deferred).resolved = plan;
+    }
+
+    @Override
+    public OfStage stage(Plan<?> plan) {
+        StageMeter stage = new StageMeter(this, stages.size() + 1, plan);
+        stages.add(stage);
+        account.of(plan).begun = true;
+        expected.removeIf(other -> other == plan);
+        stage.start();
+        return stage;
+    }
+
+    @Override
+    public void skipped(Plan<?> read, Skipped record) {
+        account.of(read).bad.incrementAndGet();
+        if (account.bad.incrementAndGet() <= MOST_SKIPPED_EVENTS) {
+            post(at -> new JobEvent.RecordSkipped(this, at, record.position(), record.reason()));
+        }
+    }
+
+    @Override
+    public void failed(Throwable thrown) {
+        failure.compareAndSet(null, thrown);
+    }
+
+    @Override
+    public void end() {
+        stages.forEach(StageMeter::abandon);
+        Throwable thrown = failure.get();
+        boolean stopped = !expected.isEmpty()
+                || (!stages.isEmpty() && stages.get(stages.size() - 1).wasAbandoned());
+        Outcome outcome = thrown != null ? Outcome.FAILED : stopped ? Outcome.STOPPED : Outcome.FINISHED;
+        post(at -> new JobEvent.JobEnded(this, at, outcome, thrown));
+        long deadline = System.nanoTime() + PATIENCE_NANOS;
+        mailboxes.forEach(mailbox -> mailbox.flush(deadline));
+    }
+
+    @Override
+    public String action() {
+        return action;
+    }
+
+    @Override
+    public Outline outline() {
+        return Outline.of(shown, account::count);
+    }
+
+    /**
+     * The estimate of what is left changes as plans unfold. So the fraction does not follow it, but moves on by the share
+     * that the work since the last call has of what was then left.
+     */
+    @Override
+    public synchronized Progress progress() {
+        JobEvent.JobEnded end = ended;
+        // Read before the stages: a plan that passes from the one list to the other may count twice, but not never.
+        List<Plan<?>> plans = List.copyOf(expected);
+        Forecast forecast = new Forecast(account, Work.NONE);
+        Work latest = Work.NONE;
+        double gained = 0;
+        double left = 0;
+        long bytesRead = 0;
+        long bytesLeft = 0;
+        for (StageMeter stage : stages) {
+            latest = forecast.pass(stage.plan);
+            long read = stage.bytesRead();
+            double before = stage.reported;
+            stage.reported = Math.max(before, stage.fraction(latest.bytes()));
+            gained += latest.effort() * (stage.reported - before);
+            left += stage.isOpen() || end != null ? latest.effort() * (1 - stage.reported) : 0;
+            bytesRead += read;
+            bytesLeft += stage.isOpen() || end != null ? Math.max(0, latest.bytes() - read) : 0;
+        }
+        forecast = new Forecast(account, latest);
+        for (Plan<?> plan : plans) {
+            Work coming = forecast.before(plan).plus(forecast.pass(plan));
+            left += coming.effort();
+            bytesLeft += coming.bytes();
+        }
+        if (end != null && end.outcome() == Outcome.FINISHED) {
+            fraction = 1;
+            bytesLeft = 0;
+        } else if (gained > 0) {
+            fraction = Math.min(ALL_BUT_DONE, fraction + (1 - fraction) * gained / (gained + left));
+        }
+        return new Progress(
+                end == null ? elapsed() : end.at(),
+                fraction,
+                bytesRead,
+                bytesRead + bytesLeft,
+                account.bad.get(),
+                scratch.spilledBytes(),
+                account.hits.get(),
+                account.misses.get());
+    }
+
+    @Override
+    public String toString() {
+        return action;
+    }
+}

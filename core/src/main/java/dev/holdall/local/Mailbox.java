@@ -1,0 +1,99 @@
+package dev.holdall.local;
+
+import dev.holdall.engine.JobEvent;
+import dev.holdall.engine.JobListener;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Takes events to one listener on a daemon thread, so that no worker runs a listener's code. The thread collects its
+ * mail a few times a second, as waking it for each event would cost the workers more, and ends when there is none.
+ */
+final class Mailbox {
+    private static final int MOST_WAITING = 50_000;
+    private static final long ROUND_MILLIS = 50;
+
+    private final JobListener listener;
+    private List<JobEvent> waiting = new ArrayList<>();
+    private long posted;
+    private long delivered;
+    private long awaitedInVain;
+    private boolean attended;
+    private boolean complained;
+
+    Mailbox(JobListener listener) {
+        this.listener = listener;
+    }
+
+    synchronized void post(JobEvent event) {
+        // Some room is kept for the ends of jobs, or a listener that has caught up would show them running for ever.
+        if (waiting.size() >= (event instanceof JobEvent.JobEnded ? 2 * MOST_WAITING : MOST_WAITING)) {
+            return;
+        }
+        waiting.add(event);
+        posted++;
+        if (!attended) {
+            Thread thread = new Thread(this::attend, "holdall-listener");
+            thread.setDaemon(true);
+            thread.start();
+            attended = true;
+        }
+    }
+
+    /** Waits until the listener has heard all so far, unless it is still busy with what the last wait gave up on. */
+    synchronized void flush(long deadlineNanos) {
+        if (delivered < awaitedInVain) {
+            return;
+        }
+        notifyAll();
+        long wanted = posted;
+        boolean interrupted = false;
+        while (delivered < wanted && deadlineNanos - System.nanoTime() > 0) {
+            try {
+                TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        awaitedInVain = wanted;
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void attend() {
+        for (List<JobEvent> events = next(0); !events.isEmpty(); events = next(events.size())) {
+            events.forEach(this::deliver);
+        }
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // waking early only makes a round shorter
+    private synchronized List<JobEvent> next(int heard) {
+        delivered += heard;
+        notifyAll();
+        if (waiting.isEmpty()) {
+            try {
+                wait(ROUND_MILLIS);
+            } catch (InterruptedException e) {
+                // Only the listener can have done that, and its mail must still come.
+            }
+        }
+        List<JobEvent> events = waiting;
+        waiting = new ArrayList<>();
+        attended = !events.isEmpty();
+        return events;
+    }
+
+    private void deliver(JobEvent event) {
+        try {
+            listener.onEvent(event);
+        } catch (Throwable t) {
+            if (!complained) {
+                complained = true;
+                System.getLogger("dev.holdall")
+                        .log(System.Logger.Level.WARNING, "A job listener failed. Later failures are not logged", t);
+            }
+        }
+    }
+}

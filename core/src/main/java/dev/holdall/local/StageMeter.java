@@ -1,0 +1,152 @@
+package dev.holdall.local;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.JobEvent;
+import dev.holdall.engine.Plan;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Meters one pass over a plan's partitions, whether a {@link Stage} or a {@link ReadAhead} runs it. Thread-safe. */
+final class StageMeter implements Meter.OfStage {
+    final Plan<?> plan;
+    private final JobMeter job;
+    private final int number;
+    private final AtomicLong bytesRead = new AtomicLong();
+    private final AtomicInteger partitionsDone = new AtomicInteger();
+    private final AtomicBoolean open = new AtomicBoolean(true);
+    private volatile boolean abandoned;
+
+    /** The fraction that has gone into the job's progress. Guarded by the job meter's lock. */
+    double reported;
+
+    StageMeter(JobMeter job, int number, Plan<?> plan) {
+        this.job = job;
+        this.number = number;
+        this.plan = plan;
+    }
+
+    void start() {
+        Plan<?> first = plan;
+        while (first instanceof Plan.Step<?, ?> step) {
+            first = step.input();
+        }
+        String from = first instanceof Plan.Shuffle ? "shuffle" : first.name();
+        String name = from.equals(plan.name()) ? from : from + " -> " + plan.name();
+        job.post(at -> new JobEvent.StageStarted(job, at, number, name, plan.partitions()));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Pipe<T> open(int partition, Scope scope, Supplier<Pipe<T>> opener) {
+        Partition meter = new Partition(partition);
+        scope.meterWith(meter);
+        meter.enter();
+        try {
+            return opener.get().closing(meter);
+        } catch (RuntimeException | Error e) {
+            meter.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void abandon() {
+        abandoned |= isOpen();
+        close();
+    }
+
+    @Override
+    public void close() {
+        if (open.getAndSet(false)) {
+            job.post(at -> new JobEvent.StageEnded(job, at, number));
+        }
+    }
+
+    boolean isOpen() {
+        return open.get();
+    }
+
+    boolean wasAbandoned() {
+        return abandoned;
+    }
+
+    long bytesRead() {
+        return bytesRead.get();
+    }
+
+    /** By bytes where the sources count them, and else by partitions. */
+    double fraction(long bytes) {
+        long read = bytesRead.get();
+        return Math.min(
+                1,
+                bytes > 0 && read > 0
+                        ? (double) read / (double) bytes
+                        : (double) partitionsDone.get() / Math.max(1, plan.partitions()));
+    }
+
+    private final class Partition implements Meter.OfPartition, AutoCloseable {
+        private final int index;
+        private final IdentityHashMap<Plan<?>, Tally.Reading> readings = new IdentityHashMap<>();
+
+        /** How deep each thread is inside: one that works on the partition may take up a chunk of it as well. */
+        private final Map<Thread, Integer> inside = new HashMap<>();
+
+        Partition(int index) {
+            this.index = index;
+        }
+
+        @Override
+        public synchronized void enter() {
+            Thread thread = Thread.currentThread();
+            if (inside.merge(thread, 1, Integer::sum) == 1) {
+                job.post(at -> new JobEvent.TaskStarted(job, at, number, index, thread.getName()));
+            }
+        }
+
+        @Override
+        public synchronized void leave() {
+            Thread thread = Thread.currentThread();
+            if (inside.remove(thread, 1)) {
+                left(thread);
+            } else {
+                inside.computeIfPresent(thread, (same, depth) -> depth - 1);
+            }
+        }
+
+        private void left(Thread thread) {
+            job.post(at -> new JobEvent.TaskEnded(job, at, number, index, thread.getName()));
+        }
+
+        @Override
+        public void countBytes(long bytes) {
+            bytesRead.addAndGet(bytes);
+        }
+
+        @Override
+        public synchronized <T extends @Nullable Object> Pipe<T> count(Plan<?> node, int partition, Pipe<T> pipe) {
+            if (node instanceof Plan.Cache<?> cache) {
+                boolean computed = readings.containsKey(cache.input());
+                Account.Node known = job.account.of(node);
+                (computed ? known.misses : known.hits).incrementAndGet();
+                (computed ? job.account.misses : job.account.hits).incrementAndGet();
+            }
+            Tally.Reading reading = readings.computeIfAbsent(
+                    node, unused -> job.account.of(node).tally.read(partition));
+            Cursor<T> cursor = pipe.cursor();
+            return pipe.closing(reading.add(cursor::count));
+        }
+
+        @Override
+        public synchronized void close() {
+            readings.values().forEach(Tally.Reading::end);
+            inside.keySet().forEach(this::left);
+            inside.clear();
+            partitionsDone.incrementAndGet();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.holdall.table;
+
+import dev.holdall.engine.Place;
+import java.util.Arrays;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Some rows of a table as typed columns, made by a {@link BatchBuilder}. Immutable. For writers of formats. */
+public final class Batch {
+    private final Schema schema;
+    private final int size;
+    private final Column[] columns;
+    private final IntFunction<@Nullable Place> places;
+
+    Batch(Schema schema, int size, Column[] columns, IntFunction<@Nullable Place> places) {
+        this.schema = schema;
+        this.size = size;
+        this.columns = columns;
+        this.places = places;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The number of rows, which a batch without columns has too. */
+    public int size() {
+        return size;
+    }
+
+    public Column column(int index) {
+        return columns[index];
+    }
+
+    /** Where a row was read, or null if it has no one place in a file. */
+    public @Nullable Place place(int row) {
+        return places.apply(row);
+    }
+
+    /** This batch with each row's place found on demand, which costs a reader less than a place for every row. */
+    public Batch withPlaces(IntFunction<@Nullable Place> places) {
+        return new Batch(schema, size, columns, places);
+    }
+
+    /** The same rows, with the columns that {@code column} gives for the indexes of another schema. */
+    Batch withColumns(Schema other, IntFunction<Column> column) {
+        Column[] chosen = new Column[other.size()];
+        Arrays.setAll(chosen, column);
+        return new Batch(other, size, chosen, places);
+    }
+
+    /** These rows, which are in ascending order. */
+    Batch take(int[] rows) {
+        if (rows.length == size) {
+            return this;
+        }
+        Column[] taken = new Column[columns.length];
+        Arrays.setAll(taken, i -> columns[i].take(rows));
+        IntFunction<@Nullable Place> before = places;
+        return new Batch(schema, rows.length, taken, row -> before.apply(rows[row]));
+    }
+
+    Batch slice(int from, int to) {
+        return to - from == size ? this : take(IntStream.range(from, to).toArray());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.holdall.table;
+
+import dev.holdall.Bag;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The way from batches to a table, and back. For writers of formats. */
+public final class Batches {
+    private Batches() {}
+
+    /** Plans the reading of some of a table's columns. */
+    @FunctionalInterface
+    public interface Reader extends Serializable {
+        /** The batches of {@code columns}: none, some or all of {@code schema}, in its order. Runs nothing. */
+        Plan<Batch> read(Schema schema, Schema columns);
+    }
+
+    /** Finds a schema, usually in a pass over all rows. */
+    @FunctionalInterface
+    public interface Inference extends Serializable {
+        Schema infer(Job job);
+    }
+
+    /** Sets one row's values from an element. What it throws is reported at the element's file and line. */
+    @FunctionalInterface
+    public interface Filler<T extends @Nullable Object> extends Serializable {
+        void fill(T element, BatchBuilder row) throws Exception;
+    }
+
+    /** A table on the shared engine. */
+    public static Table table(TableSource source) {
+        return table(Bag.of(), source);
+    }
+
+    /** A table on the engine of {@code input}. */
+    public static Table table(Bag<?> input, TableSource source) {
+        return new Table(source, input);
+    }
+
+    /** A source whose schema is known. */
+    public static TableSource declared(Schema schema, Reader reader) {
+        return new Declared(schema, reader);
+    }
+
+    /**
+     * A source whose schema is inferred once, when it is first needed.
+     *
+     * @param input what {@code explain()} shows until then; it has as many partitions as the reader's plans
+     */
+    public static TableSource inferred(String name, Plan<?> input, Inference inference, Reader reader) {
+        return new Inferred(name, input, inference, reader);
+    }
+
+    /** A step that makes each element a row, which keeps the element's place in its file. */
+    public static <T extends @Nullable Object> Plan<Batch> pack(
+            String name, Plan<T> elements, Schema schema, Filler<? super T> filler) {
+        return new Plan.Step<T, Batch>(
+                name, elements, (input, task) -> new Packing<T>(input, task, element -> schema, filler), true);
+    }
+
+    /** The table's batches, on its engine, with just its schema's columns. Select first to have fewer built. */
+    public static Bag<Batch> of(Table table) {
+        return table.batches();
+    }
+
+    private record Declared(Schema knownSchema, Reader reader) implements TableSource {
+        @Override
+        public Schema schema(Job job, Projection wanted) {
+            return knownSchema;
+        }
+
+        @Override
+        public Plan<Batch> read(Projection wanted) {
+            return reader.read(knownSchema, wanted.of(knownSchema));
+        }
+    }
+
+    private static final class Inferred implements TableSource {
+        private final String name;
+        private final Plan<?> input;
+        private final Inference inference;
+        private final Reader reader;
+        // Not under a lock, which a job within the inference might wait for. Two that race find the same schema.
+        private volatile @Nullable Schema found;
+
+        Inferred(String name, Plan<?> input, Inference inference, Reader reader) {
+            this.name = name;
+            this.input = input;
+            this.inference = inference;
+            this.reader = reader;
+        }
+
+        @Override
+        public @Nullable Schema knownSchema() {
+            return found;
+        }
+
+        @Override
+        public Schema schema(Job job, Projection wanted) {
+            Schema schema = found;
+            if (schema == null) {
+                schema = inference.infer(job);
+                found = schema;
+            }
+            return schema;
+        }
+
+        @Override
+        public Plan<Batch> read(Projection wanted) {
+            Schema known = found;
+            if (known != null) {
+                return reader.read(known, wanted.of(known));
+            }
+            List<String> details = List.of("finds the schema in a first pass", "columns: " + wanted);
+            return new Plan.Deferred<Batch>(name, details, List.of(input), input.partitions(), job -> {
+                Schema schema = schema(job, wanted);
+                return reader.read(schema, wanted.of(schema));
+            });
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package dev.holdall.table;
+
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a column holds. Any column may also hold null. Immutable; compare types with {@link #equals}. */
+public final class ColumnType implements Serializable {
+    /** A type without its parameters, to switch on. */
+    public enum Kind {
+        BOOLEAN(Boolean.class),
+        INT(Integer.class),
+        LONG(Long.class),
+        FLOAT(Float.class),
+        DOUBLE(Double.class),
+        DECIMAL(BigDecimal.class),
+        STRING(String.class),
+        BYTES(byte[].class),
+        DATE(LocalDate.class),
+        TIMESTAMP(LocalDateTime.class),
+        INSTANT(Instant.class),
+        LIST(List.class);
+
+        private final Class<?> valueClass;
+
+        Kind(Class<?> valueClass) {
+            this.valueClass = valueClass;
+        }
+    }
+
+    public static final ColumnType BOOLEAN = new ColumnType(Kind.BOOLEAN);
+    public static final ColumnType INT = new ColumnType(Kind.INT);
+    public static final ColumnType LONG = new ColumnType(Kind.LONG);
+    public static final ColumnType FLOAT = new ColumnType(Kind.FLOAT);
+    public static final ColumnType DOUBLE = new ColumnType(Kind.DOUBLE);
+    /** Exact numbers of any size, each of which keeps its own digits. */
+    public static final ColumnType DECIMAL = new ColumnType(Kind.DECIMAL);
+
+    public static final ColumnType STRING = new ColumnType(Kind.STRING);
+    public static final ColumnType BYTES = new ColumnType(Kind.BYTES);
+    public static final ColumnType DATE = new ColumnType(Kind.DATE);
+    /** A date and time without a zone, to the nanosecond. */
+    public static final ColumnType TIMESTAMP = new ColumnType(Kind.TIMESTAMP);
+    /** A moment, to the nanosecond. */
+    public static final ColumnType INSTANT = new ColumnType(Kind.INSTANT);
+
+    private static final List<ColumnType> CONSTANTS =
+            List.of(BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL, STRING, BYTES, DATE, TIMESTAMP, INSTANT);
+
+    private final Kind kind;
+    private final int precision;
+    private final int scale;
+    private final @Nullable ColumnType element;
+
+    private ColumnType(Kind kind) {
+        this(kind, 0, 0, null);
+    }
+
+    private ColumnType(Kind kind, int precision, int scale, @Nullable ColumnType element) {
+        this.kind = kind;
+        this.precision = precision;
+        this.scale = scale;
+        this.element = element;
+    }
+
+    /** Exact numbers of up to {@code precision} digits, of which {@code scale} stand after the point. */
+    public static ColumnType decimal(int precision, int scale) {
+        if (precision < 1 || scale < 0 || scale > precision) {
+            throw new IllegalArgumentException("A decimal needs a precision of at least 1 and a scale from 0 to the"
+                    + " precision, not (" + precision + ", " + scale + ")");
+        }
+        return new ColumnType(Kind.DECIMAL, precision, scale, null);
+    }
+
+    /** Lists, whose elements may be null. */
+    public static ColumnType listOf(ColumnType element) {
+        return new ColumnType(Kind.LIST, 0, 0, Objects.requireNonNull(element));
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The class of the values that {@link Row#get(String)} gives. */
+    public Class<?> valueClass() {
+        return kind.valueClass;
+    }
+
+    /** What {@link #decimal} was given. It is 0 for any other type, {@link #DECIMAL} included. */
+    public int precision() {
+        return precision;
+    }
+
+    /** What {@link #decimal} was given, and 0 for any other type. */
+    public int scale() {
+        return scale;
+    }
+
+    /** The type of a list's elements. Throws {@link IllegalStateException} for any other type. */
+    public ColumnType element() {
+        if (element == null) {
+            throw new IllegalStateException(this + " is not a list");
+        }
+        return element;
+    }
+
+    /** The narrowest type that holds all values of this type and of the other, or null if only text would. */
+    public @Nullable ColumnType widen(ColumnType other) {
+        if (equals(other)) {
+            return this;
+        } else if (kind.compareTo(other.kind) > 0) {
+            return other.widen(this);
+        } else if (isNumber() && other.isNumber()) {
+            return widenNumber(other);
+        } else if (kind == Kind.LIST) {
+            ColumnType both = element().widen(other.element());
+            return both == null ? null : listOf(both);
+        }
+        return kind == Kind.DATE && other.kind == Kind.TIMESTAMP ? other : null;
+    }
+
+    private ColumnType widenNumber(ColumnType wider) {
+        if (wider.kind == Kind.LONG) {
+            return LONG;
+        } else if (wider.kind != Kind.DECIMAL) {
+            return kind == Kind.LONG ? DECIMAL : DOUBLE;
+        }
+        int digits = kind == Kind.INT ? 10 : kind == Kind.LONG ? 19 : precision;
+        if (digits == 0 || wider.precision == 0) {
+            return DECIMAL;
+        }
+        int fraction = Math.max(scale, wider.scale);
+        return decimal(Math.max(digits - scale, wider.precision - wider.scale) + fraction, fraction);
+    }
+
+    boolean isNumber() {
+        return Number.class.isAssignableFrom(kind.valueClass);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnType that
+                && kind == that.kind
+                && precision == that.precision
+                && scale == that.scale
+                && Objects.equals(element, that.element);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind.name(), precision, scale, element);
+    }
+
+    /** Such as {@code long}, {@code decimal(9,2)} or {@code list<string>}. */
+    @Override
+    public String toString() {
+        if (element != null) {
+            return "list<" + element + ">";
+        }
+        return precision > 0
+                ? "decimal(" + precision + "," + scale + ")"
+                : kind.name().toLowerCase(Locale.ROOT);
+    }
+
+    private Object readResolve() {
+        int constant = CONSTANTS.indexOf(this);
+        return constant < 0 ? this : CONSTANTS.get(constant);
+    }
+}

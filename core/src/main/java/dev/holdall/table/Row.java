@@ -1,0 +1,147 @@
+package dev.holdall.table;
+
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Keys;
+import java.io.Serializable;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a table, read by column name. Immutable.
+ *
+ * <p>A getter converts only without loss. It throws {@link HoldallException} for a value that it cannot give, and for
+ * an unknown name. Rows are equal when their schemas and values are, so they serve as keys.
+ */
+public final class Row implements Serializable {
+    private final Schema schema;
+    // A row holds its values, except that one lent to a function reads them from its batch.
+    private final @Nullable Object @Nullable [] values;
+    private final transient @Nullable Batch batch;
+    private final transient int index;
+
+    Row(Schema schema, @Nullable Object[] values) {
+        this.schema = schema;
+        this.values = values;
+        this.batch = null;
+        this.index = 0;
+    }
+
+    Row(Batch batch, int index) {
+        this.schema = batch.schema();
+        this.values = null;
+        this.batch = batch;
+        this.index = index;
+    }
+
+    /** A row that does not keep its batch in memory. */
+    static Row copyOf(Batch batch, int index) {
+        @Nullable Object[] values = new Object[batch.schema().size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = batch.column(i).get(index);
+        }
+        return new Row(batch.schema(), values);
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The value as its type's {@linkplain ColumnType#valueClass class}, or null. */
+    public @Nullable Object get(String column) {
+        return get(schema.indexOf(column));
+    }
+
+    /** Like {@link #get(String)}, by the column's index from 0. */
+    public @Nullable Object get(int column) {
+        return values != null
+                ? values[column]
+                : Objects.requireNonNull(batch).column(column).get(index);
+    }
+
+    /** The value converted as {@code Table.as} would. Null stays null, and is refused by a primitive class. */
+    @SuppressWarnings("unchecked") // Class.cast would refuse the box of a primitive
+    public <T> @Nullable T get(String column, Class<T> type) {
+        try {
+            return (T) Values.to(get(column), type);
+        } catch (IllegalArgumentException e) {
+            throw new HoldallException("Column " + Names.quote(column) + ": " + e.getMessage(), e.getCause());
+        }
+    }
+
+    public boolean isNull(String column) {
+        return get(column) == null;
+    }
+
+    /** The value as text, or null. */
+    public @Nullable String getString(String column) {
+        return get(column, String.class);
+    }
+
+    /** Throws on null. */
+    public boolean getBoolean(String column) {
+        return required(column, boolean.class);
+    }
+
+    /** Any whole number that fits. Throws on null. */
+    public int getInt(String column) {
+        return get(column) instanceof Integer number ? number : required(column, int.class);
+    }
+
+    /** Any whole number that fits. Throws on null. */
+    public long getLong(String column) {
+        Object value = get(column);
+        return value instanceof Long || value instanceof Integer
+                ? ((Number) value).longValue()
+                : required(column, long.class);
+    }
+
+    /** Any number whose digits a double keeps. Throws on null. */
+    public double getDouble(String column) {
+        Object value = get(column);
+        return value instanceof Double || value instanceof Integer
+                ? ((Number) value).doubleValue()
+                : required(column, double.class);
+    }
+
+    private <T> T required(String column, Class<T> primitive) {
+        return Objects.requireNonNull(get(column, primitive));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Row that) || !schema.equals(that.schema)) {
+            return false;
+        }
+        for (int i = 0; i < schema.size(); i++) {
+            if (!Keys.equal(Values.key(get(i)), Values.key(that.get(i)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The same in every JVM. */
+    @Override
+    public int hashCode() {
+        long hash = 0;
+        for (int i = 0; i < schema.size(); i++) {
+            hash = 31 * hash + Keys.hash(Values.key(get(i)));
+        }
+        return Long.hashCode(hash);
+    }
+
+    /** Such as <code>{name=Ada, age=36}</code>. */
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", "{", "}");
+        for (int i = 0; i < schema.size(); i++) {
+            text.add(schema.names().get(i) + "=" + Values.text(get(i)));
+        }
+        return text.toString();
+    }
+
+    private Object writeReplace() {
+        return batch == null ? this : copyOf(batch, index);
+    }
+}

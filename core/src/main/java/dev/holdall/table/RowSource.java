@@ -1,0 +1,105 @@
+package dev.holdall.table;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Task;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The way from a table to a bag of its rows, and back. */
+final class RowSource {
+    /** The operations of a bag that give only elements of their input. */
+    private static final Set<String> KEEPS_ROWS = Set.of("filter", "persist", "limit", "sortBy", "sample");
+
+    private RowSource() {}
+
+    /** @param table what {@link #of} is to find again, if anything */
+    static Plan<Row> rows(String step, Plan<Batch> batches, @Nullable TableSource table) {
+        return new Plan.Step<Batch, Row>(step, batches, new Unpack(table), true);
+    }
+
+    /** Packs rows that all have one schema. */
+    static Plan<Batch> pack(String step, Plan<Row> rows) {
+        return new Plan.Step<Row, Batch>(
+                step, rows, (input, task) -> new Packing<Row>(input, task, Row::schema, RowSource::copy), true);
+    }
+
+    private static void copy(Row row, BatchBuilder to) {
+        for (int i = 0; i < to.schema().size(); i++) {
+            to.set(i, row.get(i));
+        }
+    }
+
+    static TableSource of(Plan<Row> rows) {
+        TableSource whole = tableOf(rows);
+        if (whole != null) {
+            return whole;
+        }
+        Batches.Reader reader = (schema, columns) -> Batches.<Row>pack("fromRows", rows, schema, (row, to) -> {
+            if (!row.schema().equals(schema)) {
+                throw new IllegalArgumentException("the rows have different columns: " + columns(schema) + " and "
+                        + columns(row.schema()) + ". Concatenate the tables instead of their rows");
+            }
+            copy(row, to);
+        });
+        TableSource origin = origin(rows, true);
+        if (origin == null) {
+            return Batches.inferred("fromRows", rows, job -> schemaOfFirst(job, rows), reader);
+        }
+        Schema known = origin.knownSchema();
+        return known != null
+                ? Batches.declared(known, reader)
+                : Batches.inferred("fromRows", rows, job -> origin.schema(job, Projection.ALL), reader);
+    }
+
+    private static String columns(Schema schema) {
+        return Names.list(schema.names().stream()
+                        .map(name -> name + " " + schema.type(name))
+                        .toList())
+                .transform(list -> "(" + list + ")");
+    }
+
+    private static Schema schemaOfFirst(Job job, Plan<Row> rows) {
+        Plan<Schema> firsts = new Plan.Step<Row, Schema>(
+                "fromRows",
+                rows,
+                (input, task) ->
+                        Cursor.over(input.advance() ? List.of(input.current().schema()) : List.<Schema>of()),
+                false);
+        try (Cursor<Schema> schemas = job.stream(firsts)) {
+            if (schemas.advance()) {
+                return schemas.current();
+            }
+        }
+        TableSource origin = origin(rows, false);
+        return origin == null ? Schema.of(List.of(), List.of()) : origin.schema(job, Projection.ALL);
+    }
+
+    /** The nearest table up the plan. If {@code surely}, only one that all rows are known to come from. */
+    private static @Nullable TableSource origin(Plan<?> plan, boolean surely) {
+        Plan<?> node = plan;
+        while (tableOf(node) == null && !node.inputs().isEmpty() && (!surely || KEEPS_ROWS.contains(node.name()))) {
+            node = node.inputs().get(0);
+        }
+        return tableOf(node);
+    }
+
+    private static @Nullable TableSource tableOf(Plan<?> plan) {
+        return plan instanceof Plan.Step<?, ?> step && step.transform() instanceof Unpack unpack ? unpack.table : null;
+    }
+
+    private static final class Unpack implements Plan.Transform<Batch, Row> {
+        private final transient @Nullable TableSource table;
+
+        Unpack(@Nullable TableSource table) {
+            this.table = table;
+        }
+
+        @Override
+        public Cursor<Row> apply(Cursor<Batch> input, Task task) {
+            return new RowCursor<Row>(input, task, schema -> Row::copyOf);
+        }
+    }
+}

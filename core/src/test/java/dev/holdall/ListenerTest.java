@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Operations.Operation;
+import dev.holdall.engine.Bundle;
+import dev.holdall.engine.Cursor;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.JobEvent;
 import dev.holdall.engine.JobEvent.JobEnded;
@@ -17,6 +19,7 @@ import dev.holdall.engine.JobEvent.TaskEnded;
 import dev.holdall.engine.JobEvent.TaskStarted;
 import dev.holdall.engine.JobView;
 import dev.holdall.engine.Outline.Step;
+import dev.holdall.engine.Plan;
 import dev.holdall.engine.Progress;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.text.Text;
@@ -185,6 +188,36 @@ class ListenerTest {
                         firstJob.get().outline().stages().get(0).steps().get(1).out())
                 .toList();
         assertThat(seen).containsExactly(0L, 1L, 2L);
+    }
+
+    private static final class Rows extends Bundle {
+        private final int size;
+
+        Rows(int size) {
+            this.size = size;
+        }
+
+        @Override
+        public int size() {
+            return size;
+        }
+    }
+
+    @Test
+    void countsTheRecordsInsideBundles() {
+        Bag<Rows> source = Bag.of(new Rows(10), new Rows(0), new Rows(30)).on(engine);
+        Plan<Rows> halved = new Plan.Step<Rows, Rows>(
+                "halve",
+                source.plan(),
+                (input, task) -> new Cursor<Rows>() {
+                    @Override
+                    public boolean advance() {
+                        return input.advance() && emit(new Rows(input.current().size() / 2));
+                    }
+                },
+                true);
+        assertThat(source.with(halved).count()).isEqualTo(3);
+        assertThat(steps()).containsExactly(new Step("of", 40, 40, 0), new Step("halve", 40, 20, 0));
     }
 
     @Test

@@ -37,6 +37,14 @@ final class Account {
     }
 
     Count count(Plan<?> node) {
+        if (node instanceof Plan.Concat) {
+            // Its own cursor may be a read-ahead, which does not look into bundles.
+            return new Count(
+                    node.inputs().stream()
+                            .mapToLong(part -> count(part).records())
+                            .sum(),
+                    0);
+        }
         return new Count(of(node).tally.records(), node.inputs().isEmpty() ? badBelow(node) : 0);
     }
 

@@ -36,6 +36,9 @@ final class LocalTask extends ScratchTask {
 
     /** The same elements, for as long as they are wanted. */
     <T extends @Nullable Object> Cursor<T> watch(Cursor<T> input) {
+        if (scope.meter() != Meter.OfPartition.NONE) {
+            return new RecordCounter<T>(input, scope);
+        }
         return new StepCursor<T>(input) {
             @Override
             public boolean advance() {

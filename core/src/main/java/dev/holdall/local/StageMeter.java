@@ -43,7 +43,7 @@ final class StageMeter implements Meter.OfStage {
 
     @Override
     public <T extends @Nullable Object> Pipe<T> open(int partition, Scope scope, Supplier<Pipe<T>> opener) {
-        Partition meter = new Partition(partition);
+        Partition meter = new Partition(partition, scope);
         scope.meterWith(meter);
         meter.enter();
         try {
@@ -91,13 +91,15 @@ final class StageMeter implements Meter.OfStage {
 
     private final class Partition implements Meter.OfPartition, AutoCloseable {
         private final int index;
+        private final Scope scope;
         private final IdentityHashMap<Plan<?>, Tally.Reading> readings = new IdentityHashMap<>();
 
         /** How deep each thread is inside: one that works on the partition may take up a chunk of it as well. */
         private final Map<Thread, Integer> inside = new HashMap<>();
 
-        Partition(int index) {
+        Partition(int index, Scope scope) {
             this.index = index;
+            this.scope = scope;
         }
 
         @Override
@@ -137,8 +139,11 @@ final class StageMeter implements Meter.OfStage {
             }
             Tally.Reading reading = readings.computeIfAbsent(
                     node, unused -> job.account.of(node).tally.read(partition));
-            Cursor<T> cursor = pipe.cursor();
-            return pipe.closing(reading.add(cursor::count));
+            Pipe<T> counted = RecordCounter.isNeededFor(pipe.cursor())
+                    ? pipe.<T>then(bundles -> new RecordCounter<T>(bundles, scope))
+                    : pipe;
+            Cursor<T> cursor = counted.cursor();
+            return counted.closing(reading.add(() -> RecordCounter.recordsOf(cursor)));
         }
 
         @Override

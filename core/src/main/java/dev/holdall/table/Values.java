@@ -162,7 +162,9 @@ final class Values {
     private static @Nullable Function<String, @Nullable Object> parser(Class<?> type) {
         return switch (type.getName()) {
             case "java.lang.Boolean" ->
-                text -> (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) ? Boolean.valueOf(text) : null;
+                text -> (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"))
+                        ? Boolean.valueOf(text)
+                        : null;
             case "java.lang.Character" -> text -> text.length() == 1 ? text.charAt(0) : null;
             case "java.net.URI" -> URI::create;
             // The JDK also takes shorter and longer groups, and cuts the longer ones.

@@ -7,8 +7,6 @@ import dev.holdall.engine.Place;
 import dev.holdall.engine.Position;
 import dev.holdall.engine.Skipped;
 import dev.holdall.engine.Task;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +25,18 @@ public final class Block {
     private final Slice slice;
     private final int length;
     private final long offset;
+
+    /** Whether a CR comes just before the block. A delimiter can fall between a CR and its LF. */
+    private final boolean afterReturn;
+
     private byte @Nullable [] bytes;
 
     // The lines of the file before an index of the block. Errors come in order, so each counts on from the last.
     private long lines;
     private int countedTo;
 
-    Block(Slice slice, byte[] bytes, int length, long offset, long linesBefore) {
+    Block(Slice slice, byte[] bytes, int length, long offset, long linesBefore, boolean afterReturn) {
+        this.afterReturn = afterReturn;
         this.slice = slice;
         this.bytes = bytes;
         this.length = length;
@@ -99,21 +102,21 @@ public final class Block {
             return new Position(slice.name(), line(start), firstLine(bytes, start, length));
         }
         long at = offset + start;
-        try (InputStream text = slice.peek(at, at + EXCERPT_BYTES)) {
-            byte[] again = text.readNBytes(EXCERPT_BYTES);
-            return new Position(slice.name(), slice.linesBefore(at) + 1, firstLine(again, 0, again.length));
-        } catch (IOException e) {
-            throw slice.failure(e);
-        }
+        byte[] again = slice.peekBytes(at, at + EXCERPT_BYTES);
+        return new Position(slice.name(), slice.linesBefore(at) + 1, firstLine(again, 0, again.length));
+    }
+
+    int countLines(int from, int to) {
+        byte[] text = bytes();
+        boolean halfCounted = from < to && text[from] == '\n' && (from == 0 ? afterReturn : text[from - 1] == '\r');
+        return Bytes.countLines(text, from, to) - (halfCounted ? 1 : 0);
     }
 
     private synchronized long line(int start) {
         if (lines == UNCOUNTED) {
             lines = slice.linesBefore(offset);
         }
-        lines += start >= countedTo
-                ? Bytes.countLines(bytes(), countedTo, start)
-                : -Bytes.countLines(bytes(), start, countedTo);
+        lines += start >= countedTo ? countLines(countedTo, start) : -countLines(start, countedTo);
         countedTo = start;
         return lines + 1;
     }

@@ -9,14 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a range of text into blocks of whole records. What is left after a block's last record begins the next. */
 final class Blocks extends Cursor<Block> {
-    /** What a framing may need to see after a record to know that it has ended. */
-    private static final int LOOK_AHEAD = 4096;
+    private static final int LEAST_ROOM = 4096;
+    private static final int MOST_ROOM = Integer.MAX_VALUE - 2 * Block.PADDING;
 
     private final Slice slice;
     private final long end;
     private final Framing framing;
     private @Nullable InputStream text;
     private boolean ended;
+    private boolean afterReturn;
     private long offset;
     private long lines;
     private byte[] carried = {};
@@ -38,6 +39,7 @@ final class Blocks extends Cursor<Block> {
         try {
             if (text == null) {
                 text = slice.read(offset, end);
+                lines = slice.isCostly() ? slice.linesBefore(offset) : lines;
             }
             Block block = next(text);
             return block.length() > 0 && emit(block);
@@ -47,10 +49,10 @@ final class Blocks extends Cursor<Block> {
     }
 
     private Block next(InputStream in) throws IOException {
-        long expected = Math.max(LOOK_AHEAD, slice.expectedBytes(offset, end) + 1);
+        long expected = Math.max(LEAST_ROOM, slice.expectedBytes(offset, end) + 1);
         int room = (int) Math.max(
                 count() == 0 ? Math.min(expected, Buffers.USUAL_BYTES) : Buffers.USUAL_BYTES,
-                carried.length + LOOK_AHEAD);
+                carried.length + LEAST_ROOM);
         byte[] bytes = slice.buffers().take(room);
         System.arraycopy(carried, 0, bytes, 0, carried.length);
         int filled = carried.length;
@@ -67,25 +69,31 @@ final class Blocks extends Cursor<Block> {
             room = bytes.length - Block.PADDING;
         }
         carried = Arrays.copyOfRange(bytes, length, filled);
-        Block block = new Block(slice, bytes, length, offset, lines);
+        Block block = block(bytes, length);
         offset += length;
-        lines = lines != Block.UNCOUNTED && slice.isCostly()
-                ? lines + Bytes.countLines(bytes, 0, length)
-                : Block.UNCOUNTED;
+        lines = slice.isCostly() ? lines + block.countLines(0, length) : Block.UNCOUNTED;
+        afterReturn = length > 0 && bytes[length - 1] == '\r';
         return block;
+    }
+
+    private Block block(byte[] bytes, int length) {
+        if (count() == 0 && offset > 0 && bytes[0] == '\n') {
+            afterReturn = slice.peekBytes(offset - 1, offset)[0] == '\r';
+        }
+        return new Block(slice, bytes, length, offset, lines, afterReturn);
     }
 
     /** Makes room for a record that has filled the array. */
     private byte[] grow(byte[] bytes, int filled) {
-        int most = slice.options().maxRecordBytes() + LOOK_AHEAD;
+        int most = (int) Math.min(MOST_ROOM, (long) slice.options().maxRecordBytes() + framing.lookAhead());
         if (filled >= most) {
-            throw new Block(slice, bytes, filled, offset, lines).tooLong(0);
+            throw block(bytes, filled).tooLong(0);
         }
         try {
             return Arrays.copyOf(bytes, (int) Math.min(most, 2L * filled) + Block.PADDING);
         } catch (OutOfMemoryError oneArray) {
             throw new HoldallException(
-                    new Block(slice, bytes, filled, offset, lines).place(0).position(),
+                    block(bytes, filled).place(0).position(),
                     "the record is over " + filled + " bytes long, which the heap cannot hold",
                     oneArray);
         }

@@ -29,8 +29,9 @@ final class FileFinder {
             if (exact != null) {
                 finder.add(exact);
             } else {
-                for (String alternative : Glob.alternatives(absolute)) {
-                    finder.search(alternative);
+                int base = finder.existingFolders(absolute);
+                for (String alternative : Glob.alternatives(absolute.substring(base))) {
+                    finder.search(absolute.substring(0, base) + alternative, base);
                 }
             }
         } catch (IOException e) {
@@ -43,9 +44,24 @@ final class FileFinder {
         return List.copyOf(finder.found.values());
     }
 
-    private void search(String pattern) throws IOException {
+    /** How much of the pattern is folders that exist under their very names, such as a working folder with braces. */
+    private int existingFolders(String pattern) throws IOException {
+        int base = 0;
+        for (int from = 0, end; (end = pattern.indexOf('/', from)) >= 0; from = end + 1) {
+            String name = pattern.substring(from, end);
+            if (Glob.hasWildcard(name) || name.contains("{")) {
+                if (storage.find(pattern.substring(0, end)) == null) {
+                    break;
+                }
+                base = end;
+            }
+        }
+        return base;
+    }
+
+    private void search(String pattern, int base) throws IOException {
         List<String> names = List.of(pattern.split("/", -1));
-        int fixed = 1;
+        int fixed = pattern.substring(0, base).split("/", -1).length;
         while (fixed < names.size() - 1 && !Glob.hasWildcard(names.get(fixed))) {
             fixed++;
         }
@@ -80,6 +96,9 @@ final class FileFinder {
         String before = name.substring(0, stars);
         String after = name.substring(stars).replaceFirst("^\\*+", "");
         search(folder, name.equals("**") ? rest : prepend(before + "*" + after, rest));
+        if (name.equals("**") && rest.isEmpty()) {
+            return;
+        }
         if (!before.isEmpty()) {
             search(folder, prepend(before + "*", prepend("**" + after, rest)));
             return;

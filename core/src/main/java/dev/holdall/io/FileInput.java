@@ -37,7 +37,10 @@ public abstract class FileInput<R extends FileInput<R>> {
 
     /** The encoding of files without a byte order mark, UTF-8 by default. Invalid bytes make a bad record. */
     public final R charset(Charset charset) {
-        return with(options.with(copy -> copy.charset = charset.name()));
+        return with(options.with(copy -> {
+            copy.charset = charset.name();
+            copy.charsetIsGiven = true;
+        }));
     }
 
     /** The longest record as UTF-8, 64 MiB by default. A longer one fails the job, even when bad records are skipped. */

@@ -4,8 +4,10 @@ import dev.holdall.engine.Cursor;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Source;
 import dev.holdall.engine.Task;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -130,7 +132,15 @@ public final class FileSet implements Serializable {
     }
 
     static HoldallException cannotRead(String file, IOException cause) {
-        boolean worded = cause.getClass() == IOException.class && cause.getMessage() != null;
-        return new HoldallException("Cannot read " + file + ": " + (worded ? cause.getMessage() : cause), cause);
+        String reason;
+        if (cause instanceof NoSuchFileException) {
+            reason = "it has been moved or deleted, or is a link to nothing";
+        } else if (cause instanceof EOFException) {
+            reason = "it is cut short";
+        } else {
+            boolean worded = cause.getClass() == IOException.class && cause.getMessage() != null;
+            reason = worded ? cause.getMessage() : cause.toString();
+        }
+        return new HoldallException("Cannot read " + file + ": " + reason, cause);
     }
 }

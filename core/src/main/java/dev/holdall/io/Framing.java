@@ -8,4 +8,9 @@ public interface Framing {
      * and more text follows after {@code length}.
      */
     int lastBoundary(byte[] bytes, int length);
+
+    /** How much text after a record it may take to know that the record has ended. */
+    default int lookAhead() {
+        return 4096;
+    }
 }

@@ -4,8 +4,6 @@ import dev.holdall.engine.ChunkedSource.Chunk;
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Place;
 import dev.holdall.engine.Task;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -50,13 +48,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         // Each probe begins a byte early, since it is the byte before a line that marks it.
         long at = offset - 1;
         for (int size = FIRST_PROBE; at + 1 < end; size = Math.min(4 * size, Buffers.USUAL_BYTES)) {
-            slice.checkCancelled();
-            byte[] bytes;
-            try (InputStream text = slice.peek(at, Math.min(end, at + size))) {
-                bytes = text.readAllBytes();
-            } catch (IOException e) {
-                throw slice.failure(e);
-            }
+            byte[] bytes = slice.peekBytes(at, Math.min(end, at + size));
             for (int i = 1; i < bytes.length; i++) {
                 if (bytes[i - 1] == '\n' || (bytes[i - 1] == '\r' && bytes[i] != '\n')) {
                     return at + i;

@@ -31,11 +31,15 @@ final class LineIndex {
         return ThreadLocalRandom.current().nextLong();
     }
 
-    static LineIndex of(long snapshot, InputFile file) {
-        return Known.INDEXES.get(new Key(snapshot, file.name(), file.offset()), key -> new LineIndex());
+    /** The line ends before {@code offset} in the text of {@code slice}'s file. */
+    static long linesBefore(long snapshot, InputFile file, long offset, Slice slice) throws IOException {
+        LineIndex index = offset < STRIDE
+                ? new LineIndex()
+                : Known.INDEXES.get(new Key(snapshot, file.name(), file.offset()), key -> new LineIndex());
+        return index.count(offset, slice);
     }
 
-    synchronized long linesBefore(long offset, Slice slice) throws IOException {
+    private synchronized long count(long offset, Slice slice) throws IOException {
         int stride = (int) Math.min(offset / STRIDE, known - 1);
         long position = (long) stride * STRIDE;
         long count = lines[stride];

@@ -58,8 +58,11 @@ final class LocalRange extends InputStream {
     /** Returns -1 if the file no longer has these bytes. */
     private int copy(Mapping from, byte[] into, int offset, int length) throws IOException {
         try {
+            // A page that is gone reads as zeros, or raises a fault that the JVM may throw some time later.
+            if (channel.size() < position + length) {
+                return -1;
+            }
             from.copy(position, into, offset, length);
-            // A page that is gone reads as zeros or raises a fault, which the JVM throws by the next native call.
             return channel.size() < position + length ? -1 : length;
         } catch (InternalError fault) {
             throw new IOException("it has shrunk, or its disk has failed, while being read", fault);

@@ -33,9 +33,10 @@ enum LocalStorage implements Storage {
     @Override
     public String absolute(String path) {
         String plain = path.replace(File.separatorChar, '/');
-        if (plain.startsWith("file:/")) {
-            plain = URLDecoder.decode(
-                    plain.replaceFirst("^file:(//(localhost)?)?", "").replace("+", "%2B"), UTF_8);
+        if (plain.regionMatches(true, 0, "file:/", 0, "file:/".length())) {
+            // The decoder is made for forms, where a plus is a space and a lone percent sign an error.
+            String escaped = plain.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B");
+            plain = URLDecoder.decode(escaped.replaceFirst("(?i)^file:(//(localhost)?)?", ""), UTF_8);
         }
         // Through File, as a Path refuses wildcards on Windows.
         String absolute = new File(plain).getAbsolutePath().replace(File.separatorChar, '/');
@@ -73,7 +74,7 @@ enum LocalStorage implements Storage {
     @Override
     public List<StoredFile> list(String folder) throws IOException {
         List<StoredFile> files = new ArrayList<>();
-        Path path = Path.of(folder + "/");
+        Path path = named(folder + "/");
         try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
             for (Path child : children) {
                 StoredFile file = describe(folder + "/" + child.getFileName(), child);
@@ -94,6 +95,14 @@ enum LocalStorage implements Storage {
         return Path.of(path).toRealPath().toString();
     }
 
+    private static Path named(String path) throws IOException {
+        try {
+            return Path.of(path);
+        } catch (InvalidPathException e) {
+            throw new IOException("the JVM's locale cannot spell this name. Start it with LANG=C.UTF-8", e);
+        }
+    }
+
     /** Whether following {@code child} would list a folder that the walk is already inside. */
     private static boolean leadsBack(Path child, Path folder) throws IOException {
         for (Path above = folder; above != null && Files.isSymbolicLink(child); above = above.getParent()) {
@@ -110,7 +119,7 @@ enum LocalStorage implements Storage {
      */
     @Override
     public StoredFile pin(StoredFile file) throws IOException {
-        Path path = Path.of(file.path());
+        Path path = named(file.path());
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
             throw new IOException("it is a pipe or a device, which cannot be read twice. Save it to a file first");
@@ -150,7 +159,7 @@ enum LocalStorage implements Storage {
             throws IOException {
         CRC32 ends = new CRC32();
         ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(length, FINGERPRINT_BYTES));
-        for (long position : new long[] {0, length - bytes.capacity()}) {
+        for (long position : length > FINGERPRINT_BYTES ? new long[] {0, length - FINGERPRINT_BYTES} : new long[] {0}) {
             bytes.clear();
             while (bytes.hasRemaining() && channel.read(bytes, position + bytes.position()) > 0) {}
             ends.update(bytes.flip());

@@ -1,6 +1,7 @@
 package dev.holdall.io;
 
 import java.io.Serializable;
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +13,7 @@ public final class ReadOptions implements Serializable {
     final List<String> files;
     long blockSize = 16 << 20;
     String charset = "UTF-8";
+    boolean charsetIsGiven;
     int maxRecordBytes = 64 << 20;
     boolean skipsBadRecords;
 
@@ -34,6 +36,12 @@ public final class ReadOptions implements Serializable {
     }
 
     public static ReadOptions of(Path... files) {
+        for (Path file : files) {
+            // Its text would name some other file, on the default one.
+            if (!file.getFileSystem().equals(FileSystems.getDefault())) {
+                throw new IllegalArgumentException(file.toUri() + " is not on the default file system");
+            }
+        }
         return of(Arrays.stream(files).map(Path::toString).toList());
     }
 
@@ -45,11 +53,17 @@ public final class ReadOptions implements Serializable {
         return skipsBadRecords;
     }
 
+    /** These options for text that is meant to hold NUL characters, which are otherwise a sign that it is not UTF-8. */
+    public ReadOptions withNuls() {
+        return with(copy -> copy.charsetIsGiven = true);
+    }
+
     /** A copy with one change. Fields are set nowhere else. */
     ReadOptions with(Consumer<ReadOptions> change) {
         ReadOptions copy = new ReadOptions(files);
         copy.blockSize = blockSize;
         copy.charset = charset;
+        copy.charsetIsGiven = charsetIsGiven;
         copy.maxRecordBytes = maxRecordBytes;
         copy.skipsBadRecords = skipsBadRecords;
         copy.storage = storage;

@@ -8,11 +8,13 @@ import dev.holdall.engine.Task;
 import dev.holdall.io.FileSet.Range;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of one file that a task reads. For writers of formats.
@@ -21,6 +23,14 @@ import org.apache.commons.io.input.ProxyInputStream;
  * that way is cut; any other is one {@linkplain #isWhole whole} slice.
  */
 public final class Slice {
+    /** That of UTF-32LE begins like that of UTF-16LE, so it comes first. */
+    private static final List<ByteOrderMark> MARKS = List.of(
+            ByteOrderMark.UTF_8,
+            ByteOrderMark.UTF_32LE,
+            ByteOrderMark.UTF_32BE,
+            ByteOrderMark.UTF_16LE,
+            ByteOrderMark.UTF_16BE);
+
     private final Range range;
     private final long snapshot;
     private final ReadOptions options;
@@ -46,8 +56,8 @@ public final class Slice {
         StoredFile file = range.file().stored();
         int mark = -1;
         if (range.to() - range.from() < range.file().length()) {
-            try (BOMInputStream head = marked(range.file().storage().read(file, 0, Math.min(4, file.length())))) {
-                ByteOrderMark found = head.getBOM();
+            try (InputStream in = range.file().storage().read(file, 0, Math.min(Signature.HEAD_BYTES, file.length()))) {
+                ByteOrderMark found = markOf(in.readAllBytes(), options);
                 mark = found == null ? 0 : found.equals(ByteOrderMark.UTF_8) ? found.length() : -1;
             } catch (IOException e) {
                 throw FileSet.cannotRead(file.path(), e);
@@ -109,6 +119,18 @@ public final class Slice {
         return new Blocks(this, from, to, framing);
     }
 
+    /** The text from {@code from} up to {@code to} or the file's end, as {@link #peek} gives it. */
+    public byte[] peekBytes(long from, long to) {
+        checkCancelled();
+        try (InputStream text = peek(from, to)) {
+            byte[] bytes = new byte[Math.toIntExact(Math.min(to, fileEnd()) - from)];
+            int length = text.readNBytes(bytes, 0, bytes.length);
+            return length == bytes.length ? bytes : Arrays.copyOf(bytes, length);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
     /** The exception to throw when reading has failed. */
     public HoldallException failure(IOException cause) {
         return FileSet.cannotRead(name(), cause);
@@ -131,10 +153,14 @@ public final class Slice {
         InputStream content = raw;
         try {
             content = range.file().unpack(raw);
-            BOMInputStream unpacked = marked(content);
-            Charset charset = Charset.forName(unpacked.hasBOM() ? unpacked.getBOMCharsetName() : options.charset);
+            byte[] head = content.readNBytes(Signature.HEAD_BYTES);
+            ByteOrderMark found = markOf(head, options);
+            int skipped = found == null ? 0 : found.length();
+            PushbackInputStream unmarked = new PushbackInputStream(content, Signature.HEAD_BYTES);
+            unmarked.unread(head, skipped, head.length - skipped);
+            Charset charset = Charset.forName(found == null ? options.charset : found.getCharsetName());
             transcoded = !charset.equals(UTF_8);
-            InputStream text = transcoded ? new Transcoder(unpacked, charset) : unpacked;
+            InputStream text = transcoded ? new Transcoder(unmarked, charset) : unmarked;
             text.skipNBytes(from);
             return text;
         } catch (IOException | RuntimeException | Error e) {
@@ -143,16 +169,15 @@ public final class Slice {
         }
     }
 
-    private static BOMInputStream marked(InputStream in) throws IOException {
-        return BOMInputStream.builder()
-                .setInputStream(in)
-                .setByteOrderMarks(
-                        ByteOrderMark.UTF_8,
-                        ByteOrderMark.UTF_16LE,
-                        ByteOrderMark.UTF_16BE,
-                        ByteOrderMark.UTF_32LE,
-                        ByteOrderMark.UTF_32BE)
-                .get();
+    /** The mark that a file begins with. Fails if it has none and is plainly not text. */
+    private static @Nullable ByteOrderMark markOf(byte[] head, ReadOptions options) throws IOException {
+        for (ByteOrderMark mark : MARKS) {
+            if (Arrays.equals(head, 0, Math.min(head.length, mark.length()), mark.getBytes(), 0, mark.length())) {
+                return mark;
+            }
+        }
+        Signature.check(head, options.charsetIsGiven);
+        return null;
     }
 
     private InputStream counted(InputStream stored) {
@@ -176,7 +201,7 @@ public final class Slice {
 
     long linesBefore(long offset) {
         try {
-            return offset == 0 ? 0 : LineIndex.of(snapshot, range.file()).linesBefore(offset, this);
+            return offset == 0 ? 0 : LineIndex.linesBefore(snapshot, range.file(), offset, this);
         } catch (IOException e) {
             throw failure(e);
         }

@@ -24,16 +24,18 @@ public final class ClassTable implements Serializable {
     /** By number, the classes that this table was copied with. */
     private final transient List<Name> inherited;
 
+    private final transient Constants constants;
     private final transient Map<Class<?>, Slot> byClass = new ConcurrentHashMap<>();
     /** Replaced, never changed. Null where an inherited class has not been needed yet. */
     private transient volatile @Nullable Slot[] byId;
 
     /** A table for values that stay in this JVM. */
     public ClassTable() {
-        this(false, List.of());
+        this(false, List.of(), new Constants());
     }
 
-    private ClassTable(boolean forOtherJvms, List<Name> inherited) {
+    private ClassTable(boolean forOtherJvms, List<Name> inherited, Constants constants) {
+        this.constants = constants;
         this.forOtherJvms = forOtherJvms;
         this.inherited = inherited;
         this.byId = new Slot[inherited.size()];
@@ -41,7 +43,11 @@ public final class ClassTable implements Serializable {
 
     /** A table whose codecs refuse to write what only this JVM could read: lambdas that are not serializable. */
     public static ClassTable forOtherJvms() {
-        return new ClassTable(true, List.of());
+        return new ClassTable(true, List.of(), new Constants());
+    }
+
+    Constants constants() {
+        return constants;
     }
 
     Slot slot(Class<?> type) {
@@ -91,14 +97,15 @@ public final class ClassTable implements Serializable {
         for (Slot slot : byId) {
             names.add(slot == null ? inherited.get(names.size()) : Name.OF.get(slot.type()));
         }
-        return new Copy(forOtherJvms, names);
+        return new Copy(forOtherJvms, names, constants.toBytes());
     }
 
     record Slot(int id, Class<?> type, Form form) {}
 
-    private record Copy(boolean forOtherJvms, List<Name> names) implements Serializable {
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    private record Copy(boolean forOtherJvms, List<Name> names, byte[] constants) implements Serializable {
         Object readResolve() {
-            return new ClassTable(forOtherJvms, names);
+            return new ClassTable(forOtherJvms, names, Constants.fromBytes(constants));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.holdall.spill;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,19 @@ public final class Codec {
             case SEEN -> seen.get(in.readVarInt(true));
             default -> depth == 0 ? readRoot(in, tag) : readObject(in, tag);
         };
+    }
+
+    /**
+     * Appends a number that stands for something that many values share, such as a schema. The class table holds the
+     * constant itself, which must be immutable and have an {@code equals}.
+     */
+    public void writeConstant(Output out, Serializable constant) {
+        out.writeVarInt(classes.constants().number(constant), true);
+    }
+
+    /** Reads what {@link #writeConstant} wrote. */
+    public Serializable readConstant(Input in) {
+        return classes.constants().get(in.readVarInt(true));
     }
 
     private void writeRoot(Output out, Object value) {

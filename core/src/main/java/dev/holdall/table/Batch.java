@@ -1,13 +1,16 @@
 package dev.holdall.table;
 
+import dev.holdall.engine.Bundle;
+import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Place;
+import dev.holdall.engine.Task;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a table as typed columns, made by a {@link BatchBuilder}. Immutable. For writers of formats. */
-public final class Batch {
+public final class Batch extends Bundle {
     private final Schema schema;
     private final int size;
     private final Column[] columns;
@@ -25,6 +28,7 @@ public final class Batch {
     }
 
     /** The number of rows, which a batch without columns has too. */
+    @Override
     public int size() {
         return size;
     }
@@ -48,6 +52,29 @@ public final class Batch {
         Column[] chosen = new Column[other.size()];
         Arrays.setAll(chosen, column);
         return new Batch(other, size, chosen, places);
+    }
+
+    Batch project(Projection wanted) {
+        Schema fewer = wanted.of(schema);
+        return fewer.size() == schema.size()
+                ? this
+                : withColumns(fewer, i -> columns[schema.indexOf(fewer.names().get(i))]);
+    }
+
+    /** The exception to throw when a step has failed on a row. */
+    RuntimeException failure(Task task, int row, Exception cause) {
+        Cursor<Row> atRow = new Cursor<Row>() {
+            @Override
+            public boolean advance() {
+                return false;
+            }
+
+            @Override
+            public @Nullable Place place() {
+                return places.apply(row);
+            }
+        };
+        return task.failure(atRow, cause);
     }
 
     /** These rows, which are in ascending order. */

@@ -35,9 +35,13 @@ public final class BatchBuilder {
 
     public BatchBuilder(Schema schema) {
         this.schema = schema;
-        this.mostRows = Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, MOST_BYTES / Long.BYTES / (schema.size() + 1)));
+        this.mostRows = mostRows(schema);
         this.capacity = Math.min(FIRST_CAPACITY, mostRows);
         this.columns = new ColumnBuilder[schema.size()];
+    }
+
+    static int mostRows(Schema schema) {
+        return Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, MOST_BYTES / Long.BYTES / (schema.size() + 1)));
     }
 
     public Schema schema() {

@@ -66,6 +66,14 @@ public final class Batches {
         return table.batches();
     }
 
+    /**
+     * The table with each {@link ColumnType#DECIMAL} as the narrowest {@link ColumnType#decimal} that holds its values,
+     * for formats that need a precision. Where there is such a column, the schema takes a pass over it.
+     */
+    public static Table fixDecimals(Table table) {
+        return table.withFixedDecimals();
+    }
+
     private record Declared(Schema knownSchema, Reader reader) implements TableSource {
         @Override
         public Schema schema(Job job, Projection wanted) {

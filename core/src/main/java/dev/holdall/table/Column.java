@@ -1,11 +1,13 @@
 package dev.holdall.table;
 
+import java.lang.reflect.Array;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +80,13 @@ public abstract sealed class Column {
 
     final Data data() {
         return data;
+    }
+
+    /** The arrays, no longer than they need be. */
+    final Data trimmed() {
+        return Array.getLength(data.values()) <= size() + 1
+                ? data
+                : take(IntStream.range(0, size()).toArray()).data;
     }
 
     /** A compact copy of these rows. */

@@ -59,7 +59,7 @@ public final class Row implements Serializable {
                 : Objects.requireNonNull(batch).column(column).get(index);
     }
 
-    /** The value converted as {@code Table.as} would. Null stays null, and is refused by a primitive class. */
+    /** The value converted as {@link Table#as} would. Null stays null, and is refused by a primitive class. */
     @SuppressWarnings("unchecked") // Class.cast would refuse the box of a primitive
     public <T> @Nullable T get(String column, Class<T> type) {
         try {

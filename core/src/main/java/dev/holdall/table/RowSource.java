@@ -15,15 +15,27 @@ final class RowSource {
 
     private RowSource() {}
 
-    /** @param table what {@link #of} is to find again, if anything */
-    static Plan<Row> rows(String step, Plan<Batch> batches, @Nullable TableSource table) {
-        return new Plan.Step<Batch, Row>(step, batches, new Unpack(table), true);
+    /** The rows of {@code table}, in which {@link #of} finds it again. */
+    static Plan<Row> rows(Plan<Batch> batches, TableSource table) {
+        return new Plan.Step<Batch, Row>("rows", batches, new Unpack(table), true);
+    }
+
+    /** Rows with only the wanted columns. */
+    static Plan<Row> unpack(Plan<Batch> batches, Projection wanted) {
+        return new Plan.Step<Batch, Row>(
+                "rows",
+                batches,
+                (input, task) -> new RowCursor<Row>(
+                        Cursor.flatten(input, batch -> Cursor.over(List.of(batch.project(wanted)))),
+                        task,
+                        schema -> Row::copyOf),
+                true);
     }
 
     /** Packs rows that all have one schema. */
-    static Plan<Batch> pack(String step, Plan<Row> rows) {
+    static Plan<Batch> pack(Plan<Row> rows) {
         return new Plan.Step<Row, Batch>(
-                step, rows, (input, task) -> new Packing<Row>(input, task, Row::schema, RowSource::copy), true);
+                "table", rows, (input, task) -> new Packing<Row>(input, task, Row::schema, RowSource::copy), true);
     }
 
     private static void copy(Row row, BatchBuilder to) {
@@ -55,10 +67,10 @@ final class RowSource {
     }
 
     private static String columns(Schema schema) {
-        return Names.list(schema.names().stream()
-                        .map(name -> name + " " + schema.type(name))
-                        .toList())
-                .transform(list -> "(" + list + ")");
+        List<String> columns = schema.names().stream()
+                .map(name -> name + " " + schema.type(name))
+                .toList();
+        return "(" + Names.list(columns) + ")";
     }
 
     private static Schema schemaOfFirst(Job job, Plan<Row> rows) {
@@ -93,7 +105,7 @@ final class RowSource {
     private static final class Unpack implements Plan.Transform<Batch, Row> {
         private final transient @Nullable TableSource table;
 
-        Unpack(@Nullable TableSource table) {
+        Unpack(TableSource table) {
             this.table = table;
         }
 

@@ -9,6 +9,7 @@ import dev.holdall.engine.Engine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Job;
 import dev.holdall.engine.Plan;
+import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
 import java.io.Serializable;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A method that returns a table or a bag runs nothing, and a job builds only the columns that it needs. Columns are
  * named exactly. An unknown name is a {@link HoldallException}: at once if the schema is known, and otherwise before
- * the job gives a row. Joins and aggregates go through {@link #rows}, {@code as} or SQL.
+ * the job gives a row. Joins and aggregates go through {@link #rows}, {@link #as} or SQL.
  */
 public final class Table {
     private final TableSource source;
@@ -32,7 +33,15 @@ public final class Table {
         this.home = home;
     }
 
-    // FROM
+    /**
+     * A row for each record, and a column for each component. A nested record's components get dotted names; lists of
+     * records, maps and the like are kept as JSON text.
+     *
+     * @throws IllegalArgumentException if the class is not a record's, or no column can hold one of its components
+     */
+    public static <R> Table from(Bag<? extends R> bag, Class<R> recordType) {
+        return new Table(new RecordColumns<R>(recordType).source(bag.plan()), bag);
+    }
 
     /**
      * The table of rows that came from {@link #rows} and have one schema. Where the plan does not tell which that is,
@@ -71,18 +80,92 @@ public final class Table {
         return with(Reshaped.rename(source, requireNonNull(column), requireNonNull(newName)));
     }
 
-    // OPS
+    /**
+     * With what {@code value} gives for each row, in place of the column of that name or else at the end. A value that
+     * the type cannot hold without loss fails the job.
+     */
+    public Table withColumn(String name, ColumnType type, Fn<? super Row, ? extends @Nullable Object> value) {
+        return with(new Computed(source, requireNonNull(name), requireNonNull(type), requireNonNull(value)));
+    }
+
+    // Rows
+
+    /** The first n rows, or all if there are fewer. */
+    public Table head(int n) {
+        atLeastZero(n);
+        return with(source instanceof Sorted sorted ? sorted.head(n) : new Head(source, n));
+    }
+
+    /** The rows that pass. All columns are built for {@code keep}, so select first where it reads only some. */
+    public Table where(Condition<? super Row> keep) {
+        return with(new Filtered(source, requireNonNull(keep)));
+    }
+
+    /** Smallest first, by the first column and among equals by the next. Stable; NaN and then null come last. */
+    public Table sortBy(String... columns) {
+        return with(Sorted.by(source, List.of(columns), 0));
+    }
+
+    /** Like {@link #sortBy}, with the largest first in each column. NaN and null still come last. */
+    public Table sortByDescending(String... columns) {
+        return with(Sorted.by(source, List.of(columns), columns.length));
+    }
+
+    /**
+     * This table's rows and then the other's. Columns match by name and {@linkplain ColumnType#widen widen}, or else it
+     * is an error. One that a table lacks is null in its rows.
+     */
+    public Table concat(Table other) {
+        TableSource both = new Concatenated(source, other.source);
+        both.knownSchema(); // fails now if it can
+        Plan<Batch> nothing = new Plan.Concat<Batch>(List.of());
+        return new Table(both, home.with(nothing).concat(other.home.with(nothing)));
+    }
+
+    /**
+     * Each distinct value of a column, null included, and under "count" how often it occurs. The most frequent comes
+     * first, and equal counts in the order of their values. A column that is itself called "count" becomes "value".
+     */
+    public Table valueCounts(String column) {
+        return with(Counted.of(source, requireNonNull(column)));
+    }
 
     // To bags
 
     /** The rows. Each holds its own values, so select first where only some are wanted. */
     public Bag<Row> rows() {
-        return home.with(RowSource.rows("rows", read(Projection.ALL), source));
+        return home.with(RowSource.rows(read(Projection.ALL), source));
     }
 
-    // AS
+    /**
+     * A record for each row. A component takes the column of just its name, or else the one that differs from it only
+     * in case, spaces and punctuation. A nested record takes dotted names, and is null where all its columns are. A
+     * value that would change in its component fails the job, as does null in a primitive.
+     *
+     * @throws IllegalArgumentException if the class is not a record's, or a component cannot be made from a column
+     */
+    public <R> Bag<R> as(Class<R> recordType) {
+        RecordColumns<R> record = new RecordColumns<R>(recordType);
+        Plan<Batch> batches = checked(source, record.projection(), record::reader);
+        return home.with(new Plan.Step<Batch, R>(
+                "as", batches, (input, task) -> new RowCursor<R>(input, task, record::reader), true));
+    }
 
     // How it runs
+
+    /** This table with all its columns, kept by the engine once it has been computed; see {@link Bag#persist}. */
+    public Table persist() {
+        return source instanceof Persisted ? this : with(new Persisted(source));
+    }
+
+    /** Frees what the engine keeps for this table, if it came from {@link #persist}, and gives the one not kept. */
+    public Table unpersist() {
+        if (source instanceof Persisted persisted) {
+            home.engine().unpersist(persisted.id());
+            return with(persisted.input);
+        }
+        return this;
+    }
 
     /** This table, and all that is made from it, running on {@code engine}. */
     public Table on(Engine engine) {
@@ -114,13 +197,25 @@ public final class Table {
         return rows().write(output, folder);
     }
 
-    // PREVIEW
+    /** The first ten rows, aligned under their names and types. Long cells and wide tables are cut. */
+    public String preview() {
+        return preview(10);
+    }
+
+    /** Like {@link #preview()}, with this many rows. */
+    public String preview(int rows) {
+        return Preview.of(this, atLeastZero(rows));
+    }
 
     /** The schema if it is known. Runs nothing. */
     @Override
     public String toString() {
         Schema known = source.knownSchema();
         return known == null ? "Table (columns not yet inferred)" : "Table (" + Names.list(known.names()) + ")";
+    }
+
+    Table withFixedDecimals() {
+        return with(FixedDecimals.of(source));
     }
 
     Bag<Batch> batches() {
@@ -146,9 +241,23 @@ public final class Table {
             return plan;
         }
         return new Plan.Deferred<Batch>("check columns", List.of(), List.of(plan), plan.partitions(), job -> {
-            check.accept(source.schema(job, wanted));
+            Schema columns = source.schema(job, wanted);
+            try {
+                check.accept(columns);
+            } catch (HoldallException e) {
+                // Its message can list only the columns that were asked for.
+                check.accept(source.schema(job, Projection.ALL));
+                throw e;
+            }
             return plan;
         });
+    }
+
+    private static int atLeastZero(int rows) {
+        if (rows < 0) {
+            throw new IllegalArgumentException("The number of rows must be at least 0, not " + rows);
+        }
+        return rows;
     }
 
     private interface SchemaCheck extends Consumer<Schema>, Serializable {}

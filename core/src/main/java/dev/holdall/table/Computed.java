@@ -1,0 +1,91 @@
+package dev.holdall.table;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Task;
+import dev.holdall.function.Fn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table with one column that a function gives. As in {@link Packing}, a failure waits for the rows before it. */
+final class Computed extends Derived {
+    private final String name;
+    private final ColumnType type;
+    private final Fn<? super Row, ? extends @Nullable Object> value;
+
+    Computed(TableSource input, String name, ColumnType type, Fn<? super Row, ? extends @Nullable Object> value) {
+        super(input, List.of());
+        this.name = name;
+        this.type = type;
+        this.value = value;
+    }
+
+    /** The function may read any column. */
+    @Override
+    Projection needs(Projection wanted) {
+        return Projection.ALL;
+    }
+
+    @Override
+    Schema derive(Schema columns) {
+        return columns.with(name, type);
+    }
+
+    @Override
+    public Plan<Batch> read(Projection wanted) {
+        return new Plan.Step<Batch, Batch>(
+                "withColumn", input.read(Projection.ALL), (batches, task) -> new Computing(batches, task), true);
+    }
+
+    /** Cuts a batch where the new values alone would pass the bound in bytes. */
+    private final class Computing extends Cursor<Batch> {
+        private final Cursor<Batch> batches;
+        private final Task task;
+        private final BatchBuilder values = new BatchBuilder(Schema.of(List.of(name), List.of(type)));
+        private @Nullable Batch batch;
+        private @Nullable Schema schema;
+        private int row;
+        private @Nullable RuntimeException failure;
+
+        Computing(Cursor<Batch> batches, Task task) {
+            this.batches = batches;
+            this.task = task;
+        }
+
+        @Override
+        public boolean advance() {
+            while (failure == null) {
+                if (batch == null || schema == null || row == batch.size()) {
+                    if (!batches.advance()) {
+                        return false;
+                    }
+                    Batch next = batches.current();
+                    schema = batch != null && batch.schema().equals(next.schema()) ? schema : derive(next.schema());
+                    batch = next;
+                    row = 0;
+                } else if (compute(batch)) {
+                    Batch rest = batch.slice(row - values.size(), row);
+                    Column added = values.build().column(0);
+                    int index = schema.indexOf(name);
+                    return emit(rest.withColumns(schema, i -> i == index ? added : rest.column(i)));
+                }
+            }
+            throw failure;
+        }
+
+        /** Whether there are values to give. */
+        private boolean compute(Batch from) {
+            for (; row < from.size() && !values.isFull(); row++) {
+                task.checkCancelled();
+                try {
+                    values.set(0, value.apply(new Row(from, row)));
+                } catch (Exception e) {
+                    failure = from.failure(task, row, e);
+                    break;
+                }
+                values.endRow(null);
+            }
+            return values.size() > 0;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.holdall.table;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Task;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tables one after the other, with all the columns of each in a type that holds the values of all. */
+final class Concatenated implements TableSource {
+    private final List<TableSource> parts = new ArrayList<>();
+    private volatile @Nullable Schema known;
+
+    Concatenated(TableSource first, TableSource second) {
+        for (TableSource side : List.of(first, second)) {
+            parts.addAll(side instanceof Concatenated both ? both.parts : List.of(side));
+        }
+    }
+
+    @Override
+    public @Nullable Schema knownSchema() {
+        if (known == null) {
+            List<Schema> schemas = new ArrayList<>();
+            for (TableSource part : parts) {
+                Schema schema = part.knownSchema();
+                if (schema == null) {
+                    return null;
+                }
+                schemas.add(schema);
+            }
+            known = union(schemas);
+        }
+        return known;
+    }
+
+    @Override
+    public Schema schema(Job job, Projection wanted) {
+        return union(
+                parts.stream().map(part -> wanted.of(part.schema(job, wanted))).toList());
+    }
+
+    @Override
+    public Plan<Batch> read(Projection wanted) {
+        Plan<Batch> all = new Plan.Concat<Batch>(
+                parts.stream().map(part -> part.read(wanted)).toList());
+        Schema schema = knownSchema();
+        if (schema != null) {
+            return conform(all, wanted.of(schema));
+        }
+        return new Plan.Deferred<Batch>(
+                "match columns", List.of(), List.of(all), all.partitions(), job -> conform(all, schema(job, wanted)));
+    }
+
+    private static Schema union(List<Schema> schemas) {
+        Map<String, ColumnType> types = new LinkedHashMap<>();
+        for (Schema schema : schemas.stream().distinct().toList()) {
+            for (String name : schema.names()) {
+                ColumnType type = schema.type(name);
+                ColumnType before = types.getOrDefault(name, type);
+                ColumnType both = before.widen(type);
+                if (both == null) {
+                    throw new HoldallException("concat: the column " + Names.quote(name) + " holds " + before
+                            + " in one table and " + type + " in another. Give them one type with withColumn");
+                }
+                types.put(name, both);
+            }
+        }
+        return Schema.of(List.copyOf(types.keySet()), List.copyOf(types.values()));
+    }
+
+    /** Batches with just these columns: converted where their type differs, and null where they are missing. */
+    static Plan<Batch> conform(Plan<Batch> plan, Schema schema) {
+        return new Plan.Step<Batch, Batch>(
+                "match columns",
+                plan,
+                (batches, task) -> Cursor.flatten(batches, batch -> pieces(batch, schema, task)),
+                true);
+    }
+
+    /** A batch that gains many columns keeps to its bound by losing rows. */
+    private static Cursor<Batch> pieces(Batch batch, Schema schema, Task task) {
+        int most = schema.size() > batch.schema().size() ? BatchBuilder.mostRows(schema) : batch.size();
+        var starts = IntStream.iterate(0, from -> from < batch.size(), from -> from + most)
+                .iterator();
+        return new Cursor<Batch>() {
+            @Override
+            public boolean advance() {
+                if (!starts.hasNext()) {
+                    return false;
+                }
+                int from = starts.nextInt();
+                Batch piece = batch.slice(from, Math.min(from + most, batch.size()));
+                return emit(piece.withColumns(
+                        schema,
+                        i -> column(piece, schema.names().get(i), schema.types().get(i), task)));
+            }
+        };
+    }
+
+    private static Column column(Batch batch, String name, ColumnType type, Task task) {
+        Column given = batch.schema().has(name) ? batch.column(batch.schema().indexOf(name)) : null;
+        if (given == null) {
+            return new ColumnBuilder(type, batch.size()).build(batch.size());
+        } else if (given.type().equals(type)) {
+            return given;
+        }
+        BatchBuilder converted = new BatchBuilder(Schema.of(List.of(name), List.of(type)));
+        for (int row = 0; row < batch.size(); row++) {
+            try {
+                converted.set(0, given.get(row));
+            } catch (IllegalArgumentException e) {
+                throw batch.failure(task, row, e);
+            }
+            converted.endRow(null);
+        }
+        return converted.build().column(0);
+    }
+}

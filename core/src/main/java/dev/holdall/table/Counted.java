@@ -1,0 +1,143 @@
+package dev.holdall.table;
+
+import dev.holdall.Bag;
+import dev.holdall.Pair;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Each distinct value of a column with its count. A batch is counted on its codes or bits before a value is boxed. */
+final class Counted extends Derived {
+    private static final String COUNT = "count";
+
+    private final String column;
+
+    private Counted(TableSource input, String column) {
+        super(input, List.of(column));
+        this.column = column;
+    }
+
+    /** Most frequent first, and equal counts in the order of their values. */
+    static TableSource of(TableSource input, String column) {
+        return Sorted.by(new Counted(input, column), List.of(COUNT, valueName(column)), 1);
+    }
+
+    private static String valueName(String column) {
+        return column.equals(COUNT) ? "value" : column;
+    }
+
+    @Override
+    Projection needs(Projection wanted) {
+        return Projection.NONE.with(named);
+    }
+
+    @Override
+    Schema derive(Schema columns) {
+        return Schema.of(List.of(valueName(column), COUNT), List.of(columns.type(column), ColumnType.LONG));
+    }
+
+    @Override
+    public Plan<Batch> read(Projection wanted) {
+        Plan<Tally> tallies = new Plan.Step<Batch, Tally>(
+                "valueCounts",
+                input.read(needs(wanted)),
+                (batches, task) -> Cursor.flatten(
+                        batches,
+                        batch -> Cursor.over(tally(batch.column(batch.schema().indexOf(column))))),
+                true);
+        String name = valueName(column);
+        Plan<Pair<@Nullable Object, Tally>> totals = Bag.ofPlan(tallies)
+                .<@Nullable Object>reduceBy(tally -> Values.key(tally.value()), Tally::plus)
+                .plan();
+        return new Plan.Step<Pair<@Nullable Object, Tally>, Batch>(
+                "valueCounts",
+                totals,
+                (input, task) -> new Packing<Pair<@Nullable Object, Tally>>(
+                        input,
+                        task,
+                        first -> Schema.of(
+                                List.of(name, COUNT), List.of(first.value().type(), ColumnType.LONG)),
+                        (total, row) -> {
+                            row.set(0, total.value().value());
+                            row.setLong(1, total.value().count());
+                        }),
+                true);
+    }
+
+    /** It carries the type, which may not be known when the plan is made. */
+    private record Tally(ColumnType type, @Nullable Object value, long count) {
+        Tally plus(Tally later) {
+            return new Tally(type, value, count + later.count);
+        }
+    }
+
+    private static List<Tally> tally(Column values) {
+        int[] counts = values instanceof Column.Strings strings ? byCode(strings) : byBits(values);
+        List<Tally> tallies = new ArrayList<>();
+        int nulls = values.size();
+        for (int row = 0; row < counts.length; row++) {
+            if (counts[row] > 0) {
+                tallies.add(new Tally(values.type(), values.get(row), counts[row]));
+                nulls -= counts[row];
+            }
+        }
+        if (nulls > 0) {
+            tallies.add(new Tally(values.type(), null, nulls));
+        }
+        return tallies;
+    }
+
+    /** For each row that is the first with its code, how many have it. */
+    private static int[] byCode(Column.Strings values) {
+        int[] counts = new int[values.size()];
+        int[] firstRows = new int[values.codes()];
+        for (int row = 0; row < counts.length; row++) {
+            if (!values.isNull(row)) {
+                int code = values.code(row);
+                if (firstRows[code] == 0) {
+                    firstRows[code] = row + 1;
+                }
+                counts[firstRows[code] - 1]++;
+            }
+        }
+        return counts;
+    }
+
+    /** The same for bits. One that is displaced from the table starts anew, which the shuffle's sum makes good. */
+    private static int[] byBits(Column values) {
+        int[] counts = new int[values.size()];
+        int[] firstRows = new int[4 * Integer.highestOneBit(values.size() | 1)];
+        int shift = Long.numberOfLeadingZeros(firstRows.length - 1L);
+        boolean isBoxed = values instanceof Column.Boxed;
+        for (int row = 0; row < counts.length; row++) {
+            if (!values.isNull(row)) {
+                long bits = bits(values, row);
+                int slot = (int) ((bits * 0x9E3779B97F4A7C15L) >>> shift);
+                int first = firstRows[slot] - 1;
+                boolean same = first >= 0
+                        && bits(values, first) == bits
+                        && (!isBoxed || Objects.equals(values.get(first), values.get(row)))
+                        && (!(values instanceof Column.Times times) || times.nano(first) == times.nano(row));
+                if (!same) {
+                    first = row;
+                    firstRows[slot] = row + 1;
+                }
+                counts[first]++;
+            }
+        }
+        return counts;
+    }
+
+    private static long bits(Column values, int row) {
+        Object array = values.data().values();
+        if (array instanceof int[] ints) {
+            return ints[row];
+        } else if (array instanceof long[] longs) {
+            return longs[row];
+        }
+        return values.box(row).hashCode();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.holdall.table;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each {@link ColumnType#DECIMAL} column the least precision and scale that hold its values. */
+final class FixedDecimals {
+    private static final int MOST_DIGITS = 1000;
+
+    private FixedDecimals() {}
+
+    static TableSource of(TableSource table) {
+        Schema known = table.knownSchema();
+        if (known != null && free(known).isEmpty()) {
+            return table;
+        }
+        return Batches.inferred(
+                "fix decimals",
+                table.read(Projection.ALL),
+                job -> measure(job, table),
+                (schema, columns) -> Concatenated.conform(table.read(Projection.NONE.with(columns.names())), columns));
+    }
+
+    private static List<String> free(Schema schema) {
+        return schema.names().stream()
+                .filter(name -> innermost(schema.type(name)).equals(ColumnType.DECIMAL))
+                .toList();
+    }
+
+    private static Schema measure(Job job, TableSource table) {
+        Schema schema = table.schema(job, Projection.ALL);
+        List<String> names = free(schema);
+        if (names.isEmpty()) {
+            return schema;
+        }
+        List<List<Digits>> partitions = job.collect(new Plan.Step<Batch, List<Digits>>(
+                "fix decimals",
+                table.read(Projection.NONE.with(names)),
+                (batches, task) -> Cursor.over(List.of(measure(batches, names))),
+                false));
+        for (int i = 0; i < names.size(); i++) {
+            Digits most = Digits.NONE;
+            for (List<Digits> partition : partitions) {
+                most = most.and(partition.get(i));
+            }
+            schema = schema.with(names.get(i), most.replace(schema.type(names.get(i))));
+        }
+        return schema;
+    }
+
+    private static List<Digits> measure(Cursor<Batch> batches, List<String> names) {
+        Digits[] most = names.stream().map(name -> Digits.NONE).toArray(Digits[]::new);
+        while (batches.advance()) {
+            Batch batch = batches.current();
+            for (int i = 0; i < most.length; i++) {
+                Column column = batch.column(batch.schema().indexOf(names.get(i)));
+                for (int row = 0; row < batch.size(); row++) {
+                    most[i] = most[i].and(Digits.of(column.get(row)));
+                }
+            }
+        }
+        return List.of(most);
+    }
+
+    private static ColumnType innermost(ColumnType type) {
+        return type.kind() == ColumnType.Kind.LIST ? innermost(type.element()) : type;
+    }
+
+    /** How many stand before the point, and after it. Capped, so that a value such as 1e999999999 is refused later. */
+    private record Digits(long whole, long fraction) {
+        static final Digits NONE = new Digits(0, 0);
+
+        static Digits of(@Nullable Object value) {
+            if (value instanceof BigDecimal number) {
+                return new Digits((long) number.precision() - number.scale(), number.scale());
+            }
+            return value instanceof List<?> list ? list.stream().map(Digits::of).reduce(NONE, Digits::and) : NONE;
+        }
+
+        Digits and(Digits other) {
+            return new Digits(
+                    Math.min(MOST_DIGITS, Math.max(whole, other.whole)),
+                    Math.min(MOST_DIGITS, Math.max(fraction, other.fraction)));
+        }
+
+        ColumnType replace(ColumnType type) {
+            return type.kind() == ColumnType.Kind.LIST
+                    ? ColumnType.listOf(replace(type.element()))
+                    : ColumnType.decimal((int) Math.max(1, whole + fraction), (int) fraction);
+        }
+    }
+}

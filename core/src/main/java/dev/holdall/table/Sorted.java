@@ -1,0 +1,93 @@
+package dev.holdall.table;
+
+import dev.holdall.Bag;
+import dev.holdall.Order;
+import dev.holdall.engine.Plan;
+import dev.holdall.function.Fn;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table in order, or its first rows in order. The bag's sort does the work. */
+final class Sorted extends Derived {
+    private static final int ALL_ROWS = -1;
+
+    private final Order<Row> order;
+    private final int rows;
+
+    private Sorted(TableSource input, List<String> keys, Order<Row> order, int rows) {
+        super(input, keys);
+        this.order = order;
+        this.rows = rows;
+    }
+
+    /** The first {@code descending} keys go from large to small, and the others from small to large. */
+    static Sorted by(TableSource input, List<String> keys, int descending) {
+        if (keys.isEmpty()) {
+            throw new IllegalArgumentException("Name at least one column to sort by");
+        }
+        Fn<Row, @Nullable Comparable<Object>> first = key(keys.get(0));
+        Order<Row> order = descending > 0
+                ? Order.<Row, Comparable<Object>>byDescending(first)
+                : Order.<Row, Comparable<Object>>by(first);
+        for (int i = 1; i < keys.size(); i++) {
+            Fn<Row, @Nullable Comparable<Object>> next = key(keys.get(i));
+            order = i < descending
+                    ? order.<Comparable<Object>>thenDescending(next)
+                    : order.<Comparable<Object>>then(next);
+        }
+        return new Sorted(input, keys, order, ALL_ROWS);
+    }
+
+    /** The first n rows, which are found without sorting the rest. */
+    Sorted head(int n) {
+        return new Sorted(input, named, order, rows == ALL_ROWS ? n : Math.min(n, rows));
+    }
+
+    @Override
+    Projection needs(Projection wanted) {
+        return wanted.with(named);
+    }
+
+    @Override
+    public Plan<Batch> read(Projection wanted) {
+        Projection columns = needs(wanted);
+        Bag<Row> unsorted = Bag.ofPlan(RowSource.unpack(input.read(columns), columns));
+        return RowSource.pack((rows == ALL_ROWS ? unsorted.sortBy(order) : unsorted.bottomK(rows, order)).plan());
+    }
+
+    private static Fn<Row, @Nullable Comparable<Object>> key(String column) {
+        return row -> {
+            Object value = row.get(column);
+            return value == null ? null : comparable(value);
+        };
+    }
+
+    @SuppressWarnings("unchecked") // a column's values are all of one class
+    private static Comparable<Object> comparable(Object value) {
+        return (Comparable<Object>) (value instanceof Comparable ? value : new Sequence(value));
+    }
+
+    /** Bytes or a list, compared element by element. */
+    private record Sequence(Object elements) implements Comparable<Sequence> {
+        @Override
+        public int compareTo(Sequence other) {
+            if (elements instanceof byte[] bytes) {
+                return Arrays.compareUnsigned(bytes, (byte[]) other.elements);
+            }
+            List<?> mine = (List<?>) elements;
+            List<?> theirs = (List<?>) other.elements;
+            for (int i = 0; i < Math.min(mine.size(), theirs.size()); i++) {
+                Object a = mine.get(i);
+                Object b = theirs.get(i);
+                int order = (a == null || b == null)
+                        ? Boolean.compare(a == null, b == null)
+                        : comparable(a).compareTo(comparable(b));
+                if (order != 0) {
+                    return order;
+                }
+            }
+            return Integer.compare(mine.size(), theirs.size());
+        }
+    }
+}

@@ -2,8 +2,12 @@ package dev.holdall.json;
 
 import dev.holdall.Bag;
 import dev.holdall.io.ReadOptions;
+import dev.holdall.io.WriteOptions;
+import dev.holdall.table.Schema;
+import dev.holdall.table.Table;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
 
@@ -12,6 +16,9 @@ import tools.jackson.databind.JsonNode;
  * and found, and {@link JsonReader} how records become values.
  */
 public final class Json {
+    /** Of the entries that are read from an archive. */
+    static final List<String> EXTENSIONS = List.of("json", "jsonl", "ndjson", "geojson");
+
     private Json() {}
 
     /** Each line as a tree. Short for {@code from(files).read()}. */
@@ -40,5 +47,27 @@ public final class Json {
 
     public static JsonReader from(Path... files) {
         return new JsonReader(ReadOptions.of(files));
+    }
+
+    /** An output of one line for each element or row. {@link dev.holdall.io.FileOutput} tells how files are named. */
+    public static JsonOutput to(String path) {
+        return new JsonOutput(WriteOptions.of(path), Settings.DEFAULT);
+    }
+
+    /**
+     * Objects as rows, with a column for each key that any of them has, in the order of first appearance. Nested objects
+     * flatten to dotted names, and each column gets a type that holds all its values without loss. Where no type does, as
+     * for a number here and an object there, the column holds JSON text.
+     *
+     * <p>The columns are found in one pass over the bag, when they are first needed. More than {@value Schema#MAX_COLUMNS}
+     * are refused.
+     */
+    public static Table toTable(Bag<? extends @Nullable JsonNode> bag) {
+        return toTable(bag, Schema.MAX_COLUMNS);
+    }
+
+    /** Like {@link #toTable(Bag)}, with another limit. */
+    public static Table toTable(Bag<? extends @Nullable JsonNode> bag, int maxColumns) {
+        return TreeTable.of(bag, maxColumns);
     }
 }

@@ -30,6 +30,11 @@ final class JsonArrays<T> implements Format<T> {
     }
 
     @Override
+    public List<String> extensions() {
+        return Json.EXTENSIONS;
+    }
+
+    @Override
     public List<String> details() {
         return mapping.details("the JSON array at \"" + pointer + "\"");
     }

@@ -24,6 +24,11 @@ final class JsonLines<T> extends LineFormat<T> {
     }
 
     @Override
+    public List<String> extensions() {
+        return Json.EXTENSIONS;
+    }
+
+    @Override
     public List<String> details() {
         return mapping.details("JSON Lines");
     }

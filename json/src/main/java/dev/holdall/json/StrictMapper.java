@@ -1,5 +1,6 @@
 package dev.holdall.json;
 
+import dev.holdall.table.Row;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -12,6 +13,7 @@ import java.util.Set;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
@@ -22,6 +24,7 @@ import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.cfg.CoercionAction;
 import tools.jackson.databind.cfg.CoercionInputShape;
@@ -50,6 +53,9 @@ final class StrictMapper {
                 .withCoercionConfig(
                         LogicalType.Boolean,
                         rules -> rules.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
+                .enable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                .addModule(new SimpleModule("holdall-rows").addSerializer(Row.class, new JsonOutput.RowSerializer()))
                 .annotationIntrospector(new RequiredPrimitives.InCreators())
                 .addModule(new SimpleModule("holdall-primitives").setDeserializerModifier(new RequiredPrimitives()))
                 .addModule(new SimpleModule("holdall-times").setDeserializerModifier(new PlausibleTimes()));

@@ -1,0 +1,94 @@
+package dev.holdall.json;
+
+import dev.holdall.Bag;
+import dev.holdall.function.Fn;
+import dev.holdall.io.Encoding;
+import dev.holdall.io.FileOutput;
+import dev.holdall.io.WriteOptions;
+import dev.holdall.table.Row;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Writes each element as one line of JSON, as Jackson maps it. A table's row is an object with a member for each column.
+ * An object in which Jackson finds no property fails the job, instead of becoming <code>{}</code>. From {@link Json#to}.
+ */
+public final class JsonOutput extends FileOutput<@Nullable Object, JsonOutput> {
+    private final Settings settings;
+
+    JsonOutput(WriteOptions options, Settings settings) {
+        super("Json.to", options);
+        this.settings = settings;
+    }
+
+    /** Writes a component such as {@code createdAt} under the key {@code created_at}. Columns keep their names. */
+    public JsonOutput snakeCase() {
+        return new JsonOutput(options(), settings.withSnakeCase());
+    }
+
+    /** Adjusts the mapper, after any earlier adjustment. A record stays on one line. */
+    public JsonOutput mapper(Fn<JsonMapper.Builder, JsonMapper.Builder> adjust) {
+        return new JsonOutput(options(), settings.adjustedBy(adjust));
+    }
+
+    /** How deep arrays and objects may nest, 500 by default. */
+    public JsonOutput maxDepth(int depth) {
+        return new JsonOutput(options(), settings.withMaxDepth(depth));
+    }
+
+    @Override
+    protected JsonOutput with(WriteOptions changed) {
+        return new JsonOutput(changed, settings);
+    }
+
+    @Override
+    protected Encoding.Records<@Nullable Object> encoding(Bag<? extends @Nullable Object> bag) {
+        return new Lines(settings);
+    }
+
+    private static final class Lines implements Encoding.Records<@Nullable Object> {
+        private final Settings settings;
+        private transient @Nullable ObjectWriter writer;
+
+        Lines(Settings settings) {
+            this.settings = settings;
+        }
+
+        @Override
+        public Encoding.Encoder<@Nullable Object> open(OutputStream out) {
+            ObjectWriter values = writer();
+            JsonGenerator generator = values.createGenerator(out);
+            return element -> {
+                values.writeValue(generator, element);
+                generator.writeRaw('\n').flush();
+            };
+        }
+
+        private synchronized ObjectWriter writer() {
+            if (writer == null) {
+                writer = settings.newMapper()
+                        .writer()
+                        .without(SerializationFeature.INDENT_OUTPUT, SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                        .withRootValueSeparator("");
+            }
+            return writer;
+        }
+    }
+
+    static final class RowSerializer extends ValueSerializer<Row> {
+        @Override
+        public void serialize(Row row, JsonGenerator generator, SerializationContext context) {
+            generator.writeStartObject(row);
+            for (int i = 0; i < row.schema().size(); i++) {
+                context.defaultSerializeProperty(row.schema().names().get(i), row.get(i), generator);
+            }
+            generator.writeEndObject();
+        }
+    }
+}

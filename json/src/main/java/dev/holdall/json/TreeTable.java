@@ -1,0 +1,91 @@
+package dev.holdall.json;
+
+import dev.holdall.Bag;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Task;
+import dev.holdall.table.Batch;
+import dev.holdall.table.Batches;
+import dev.holdall.table.Schema;
+import dev.holdall.table.Table;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Trees as a table, in two passes: one finds the columns, once, and the other fills them. */
+final class TreeTable<T extends @Nullable JsonNode> implements Serializable {
+    private static final String NAME = "Json.toTable";
+
+    private final Plan<T> trees;
+    private final int maxColumns;
+    private volatile @Nullable Flattening flattening;
+
+    private TreeTable(Plan<T> trees, int maxColumns) {
+        this.trees = trees;
+        this.maxColumns = maxColumns;
+    }
+
+    static <T extends @Nullable JsonNode> Table of(Bag<T> trees, int maxColumns) {
+        if (maxColumns < 1) {
+            throw new IllegalArgumentException("maxColumns must be at least 1, not " + maxColumns);
+        }
+        TreeTable<T> table = new TreeTable<T>(trees.plan(), maxColumns);
+        return Batches.table(
+                trees, Batches.inferred(NAME, trees.plan(), table::infer, (schema, wanted) -> table.read(wanted)));
+    }
+
+    private Schema infer(Job job) {
+        int most = maxColumns;
+        Plan<Shape> shapes = new Plan.Step<T, Shape>(
+                NAME, trees, (input, task) -> Cursor.over(List.of(shapeOf(input, task, most))), false);
+        Shape all = new Shape();
+        try (Cursor<Shape> parts = job.stream(shapes)) {
+            for (int columns = 1; parts.advance(); ) {
+                columns += all.merge(parts.current());
+                if (columns > most) {
+                    throw new HoldallException(NAME + " failed: " + tooWide(most));
+                }
+            }
+        }
+        Flattening found = new Flattening(all);
+        flattening = found;
+        return found.schema;
+    }
+
+    private Plan<Batch> read(Schema wanted) {
+        return Batches.<T>pack(
+                NAME, trees, wanted, Objects.requireNonNull(flattening).filler(wanted));
+    }
+
+    private static Shape shapeOf(Cursor<? extends @Nullable JsonNode> trees, Task task, int most) {
+        Shape shape = new Shape();
+        for (int columns = 1; trees.advance(); ) {
+            JsonNode tree = trees.current();
+            if (tree == null || tree.isNull() || tree.isMissingNode()) {
+                continue;
+            }
+            if (!tree.isObject()) {
+                String advice = tree.isArray() ? "; arrayAt(...) reads an array's elements as records" : "";
+                throw task.failure(trees, new IllegalArgumentException("a row must be a JSON object" + advice));
+            }
+            columns += shape.add(tree);
+            if (columns > most) {
+                throw task.failure(trees, new IllegalArgumentException(tooWide(most)));
+            }
+        }
+        return shape;
+    }
+
+    private static String tooWide(int most) {
+        return String.format(
+                Locale.ROOT,
+                "the records have more than %,d columns. If some keys are data, such as ids, leave them out with"
+                        + " only(...); Json.toTable(bag, maxColumns) raises the limit",
+                most);
+    }
+}

@@ -1,0 +1,150 @@
+package dev.holdall.json;
+
+import static dev.holdall.table.ColumnType.BOOLEAN;
+import static dev.holdall.table.ColumnType.DECIMAL;
+import static dev.holdall.table.ColumnType.DOUBLE;
+import static dev.holdall.table.ColumnType.LONG;
+import static dev.holdall.table.ColumnType.STRING;
+import static dev.holdall.table.ColumnType.listOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.holdall.Bag;
+import dev.holdall.table.Row;
+import dev.holdall.table.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+
+class ToTableTest {
+    @TempDir
+    Path folder;
+
+    private Bag<JsonNode> trees(String text) throws IOException {
+        Path file = Files.writeString(Files.createTempFile(folder, "lines", ".json"), text);
+        return Json.from(file).blockSize(text.length() / 3 + 1).read();
+    }
+
+    private Table column(String... values) throws IOException {
+        return Json.toTable(
+                trees(Stream.of(values).map(v -> "{\"v\":" + v + "}\n").collect(Collectors.joining())));
+    }
+
+    private static List<Object> values(Table table, String column) {
+        return table.select(column).rows().map(row -> row.get(column)).toList();
+    }
+
+    @Test
+    void flattensObjectsAndTypesEachColumn() throws IOException {
+        Table table = Json.toTable(trees("""
+                {"id":1,"repo":{"name":"007","owner":{"bot":true}},"tags":["a",null],"sizes":[1],"none":null,"empty":{}}
+                {"score":0.30000000000000004,"repo":null,"tags":[],"sizes":[2.5],"commits":[{"sha":"f"}],"id":3000000000}
+                null
+                """));
+        assertThat(table.schema().names())
+                .containsExactly(
+                        "id", "repo.name", "repo.owner.bot", "tags", "sizes", "none", "empty", "score", "commits");
+        assertThat(table.schema().types())
+                .containsExactly(LONG, STRING, BOOLEAN, listOf(STRING), listOf(DOUBLE), STRING, STRING, DOUBLE, STRING);
+        assertThat(table.rows()
+                        .map(row -> IntStream.range(0, 9).mapToObj(row::get).toList())
+                        .toList())
+                .containsExactly(
+                        Arrays.asList(1L, "007", true, Arrays.asList("a", null), List.of(1.0), null, "{}", null, null),
+                        Arrays.asList(
+                                3_000_000_000L,
+                                null,
+                                null,
+                                List.of(),
+                                List.of(2.5),
+                                null,
+                                null,
+                                0.1 + 0.2,
+                                "[{\"sha\":\"f\"}]"),
+                        Arrays.asList(new Object[9]));
+    }
+
+    @Test
+    void aKeyInOnlyTheLastRecordIsAColumn() throws IOException {
+        Table table = Json.toTable(trees("{\"id\":1}\n".repeat(29_999) + "{\"id\":2,\"retry\":true}"));
+        List<Object> retries = values(table, "retry");
+        assertThat(retries.subList(0, 29_999)).containsOnlyNulls();
+        assertThat(retries).hasSize(30_000).endsWith(true);
+    }
+
+    @Test
+    void aLateValueWidensItsColumn() throws IOException {
+        Table table = Json.toTable(trees(
+                "{\"n\":4,\"at\":\"2024-01-31\"}\n".repeat(25_000) + "{\"n\":3.75,\"at\":\"2024-01-31T10:15:30\"}"));
+        assertThat(values(table, "n")).hasSize(25_001).startsWith(4.0).endsWith(3.75);
+        assertThat(values(table, "at")).startsWith("2024-01-31").endsWith("2024-01-31T10:15:30");
+    }
+
+    @Test
+    void longNumbersKeepTheirDigitsThroughTableAndFile() throws IOException {
+        List<String> numbers =
+                List.of("9007199254740995", "12345678901234567890123", "12345678901234567.89", "1E+999999999");
+        for (String number : numbers) {
+            for (String[] values : new String[][] {{number}, {number, "0.5"}, {"0.5", number}}) {
+                Path out = folder.resolve("out.json");
+                column(values).write(Json.to(out.toString()).overwrite());
+                assertThat(Files.readAllLines(out))
+                        .isEqualTo(
+                                Stream.of(values).map(v -> "{\"v\":" + v + "}").toList());
+            }
+        }
+        assertThat(column(numbers.get(0)).schema().type("v")).isEqualTo(LONG);
+        assertThat(column(numbers.get(0), "0.5").schema().type("v")).isEqualTo(DECIMAL);
+    }
+
+    @Test
+    void aConflictKeepsEachValueAsJsonText() throws IOException {
+        Table table = column("7", "{\"a\":1}", "\"7\"", "null", "[true]");
+        assertThat(table.schema().names()).containsExactly("v");
+        assertThat(values(table, "v")).containsExactly("7", "{\"a\":1}", "\"7\"", null, "[true]");
+    }
+
+    @Test
+    void aDottedKeyDoesNotMergeWithANestedOne() throws IOException {
+        Row row = Json.toTable(trees("{\"a.b\":1,\"a\":{\"b\":2},\"c.d\":3}"))
+                .rows()
+                .toList()
+                .get(0);
+        assertThat(row).hasToString("{a\\.b=1, a.b=2, c.d=3}");
+    }
+
+    @Test
+    void tooManyColumnsAreRefused() throws IOException {
+        Bag<JsonNode> trees = trees(IntStream.range(0, 20_001)
+                .mapToObj(i -> "{\"users\":{\"u" + i + "\":1}}\n")
+                .collect(Collectors.joining()));
+        assertThatThrownBy(() -> Json.toTable(trees).schema()).hasMessageContainingAll("20,000 columns", "maxColumns");
+        assertThatThrownBy(() -> Json.toTable(trees, 2).schema()).hasMessageContaining("line 3");
+        assertThat(Json.toTable(trees, 20_001).schema().size()).isEqualTo(20_001);
+    }
+
+    @Test
+    void aRecordThatIsNoObjectIsNamed() throws IOException {
+        Table table = Json.toTable(trees("{}\n[{}]\n"));
+        assertThatThrownBy(table::schema).hasMessageContainingAll("line 2", "object", "arrayAt");
+    }
+
+    @Test
+    void keysThatAppearOnlyInTheSecondPassDoNotVanish() {
+        AtomicInteger passes = new AtomicInteger();
+        Table table = Json.toTable(Bag.of(1)
+                .map(i -> JsonNodeFactory.instance.objectNode().put("k" + passes.incrementAndGet(), i)));
+        assertThat(passes).hasValue(0);
+        assertThatThrownBy(() -> table.rows().toList()).hasMessageContaining("persist()");
+    }
+}

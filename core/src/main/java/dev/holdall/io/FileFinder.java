@@ -11,18 +11,20 @@ import java.util.regex.Pattern;
 /** Finds the files that a path, a folder or a pattern stands for. A name that exists is never read as a pattern. */
 final class FileFinder {
     private final Storage storage;
+    private final Markers markers;
     private final Map<String, StoredFile> found = new LinkedHashMap<>();
 
-    private FileFinder(Storage storage) {
+    private FileFinder(Storage storage, Markers markers) {
         this.storage = storage;
+        this.markers = markers;
     }
 
     /** At least one file, in no order. */
-    static List<StoredFile> find(Storage storage, String pattern) {
+    static List<StoredFile> find(Storage storage, Markers markers, String pattern) {
         if (pattern.isEmpty()) {
             throw new HoldallException("No files match an empty path");
         }
-        FileFinder finder = new FileFinder(storage);
+        FileFinder finder = new FileFinder(storage, markers);
         String absolute = storage.absolute(pattern);
         try {
             StoredFile exact = storage.find(absolute);
@@ -80,7 +82,7 @@ final class FileFinder {
             descend(exact, rest);
         } else if (Glob.hasWildcard(name)) {
             Pattern pattern = Glob.forName(name);
-            for (StoredFile child : storage.list(folder)) {
+            for (StoredFile child : markers.list(folder)) {
                 // As in a shell, a hidden name has to be asked for by its first character.
                 if ((!isHidden(child.name()) || isHidden(name))
                         && pattern.matcher(child.name()).matches()) {
@@ -103,7 +105,7 @@ final class FileFinder {
             search(folder, prepend(before + "*", prepend("**" + after, rest)));
             return;
         }
-        for (StoredFile child : storage.list(folder)) {
+        for (StoredFile child : markers.list(folder)) {
             if (child.folder() && !isHidden(child.name())) {
                 searchAnyDepth(child.path(), name, rest);
             }
@@ -123,7 +125,7 @@ final class FileFinder {
             found.put(match.path(), match);
             return;
         }
-        for (StoredFile child : storage.list(match.path())) {
+        for (StoredFile child : markers.list(match.path())) {
             if (!isHidden(child.name())) {
                 add(child);
             }

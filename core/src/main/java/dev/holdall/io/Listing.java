@@ -4,8 +4,10 @@ import dev.holdall.engine.HoldallException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ final class Listing {
 
     private final Archives archives;
     private final List<Found> found = new ArrayList<>();
+    private final Map<Storage, Markers> markers = new HashMap<>();
 
     Listing(Archives archives) {
         this.archives = archives;
@@ -24,11 +27,12 @@ final class Listing {
         int inside = Archives.inside(pattern);
         String entries = inside < 0 ? null : pattern.substring(inside + Archives.INSIDE.length());
         int before = found.size();
-        for (StoredFile file : FileFinder.find(storage, inside < 0 ? pattern : pattern.substring(0, inside))) {
+        Markers own = markers.computeIfAbsent(storage, Markers::new);
+        for (Markers.Pinned pinned : own.find(inside < 0 ? pattern : pattern.substring(0, inside))) {
             try {
-                add(storage, storage.pin(file), entries);
+                add(storage, pinned.file(), pinned.realPath(), entries);
             } catch (IOException e) {
-                throw FileSet.cannotRead(file.path(), e);
+                throw FileSet.cannotRead(pinned.file().path(), e);
             }
         }
         if (found.size() == before) {
@@ -36,8 +40,7 @@ final class Listing {
         }
     }
 
-    private void add(Storage storage, StoredFile file, @Nullable String entries) throws IOException {
-        String realPath = storage.realPath(file.path());
+    private void add(Storage storage, StoredFile file, String realPath, @Nullable String entries) throws IOException {
         if (Archives.isArchive(file.path())) {
             archives.entries(storage, file, entries).forEach(entry -> found.add(new Found(realPath, entry)));
         } else {

@@ -19,11 +19,17 @@ import java.util.Map;
  */
 final class Markers {
     private static final String FOLDER = Staging.PREFIX + "incomplete";
+    private static final int MOST_LISTINGS = 4;
+
+    /** A pinned file, and its path without links. */
+    record Pinned(StoredFile file, String realPath) {}
 
     private final Storage storage;
 
     /** The incomplete outputs whose root is a folder. */
     private final Map<String, List<OutputPattern>> byRoot = new HashMap<>();
+
+    private boolean sawWriter;
 
     Markers(Storage storage) {
         this.storage = storage;
@@ -37,17 +43,61 @@ final class Markers {
         return folder(output.root) + "/" + output.id();
     }
 
-    /** Lists a folder, and remembers if nothing is being written there. */
+    /**
+     * The pinned files of a pattern, none of which belongs to an incomplete output.
+     *
+     * <p>A write that ends between the listing and the look at its marker would go unseen. So where one is under way,
+     * the files must be the same before and after that look, unless they keep changing, as a growing log does.
+     */
+    List<Pinned> find(String pattern) {
+        List<Pinned> before = List.of();
+        for (int tried = 1; ; tried++) {
+            sawWriter = false;
+            List<Pinned> files = FileFinder.find(storage, this, pattern).stream()
+                    .map(this::pin)
+                    .toList();
+            files.forEach(this::check);
+            if (!sawWriter || files.equals(before) || tried == MOST_LISTINGS) {
+                return files;
+            }
+            before = files;
+            byRoot.clear();
+        }
+    }
+
+    /** Lists a folder, and remembers whether anything is being written there. */
     List<StoredFile> list(String folder) throws IOException {
         List<StoredFile> children = storage.list(folder);
-        if (children.stream().noneMatch(child -> child.name().startsWith(Staging.PREFIX))) {
-            byRoot.putIfAbsent(folder, List.of());
+        if (children.stream().anyMatch(child -> child.name().startsWith(Staging.PREFIX))) {
+            sawWriter = true;
+            byRoot.remove(folder);
+        } else {
+            byRoot.put(folder, List.of());
         }
         return children;
     }
 
-    /** Throws if {@code file} belongs to an incomplete output. */
-    void check(String file) throws IOException {
+    private Pinned pin(StoredFile file) {
+        try {
+            return new Pinned(storage.pin(file), storage.realPath(file.path()));
+        } catch (IOException e) {
+            throw FileSet.cannotRead(file.path(), e);
+        }
+    }
+
+    private void check(Pinned pinned) {
+        String path = pinned.file.path();
+        try {
+            check(path);
+            if (!pinned.realPath.equals(path)) {
+                check(pinned.realPath);
+            }
+        } catch (IOException e) {
+            throw FileSet.cannotRead(path, e);
+        }
+    }
+
+    private void check(String file) throws IOException {
         for (String folder = OutputPattern.parent(file); folder != null; folder = OutputPattern.parent(folder)) {
             List<OutputPattern> outputs = byRoot.get(folder);
             if (outputs == null) {
@@ -79,8 +129,8 @@ final class Markers {
                 try (InputStream in = storage.read(pinned, 0, pinned.length())) {
                     outputs.add(new OutputPattern(root, new String(in.readAllBytes(), UTF_8)));
                 }
-            } catch (NoSuchFileException e) {
-                throw new IOException("an output in " + root + " was replaced while it was listed. Try again", e);
+            } catch (NoSuchFileException justFinished) {
+                sawWriter = true;
             }
         }
         return outputs;

@@ -10,6 +10,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,7 +66,12 @@ public final class SpillFolder {
 
     public void delete() throws IOException {
         lock.close();
-        remove(path);
+        try {
+            remove(path);
+        } catch (IOException perhapsPassing) {
+            // One hiccup should neither leave the files nor fail a job whose work is done.
+            remove(path);
+        }
     }
 
     /** Deletes the spill folders in {@code parent} whose owners have died. Passes over what it cannot delete. */
@@ -107,6 +113,8 @@ public final class SpillFolder {
             for (Path file : files) {
                 Files.deleteIfExists(file);
             }
+        } catch (NoSuchFileException alreadyGone) {
+            return;
         } catch (DirectoryIteratorException e) {
             throw e.getCause();
         } finally {

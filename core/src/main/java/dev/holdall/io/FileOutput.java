@@ -76,7 +76,7 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
             try (Staging staging = new Staging(storage, pattern)) {
                 Publisher publisher = new Publisher(storage, pattern, staging, options.overwrite);
                 publisher.begin(bag);
-                PartWriter writer = new PartWriter(storage, staging.folder(), pattern.toString());
+                PartWriter writer = new PartWriter(storage, staging.folder(), options.path);
                 WritePlan<E> plan = new WritePlan<E>(name, bag.plan(), narrow(encoding(bag)), writer);
                 List<PartWriter.Part> parts;
                 long badRecords;

@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -96,9 +95,9 @@ final class LocalWrites {
     }
 
     /** Closes {@code folder} to other users if its files are to replace one that they cannot read. */
-    static void guard(String folder, List<StoredFile> replaced) throws IOException {
-        for (StoredFile file : replaced) {
-            PosixFileAttributes attributes = posixAttributes(Path.of(file.path()));
+    static void guard(String folder, List<String> replaced) throws IOException {
+        for (String file : replaced) {
+            PosixFileAttributes attributes = posixAttributes(Path.of(file));
             if (attributes != null && !attributes.permissions().contains(PosixFilePermission.OTHERS_READ)) {
                 Files.setPosixFilePermissions(Path.of(folder), PosixFilePermissions.fromString("rwx------"));
                 return;
@@ -135,13 +134,21 @@ final class LocalWrites {
     }
 
     static void sync(Path path) throws IOException {
-        boolean folder = !Files.isRegularFile(path);
-        try (FileChannel channel = folder ? FileChannel.open(path) : FileChannel.open(path, WRITE)) {
+        if (Files.isRegularFile(path)) {
+            try (FileChannel channel = FileChannel.open(path, WRITE)) {
+                channel.force(true);
+            }
+            return;
+        }
+        // An interrupt would close the channel, and must not cut publishing short.
+        boolean interrupted = Thread.interrupted();
+        try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
-        } catch (IOException e) {
+        } catch (IOException unsupported) {
             // Windows and some network file systems cannot force a folder.
-            if (!folder || e instanceof ClosedByInterruptException) {
-                throw e;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
             }
         }
     }

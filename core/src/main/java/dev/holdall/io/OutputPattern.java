@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -86,25 +87,29 @@ final class OutputPattern {
         return matches;
     }
 
-    /** What stands at this output's names now. Folders are among them, though they are no part of it. */
+    /** The files that have this output's names now, and the folders that fit those names or the way to them. */
     List<StoredFile> find(Storage storage) throws IOException {
+        List<StoredFile> found = new ArrayList<>();
         if (isSingle()) {
-            StoredFile file = storage.find(toString());
-            return file == null ? List.of() : List.of(file);
-        }
-        List<StoredFile> found = List.of(new StoredFile(root, true, 0, ""));
-        for (Pattern name : names) {
-            List<StoredFile> below = new ArrayList<>();
-            for (StoredFile folder : found) {
-                for (StoredFile child : folder.folder() ? storage.list(folder.path()) : List.<StoredFile>of()) {
-                    if (name.matcher(child.name()).matches() && !child.name().startsWith(Staging.PREFIX)) {
-                        below.add(child);
-                    }
-                }
-            }
-            found = below;
+            Optional.ofNullable(storage.find(toString())).ifPresent(found::add);
+        } else {
+            find(storage, root, 0, found);
         }
         return found;
+    }
+
+    private void find(Storage storage, String folder, int depth, List<StoredFile> found) throws IOException {
+        boolean isLast = depth == names.size() - 1;
+        for (StoredFile child : storage.list(folder)) {
+            if ((isLast || child.folder())
+                    && names.get(depth).matcher(child.name()).matches()
+                    && !child.name().startsWith(Staging.PREFIX)) {
+                found.add(child);
+                if (!isLast) {
+                    find(storage, child.path(), depth + 1, found);
+                }
+            }
+        }
     }
 
     /** The folder that holds {@code path}, or null at the top of a file system or a bucket. */

@@ -6,6 +6,7 @@ import dev.holdall.Bag;
 import dev.holdall.engine.Plan;
 import dev.holdall.io.PartWriter.Part;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,9 +44,12 @@ final class Publisher {
 
     /** Refuses what cannot be written, before any work, and then opens the staging folder. */
     void begin(Bag<?> bag) throws IOException {
-        List<StoredFile> old = replaceable();
-        if (!old.isEmpty() && !pattern.isSingle()) {
-            refuseOwnInput(bag.plan());
+        List<StoredFile> found = pattern.find(storage);
+        List<String> old = replaceable(found);
+        if (pattern.isSingle()) {
+            refuseFolders(found, Set.of(pattern.toString()));
+        } else if (!old.isEmpty()) {
+            refuseOwnInput(bag.plan(), old);
         }
         staging.open();
         // Executors may run as another user, and need to write there.
@@ -55,20 +59,33 @@ final class Publisher {
     }
 
     /** The old output. An incomplete one is no output, so a rerun needs no {@code overwrite()}. */
-    private List<StoredFile> replaceable() throws IOException {
-        List<StoredFile> found = pattern.find(storage);
-        if (pattern.isSingle() && found.stream().anyMatch(StoredFile::folder)) {
-            throw new IOException("it is a folder. Name the files in it, with a * for the partition's number");
-        }
-        List<StoredFile> old = found.stream().filter(file -> !file.folder()).toList();
+    private List<String> replaceable(List<StoredFile> found) throws IOException {
+        List<String> old = found.stream()
+                .filter(file -> !file.folder())
+                .map(StoredFile::path)
+                .sorted()
+                .toList();
         if (!old.isEmpty() && !overwrite && !isMarked()) {
-            throw new IOException(old.get(0).path() + " already exists. Call overwrite() to replace it");
+            throw new IOException(old.get(0) + " already exists. Call overwrite() to replace it");
         }
         return old;
     }
 
+    private static void refuseFolders(List<StoredFile> found, Set<String> wanted) throws IOException {
+        for (StoredFile file : found) {
+            if (file.folder() && wanted.contains(file.path())) {
+                throw new IOException(file.path() + " is a folder. To write into it, name its files, as in "
+                        + file.name() + "/*.txt");
+            }
+        }
+    }
+
     /** No rerun could mend a kill in mid-publishing if the files that it needs were among those replaced. */
-    private void refuseOwnInput(Plan<?> plan) throws IOException {
+    private void refuseOwnInput(Plan<?> plan, List<String> old) throws IOException {
+        Set<String> replaced = new HashSet<>();
+        for (String file : old) {
+            replaced.add(realPath(file));
+        }
         Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
             Plan<?> node = todo.pop();
@@ -77,12 +94,21 @@ final class Publisher {
             }
             if (node instanceof Plan.Read<?> read && read.source() instanceof FileSource<?> source) {
                 for (InputFile file : source.files().files()) {
-                    if (pattern.matches(file.stored().path()) && file.storage().equals(storage)) {
-                        throw new IOException("the job reads " + file.stored().path()
+                    String path = file.stored().path();
+                    if (file.storage().equals(storage) && replaced.contains(realPath(path))) {
+                        throw new IOException("the job reads " + path
                                 + ", which this output would replace. Write to other names, or to a single file");
                     }
                 }
             }
+        }
+    }
+
+    private String realPath(String file) throws IOException {
+        try {
+            return storage.realPath(file);
+        } catch (NoSuchFileException gone) {
+            return file;
         }
     }
 
@@ -94,14 +120,14 @@ final class Publisher {
             byPath.put(paths.get(i), parts.get(i));
         }
         checkCurrent();
-        List<String> old = replaceable().stream().map(StoredFile::path).toList();
-        Set<String> stale = new HashSet<>(old);
-        stale.removeAll(byPath.keySet());
+        List<StoredFile> found = pattern.find(storage);
+        List<String> old = replaceable(found);
+        refuseFolders(found, byPath.keySet());
         if (pattern.isSingle()) {
             storage.move(parts.get(0).path(), paths.get(0));
-            staging.syncFolders();
+            staging.tidy(staging::syncFolders);
         } else {
-            replace(byPath, stale, old.isEmpty());
+            replace(byPath, old, found);
         }
         return List.copyOf(byPath.keySet());
     }
@@ -119,8 +145,10 @@ final class Publisher {
         return paths;
     }
 
-    private void replace(Map<String, Part> parts, Set<String> stale, boolean isFirst) throws IOException {
+    private void replace(Map<String, Part> parts, List<String> old, List<StoredFile> found) throws IOException {
         boolean wasWhole = !isMarked();
+        List<String> stale =
+                old.stream().filter(file -> !parts.containsKey(file)).toList();
         List<String> touched = new ArrayList<>();
         try {
             mark();
@@ -130,7 +158,13 @@ final class Publisher {
                 touched.add(file);
                 storage.delete(file);
             }
-            prune(stale);
+            // A killed run may have emptied folders too.
+            prune(
+                    wasWhole
+                            ? stale
+                            : found.stream()
+                                    .map(file -> file.path() + (file.folder() ? "/" : ""))
+                                    .toList());
             for (Map.Entry<String, Part> part : parts.entrySet()) {
                 touched.add(part.getKey());
                 storage.move(part.getValue().path(), part.getKey());
@@ -143,7 +177,7 @@ final class Publisher {
             storage.delete(marker);
             storage.sync(Markers.folder(pattern.root));
         } catch (IOException | RuntimeException e) {
-            staging.tidy(() -> retreat(touched, isFirst, wasWhole));
+            staging.tidy(() -> retreat(touched, old.isEmpty(), wasWhole));
             throw e;
         } finally {
             staging.tidy(() -> Staging.deleteIfEmpty(storage, Markers.folder(pattern.root)));

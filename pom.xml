@@ -14,6 +14,7 @@
   <modules>
     <module>core</module>
     <module>json</module>
+    <module>addons/monitor</module>
     <module>examples/files</module>
     <module>benchmarks</module>
   </modules>

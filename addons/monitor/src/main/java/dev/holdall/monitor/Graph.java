@@ -1,0 +1,26 @@
+package dev.holdall.monitor;
+
+import dev.holdall.Bag;
+import dev.holdall.engine.Outline;
+import dev.holdall.monitor.Markup.Resource;
+import dev.holdall.table.Batches;
+import dev.holdall.table.Table;
+
+/** Pictures of plans. They show what {@code explain()} tells, and making one runs nothing. */
+public final class Graph {
+    private Graph() {}
+
+    /** A whole SVG document, to be saved as UTF-8. It is light or dark as its viewer is, and needs no other file. */
+    public static String svg(Bag<?> bag) {
+        return new PlanPicture(Outline.of(bag.plan()), false)
+                .begin(new Markup())
+                .embed("style", Resource.join("plan.css"))
+                .close()
+                .toString();
+    }
+
+    /** Like {@link #svg(Bag)}. A schema that is still to be inferred is shown as a first pass. */
+    public static String svg(Table table) {
+        return svg(Batches.of(table));
+    }
+}

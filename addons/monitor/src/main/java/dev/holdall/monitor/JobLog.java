@@ -1,0 +1,139 @@
+package dev.holdall.monitor;
+
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.JobEvent;
+import dev.holdall.engine.JobEvent.Outcome;
+import dev.holdall.engine.JobView;
+import dev.holdall.engine.Outline;
+import dev.holdall.engine.Position;
+import dev.holdall.engine.Progress;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What the dashboard keeps of one job. Every part is bounded, and none refers to the job's plan or its data. */
+final class JobLog {
+    static final int MOST_BAD_RECORDS = 20;
+    static final int MOST_SAMPLES = 300;
+    private static final int MOST_STAGE_NAMES = 24;
+    private static final int MOST_CHARACTERS = 2000;
+
+    record Sample(Duration at, long bytesRead, long recordsRead, long heap, long spilled) {}
+
+    record BadRecord(String file, long line, String excerpt, String reason) {}
+
+    /** @param where the file and line, or empty */
+    record Failure(String where, String message) {}
+
+    final int number;
+    final String action;
+    final ZonedDateTime started;
+    final Timeline timeline = new Timeline();
+    final SortedMap<Integer, String> stageNames = new TreeMap<>();
+    final List<Sample> samples = new ArrayList<>();
+    final List<BadRecord> badRecords = new ArrayList<>();
+    Progress progress;
+    Outline outline;
+
+    /** Null while the job runs. */
+    @Nullable
+    Outcome outcome;
+
+    @Nullable
+    Failure failure;
+
+    private long ticks;
+    private long ticksPerSample = 1;
+
+    JobLog(int number, JobView job) {
+        this.number = number;
+        this.action = job.action();
+        this.progress = job.progress();
+        this.outline = job.outline();
+        this.started = ZonedDateTime.now(ZoneId.systemDefault()).minus(progress.elapsed());
+        samples.add(new Sample(Duration.ZERO, 0, 0, heap(), 0));
+    }
+
+    void add(JobEvent event) {
+        if (event instanceof JobEvent.TaskStarted task) {
+            timeline.start(task.worker(), task.stage(), task.partition(), task.at());
+        } else if (event instanceof JobEvent.TaskEnded task) {
+            timeline.end(task.worker(), task.at());
+        } else if (event instanceof JobEvent.StageStarted stage && stageNames.size() < MOST_STAGE_NAMES) {
+            stageNames.put(stage.stage(), stage.name().replace("->", "→"));
+        } else if (event instanceof JobEvent.RecordSkipped bad) {
+            Position at = bad.position();
+            badRecords.add(new BadRecord(at.file(), at.line(), at.excerpt(), shorten(bad.reason())));
+            badRecords.sort(Comparator.comparing(BadRecord::file).thenComparingLong(BadRecord::line));
+            badRecords
+                    .subList(Math.min(MOST_BAD_RECORDS, badRecords.size()), badRecords.size())
+                    .clear();
+        } else if (event instanceof JobEvent.JobEnded ended) {
+            outcome = ended.outcome();
+            failure = ended.failure() == null ? null : describe(ended.failure());
+            refresh(ended.job());
+            sample();
+        }
+    }
+
+    private static Failure describe(Throwable thrown) {
+        if (!(thrown instanceof HoldallException known)) {
+            return new Failure("", shorten(thrown.toString()));
+        }
+        String where = known.position() == null ? "" : known.position().toString();
+        String message = String.valueOf(known.getMessage());
+        return new Failure(
+                where, shorten(message.startsWith(where + ": ") ? message.substring(where.length() + 2) : message));
+    }
+
+    private static String shorten(String text) {
+        return Lettering.clip(text, MOST_CHARACTERS);
+    }
+
+    void refresh(JobView job) {
+        progress = job.progress();
+        outline = job.outline();
+    }
+
+    /** Samples the running job. When there are too many samples, every other one goes and they come half as often. */
+    void tick(JobView job) {
+        if (++ticks % ticksPerSample != 0) {
+            return;
+        }
+        refresh(job);
+        sample();
+        if (samples.size() >= MOST_SAMPLES) {
+            for (int i = samples.size() - 2; i > 0; i -= 2) {
+                samples.remove(i);
+            }
+            ticksPerSample *= 2;
+        }
+    }
+
+    private void sample() {
+        samples.add(
+                new Sample(progress.elapsed(), progress.bytesRead(), recordsRead(), heap(), progress.spilledBytes()));
+    }
+
+    /** By all sources, bad ones included. */
+    long recordsRead() {
+        return outline.stages().stream()
+                .filter(stage -> stage.inputs().isEmpty())
+                .mapToLong(stage -> stage.steps().get(0).in())
+                .sum();
+    }
+
+    List<Outline.Step> lastSteps() {
+        return outline.stages().get(outline.stages().size() - 1).steps();
+    }
+
+    private static long heap() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.holdall.monitor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.engine.Outline.Stage;
+import dev.holdall.monitor.Markup.Resource;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * The dashboard as HTML. All of it is made here and not in the browser, so the live page, the report and the pictures
+ * share one code, and users' text passes through one escape.
+ */
+final class Page {
+    static final String REPORT = "report.html";
+
+    private static final Resource STYLE = Resource.join("plan.css", "page.css");
+    private static final Resource SCRIPT = Resource.join("page.js");
+    private static final String REPORT_POLICY =
+            "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src " + hash(STYLE);
+
+    /** Allows the page's own style and script, and nothing else. */
+    static final String POLICY =
+            REPORT_POLICY + "; script-src " + hash(SCRIPT) + "; connect-src 'self'; frame-ancestors 'none'";
+
+    private final Markup html = new Markup();
+    private final List<JobLog> jobs;
+    private final boolean live;
+
+    private Page(List<JobLog> jobs, boolean live) {
+        this.jobs = jobs;
+        this.live = live;
+    }
+
+    /** The list of jobs, and the job with this number, or if there is none, the first. */
+    static String live(List<JobLog> jobs, int number) {
+        List<JobLog> chosen = jobs.stream().filter(job -> job.number == number).toList();
+        return new Page(jobs, true).write(chosen.isEmpty() ? jobs.subList(0, Math.min(1, jobs.size())) : chosen);
+    }
+
+    /** Every job, with no script. */
+    static String report(List<JobLog> jobs) {
+        return new Page(jobs, false).write(jobs);
+    }
+
+    private String write(List<JobLog> shown) {
+        html.open("html", "lang", "en").open("head").empty("meta", "charset", "utf-8");
+        if (!live) {
+            html.empty("meta", "http-equiv", "Content-Security-Policy", "content", REPORT_POLICY);
+        }
+        html.empty("meta", "name", "viewport", "content", "width=device-width, initial-scale=1");
+        html.empty("link", "rel", "icon", "href", "data:,");
+        boolean running = live && !shown.isEmpty() && shown.get(0).outcome == null;
+        html.leaf("title", (running ? Units.percent(shown.get(0).progress.fraction()) + " · " : "") + "Holdall");
+        html.embed("style", STYLE).close().open("body");
+        sidebar(shown);
+        html.open("main");
+        shown.forEach(job -> new JobSection(html, job).write());
+        if (shown.isEmpty()) {
+            html.open("article.vacant", "id", "vacant").leaf("h2", "No jobs yet");
+            html.leaf("p", "Jobs appear here when they run on an engine that has this dashboard as a listener.");
+            html.close();
+        }
+        html.close();
+        if (live) {
+            html.embed("script", SCRIPT);
+        }
+        return "<!doctype html>\n" + html.close().close();
+    }
+
+    private void sidebar(List<JobLog> shown) {
+        html.open("aside").open("h1").open("svg", "viewBox", "0 0 24 24");
+        html.empty("path", "d", "M8 8V6.5a2.5 2.5 0 0 1 2.5-2.5h3A2.5 2.5 0 0 1 16 6.5V8M8 8v12M16 8v12");
+        html.empty("rect", "x", 2, "y", 8, "width", 20, "height", 12, "rx", 4);
+        html.close().text("Holdall").close();
+        html.leaf("p.offline", "The program has ended. This is its last state.");
+        html.open("nav", "data-part", "", "aria-label", "Jobs");
+        for (JobLog job : jobs) {
+            String link = live && shown.contains(job) ? "a.chosen" : "a";
+            html.open(link, "href", (live ? "?job=" : "#job-") + job.number);
+            html.leaf("span.dot." + JobSection.state(job), "", "title", JobSection.state(job));
+            html.leaf("b", job.action).leaf("span.number", "#" + job.number);
+            html.leaf("span.route", route(job));
+            html.leaf(
+                    "span.extent",
+                    job.outcome == null ? Units.percent(job.progress.fraction()) : Units.time(job.progress.elapsed()));
+            html.close();
+        }
+        html.close();
+        if (live) {
+            html.open("footer").leaf("a", "Follow newest", "href", "./");
+            html.leaf("a", "Save report", "href", REPORT, "download", "holdall-report.html")
+                    .close();
+        }
+        html.close();
+    }
+
+    /** The job's first and last step. */
+    private static String route(JobLog job) {
+        Stage source = job.outline.stages().get(0);
+        String first = source.steps().get(0).name();
+        String last = job.lastSteps().get(job.lastSteps().size() - 1).name();
+        return first.equals(last) ? first : first + " → " + last;
+    }
+
+    private static String hash(Resource resource) {
+        try {
+            byte[] digest =
+                    MessageDigest.getInstance("SHA-256").digest(resource.text().getBytes(UTF_8));
+            return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
+    }
+}

@@ -23,5 +23,10 @@
       <groupId>dev.holdall</groupId>
       <artifactId>holdall-json</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.holdall</groupId>
+      <artifactId>holdall-monitor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,42 +1,133 @@
 package dev.holdall.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdall.Bag;
+import dev.holdall.function.Fn;
 import dev.holdall.io.FileInput;
-import dev.holdall.io.Line;
 import dev.holdall.io.LineFormat;
 import dev.holdall.io.LineParser;
 import dev.holdall.io.ReadOptions;
+import dev.holdall.table.Notation;
+import dev.holdall.table.Notation.DecimalMark;
+import dev.holdall.table.RecordType;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A reader of text, from {@link Text#from}. Immutable. */
+/** A reader of text, from {@link Text#from}. Its records are lines, unless it is told otherwise. Immutable. */
 public final class TextReader extends FileInput<TextReader> {
+    private final @Nullable Splitter splitter;
+    private final Notation notation;
+
     TextReader(ReadOptions options) {
-        super(options);
+        this(options, null, Notation.UNKNOWN);
     }
 
-    /** The lines, empty ones included, without the LF, CR LF or CR that ends them. */
+    private TextReader(ReadOptions options, @Nullable Splitter splitter, Notation notation) {
+        super(options);
+        this.splitter = splitter;
+        this.notation = notation;
+    }
+
+    /**
+     * Makes a record of each line that begins with a match of {@code start}, together with the lines up to the next such
+     * one, as a log entry has its stack trace. The lines are joined by LF. Text before a file's first entry is one bad
+     * record, unless it is blank.
+     *
+     * @throws IllegalStateException if a delimiter has been set
+     */
+    public TextReader recordsStartingWith(Pattern start) {
+        return splitBy(new Entries(requireNonNull(start, "start")), options());
+    }
+
+    /**
+     * Ends each record at {@code delimiter}, which is plain text of up to 1,024 bytes and is found from left to right. An
+     * LF in it also matches CR LF, unless it holds a CR itself. What follows a file's last delimiter, less a final line
+     * end, is a record if it is not empty.
+     *
+     * @throws IllegalStateException if {@link #recordsStartingWith} has been set
+     */
+    public TextReader delimiter(String delimiter) {
+        return splitBy(
+                new Delimiter(delimiter), delimiter.contains("\0") ? options().withNuls() : options());
+    }
+
+    private TextReader splitBy(Splitter changed, ReadOptions options) {
+        if (splitter != null && splitter.getClass() != changed.getClass()) {
+            throw new IllegalStateException("Choose either recordsStartingWith or delimiter");
+        }
+        return new TextReader(options, changed, notation);
+    }
+
+    /** How the times in groups are spelled, as a pattern of {@link java.time.format.DateTimeFormatter}. */
+    public TextReader dateFormat(String pattern) {
+        return new TextReader(options(), splitter, notation.withDateFormat(pattern));
+    }
+
+    /** Where the times without an offset were taken, so that they can be read as instants. */
+    public TextReader zone(ZoneId zone) {
+        return new TextReader(options(), splitter, notation.withZone(requireNonNull(zone, "zone")));
+    }
+
+    /** What stands before the fraction of the numbers in groups: a point or a comma. The other may group thousands. */
+    public TextReader decimalMark(char mark) {
+        if (mark != '.' && mark != ',') {
+            throw new IllegalArgumentException("A decimal mark is '.' or ',', not '" + mark + "'");
+        }
+        return new TextReader(
+                options(), splitter, notation.withDecimalMark(mark == '.' ? DecimalMark.POINT : DecimalMark.COMMA));
+    }
+
+    /** The records, empty ones included, without the LF, CR LF, CR or delimiter that ends them. */
     public Bag<String> read() {
-        return bag("Text.read", new Lines());
+        return read(Decoding.Plain.TEXT);
+    }
+
+    /**
+     * Makes an {@code R} of each record that is not blank. Each component takes the group of its name, ignoring case and
+     * underscores, converted to its type: a string, number, boolean, enum, time or UUID.
+     *
+     * <p>A group that took no part in the match is null. So is one that is empty or says {@code -} or {@code NA}, unless
+     * the component is a string. A record is bad if the pattern does not match all of it, if a value cannot be converted
+     * without loss, or if a primitive would be null.
+     *
+     * @throws IllegalArgumentException if {@code type} is not a record class, or has a component without a group
+     */
+    public <R> Bag<R> read(Pattern namedGroups, Class<R> type) {
+        return read(new NamedGroups<R>(namedGroups, RecordType.of(type), notation));
+    }
+
+    private <T> Bag<T> read(Decoding<T> decoding) {
+        return bag("Text.read", splitter == null ? new Lines<T>(decoding) : new SplitFormat<T>(splitter, decoding));
     }
 
     @Override
     protected TextReader with(ReadOptions changed) {
-        return new TextReader(changed);
+        return new TextReader(changed, splitter, notation);
     }
 
-    private static final class Lines extends LineFormat<String> {
-        Lines() {
-            super(false);
+    private static final class Lines<T> extends LineFormat<T> {
+        private final Decoding<T> decoding;
+
+        Lines(Decoding<T> decoding) {
+            super(decoding.skipsBlank());
+            this.decoding = decoding;
         }
 
         @Override
-        protected LineParser<String> newParser() {
-            return Line::text;
+        protected LineParser<T> newParser() {
+            Fn<String, T> decoder = decoding.newDecoder();
+            return line -> decoder.apply(line.text());
         }
 
         @Override
         public List<String> details() {
-            return List.of("lines of text");
+            List<String> lines = new ArrayList<>(List.of("lines of text"));
+            lines.addAll(decoding.details());
+            return lines;
         }
     }
 }

@@ -1,0 +1,32 @@
+package dev.holdall.text;
+
+import dev.holdall.Bag;
+import dev.holdall.io.ReadOptions;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Reads the access logs of Apache and nginx into records. {@link AccessLogReader#read} names the fields, and {@link
+ * dev.holdall.io.FileInput} tells how files are named and found.
+ */
+public final class AccessLog {
+    private AccessLog() {}
+
+    /** Reads the common and the combined format. Short for {@code from(files).read(type)}. */
+    public static <R> Bag<R> read(String files, Class<R> type) {
+        return from(files).read(type);
+    }
+
+    /** A reader of a path, a folder, a pattern or a URI. */
+    public static AccessLogReader from(String files) {
+        return from(List.of(files));
+    }
+
+    public static AccessLogReader from(List<String> files) {
+        return new AccessLogReader(ReadOptions.of(files));
+    }
+
+    public static AccessLogReader from(Path... files) {
+        return new AccessLogReader(ReadOptions.of(files));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.holdall.text;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.holdall.Bag;
+import dev.holdall.io.FileInput;
+import dev.holdall.io.LineFormat;
+import dev.holdall.io.LineParser;
+import dev.holdall.io.ReadOptions;
+import dev.holdall.table.Notation;
+import dev.holdall.table.RecordType;
+import java.time.ZoneId;
+import java.util.List;
+
+/** A reader of access logs, from {@link AccessLog#from}. Immutable. */
+public final class AccessLogReader extends FileInput<AccessLogReader> {
+    private final LogLayout layout;
+    private final Notation notation;
+
+    AccessLogReader(ReadOptions options) {
+        this(options, LogLayout.usual(), Notation.UNKNOWN);
+    }
+
+    private AccessLogReader(ReadOptions options, LogLayout layout, Notation notation) {
+        super(options);
+        this.layout = layout;
+        this.notation = notation;
+    }
+
+    /**
+     * The server's own layout: the string of Apache's {@code LogFormat} or of nginx's {@code log_format}. Fields beyond
+     * the usual ones go by the name of their variable or header, so {@code $request_time} is {@code requestTime} and
+     * <code>%{X-Request-Id}i</code> is {@code xRequestId}.
+     *
+     * @throws IllegalArgumentException if the layout has no fields, or two with nothing between them
+     */
+    public AccessLogReader format(String layout) {
+        return new AccessLogReader(options(), LogLayout.of(layout), notation);
+    }
+
+    /** How a layout's own times are spelled, as a pattern of {@link java.time.format.DateTimeFormatter}. */
+    public AccessLogReader dateFormat(String pattern) {
+        return new AccessLogReader(options(), layout, notation.withDateFormat(pattern));
+    }
+
+    /** Where a layout's times without an offset were taken, so that they can be read as instants. */
+    public AccessLogReader zone(ZoneId zone) {
+        return new AccessLogReader(options(), layout, notation.withZone(requireNonNull(zone, "zone")));
+    }
+
+    /**
+     * Makes an {@code R} of each line that is not blank. The whole line is checked, but only what {@code R} declares is
+     * built: any of {@code host}, {@code identity}, {@code user}, {@code time}, {@code request}, {@code method}, {@code
+     * path}, {@code protocol}, {@code status}, {@code bytes}, {@code referrer}, {@code userAgent} and {@code
+     * forwardedFor}.
+     *
+     * <p>A field that is {@code -}, or that the line's format lacks, is null; in a primitive it makes a bad record.
+     * Method, path and protocol are null where the client sent something other than a request.
+     *
+     * @throws IllegalArgumentException if {@code type} is not a record class, or has a component that is no field
+     */
+    public <R> Bag<R> read(Class<R> type) {
+        return bag("AccessLog.read", new Lines<R>(layout, RecordType.of(type), notation));
+    }
+
+    @Override
+    protected AccessLogReader with(ReadOptions changed) {
+        return new AccessLogReader(changed, layout, notation);
+    }
+
+    private static final class Lines<R> extends LineFormat<R> {
+        private final LogLayout layout;
+        private final RecordType<R> type;
+        private final Notation notation;
+        private final int[] slots;
+
+        Lines(LogLayout layout, RecordType<R> type, Notation notation) {
+            super(true);
+            Component.requireConvertible(type);
+            this.layout = layout;
+            this.type = type;
+            this.notation = notation;
+            this.slots = layout.slotsOf(type);
+        }
+
+        @Override
+        protected LineParser<R> newParser() {
+            return new AccessParser<R>(layout, type, slots, notation);
+        }
+
+        @Override
+        public List<String> details() {
+            return List.of("access log, " + layout, "builds " + String.join(", ", type.names()));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.holdall.text;
+
+import dev.holdall.table.RecordType;
+import dev.holdall.text.LogField.Kind;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The fields of an access log's lines, and the fixed text around them.
+ *
+ * <p>A component is read from a <i>slot</i>. Each field has one, and three more follow for the parts of a request.
+ *
+ * @param literals the text before each field, and then that after the last
+ * @param source as the user gave it, or empty for the usual formats
+ */
+record LogLayout(List<LogField> fields, List<String> literals, String source) implements Serializable {
+    static final List<String> REQUEST_PARTS = List.of("method", "path", "protocol");
+
+    /** Ends after the size in the common format, after the agent in the combined one, and as nginx ships it, here. */
+    private static final String USUAL =
+            "%h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-Agent}i\" \"%{X-Forwarded-For}i\"";
+
+    private static final Pattern DIRECTIVE =
+            Pattern.compile("%%|%[<>!,\\d]*(?:\\{([^}]*)})?[<>]?(\\^\\p{Alpha}{2}|\\p{Alpha})");
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}|\\$(\\w+)");
+
+    static LogLayout usual() {
+        LogLayout longest = of(USUAL);
+        return new LogLayout(longest.fields, longest.literals, "");
+    }
+
+    static LogLayout of(String source) {
+        // As it stands in a configuration file. A path and its query are one field, as they are within a request.
+        String layout = source.strip()
+                .replace("\\\"", "\"")
+                .replace("\\t", "\t")
+                .replace("%U%q", "%U")
+                .replace("$uri$is_args$args", "$uri");
+        if (layout.chars().anyMatch(c -> c == '\n' || c == '\r')) {
+            throw new IllegalArgumentException("A log format must be one line");
+        }
+        boolean nginx = VARIABLE.matcher(layout).find();
+        Matcher next = (nginx ? VARIABLE : DIRECTIVE).matcher(layout);
+        List<LogField> fields = new ArrayList<>();
+        List<String> literals = new ArrayList<>();
+        StringBuilder literal = new StringBuilder();
+        while (next.find()) {
+            next.appendReplacement(literal, "");
+            if (next.group().equals("%%")) {
+                literal.append('%');
+                continue;
+            }
+            LogField field = nginx
+                    ? LogField.nginx(Objects.requireNonNullElse(next.group(1), next.group(2)))
+                    : LogField.apache(next.group(2), Objects.requireNonNullElse(next.group(1), ""));
+            boolean bracketed = !nginx && field.kind() == Kind.TIME;
+            literal.append(bracketed ? "[" : "");
+            if (literal.isEmpty() && !fields.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "Nothing stands between " + next.group() + " and the field before it, in " + source);
+            }
+            fields.add(field);
+            literals.add(literal.toString());
+            literal = new StringBuilder(bracketed ? "]" : "");
+        }
+        if (fields.isEmpty()) {
+            throw new IllegalArgumentException("A log format needs fields such as %h or $remote_addr: " + source);
+        }
+        literals.add(next.appendTail(literal).toString());
+        return new LogLayout(List.copyOf(fields), List.copyOf(literals), source);
+    }
+
+    /** How much of the text after a field a line may end with, or -1 if it must go on. */
+    int endAfter(int field) {
+        if (field == fields.size() - 1) {
+            return literals.get(field + 1).length();
+        }
+        boolean optional = source.isEmpty()
+                && List.of("bytes", "userAgent").contains(fields.get(field).name());
+        return optional ? literals.get(field + 1).indexOf(' ') : -1;
+    }
+
+    /** The field that holds the request, or -1. */
+    int request() {
+        return fields.stream().map(LogField::kind).toList().indexOf(Kind.REQUEST);
+    }
+
+    /** The slot of each component. A field's usual name counts before another's second name. */
+    int[] slotsOf(RecordType<?> type) {
+        List<String> names = new ArrayList<>(fields.stream().map(LogField::name).toList());
+        names.addAll(request() < 0 ? List.of() : REQUEST_PARTS);
+        int[] slots = new int[type.size()];
+        for (int i = 0; i < slots.length; i++) {
+            String wanted = RecordType.looseName(type.names().get(i));
+            slots[i] = wanted.equals("path") && request() >= 0 ? fields.size() + 1 : indexOf(wanted, names);
+            for (int field = 0; slots[i] < 0 && field < fields.size(); field++) {
+                slots[i] = indexOf(wanted, fields.get(field).names()) < 0 ? -1 : field;
+            }
+            if (slots[i] < 0) {
+                throw new IllegalArgumentException("The log has no field for " + Component.describe(type, i)
+                        + ". It has " + String.join(", ", names)
+                        + (source.isEmpty() ? ". format(...) takes the layout of a log with others" : ""));
+            }
+        }
+        return slots;
+    }
+
+    private static int indexOf(String looseName, List<String> names) {
+        return names.stream().map(RecordType::looseName).toList().indexOf(looseName);
+    }
+
+    @Override
+    public String toString() {
+        return source.isEmpty() ? "common or combined format" : "format " + source;
+    }
+}

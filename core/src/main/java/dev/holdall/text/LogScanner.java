@@ -1,0 +1,268 @@
+package dev.holdall.text;
+
+import static dev.holdall.io.Bytes.word;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.io.Bytes;
+import dev.holdall.io.Line;
+import dev.holdall.text.LogField.Kind;
+import java.util.Arrays;
+
+/**
+ * Checks every byte of an access log's line against its layout, and marks where the fields are. For one thread.
+ *
+ * <p>A field ends at the first byte of the fixed text after it. Nothing is tried twice, so time is linear.
+ */
+final class LogScanner {
+    static final int ABSENT = -1;
+
+    private static final long ONES = 0x0101010101010101L;
+    private static final long HIGH_BITS = ONES << 7;
+
+    /** Where each slot begins and ends. It begins at {@link #ABSENT} if the line has no value for it. */
+    final int[] marks;
+
+    final LogClock clock = new LogClock();
+
+    /** Whether the line is free of escapes and all ASCII. */
+    boolean plain;
+
+    private final LogLayout layout;
+    private final byte[] prefix;
+    private final Step[] steps;
+
+    LogScanner(LogLayout layout) {
+        this.layout = layout;
+        this.prefix = layout.literals().get(0).getBytes(UTF_8);
+        this.steps = new Step[layout.fields().size()];
+        Arrays.setAll(steps, i -> new Step(layout, i));
+        this.marks = new int[2 * (steps.length + LogLayout.REQUEST_PARTS.size())];
+    }
+
+    /** A field and the text after it, prepared for comparing by words. */
+    private static final class Step {
+        final LogField field;
+        final Kind kind;
+        final byte[] after;
+        final int length;
+        final byte stop;
+        final long stops;
+        final int mayEndAfter;
+
+        /** The text after the field where it fits a word and the line goes on, and otherwise what nothing matches. */
+        final long word;
+
+        final long mask;
+
+        Step(LogLayout layout, int index) {
+            String text = layout.literals().get(index + 1);
+            this.field = layout.fields().get(index);
+            this.kind = field.kind();
+            this.after = text.getBytes(UTF_8);
+            this.length = after.length;
+            this.stop = length == 0 ? (byte) '\n' : after[0];
+            this.stops = (stop < 0 ? '\n' : stop) * ONES;
+            int end = layout.endAfter(index);
+            this.mayEndAfter = end < 0 ? end : text.substring(0, end).getBytes(UTF_8).length;
+            boolean quick = length < Long.BYTES && index < layout.fields().size() - 1;
+            this.mask = quick ? (1L << (8 * length)) - 1 : 0;
+            this.word = quick ? word(Arrays.copyOf(after, Long.BYTES), 0) : 1;
+        }
+    }
+
+    /** Throws {@link IllegalArgumentException} with the reason if the line is bad. */
+    void scan(Line line) {
+        byte[] bytes = line.bytes();
+        int at = line.start();
+        if (prefix.length > 0 && !startsWith(bytes, at, prefix, prefix.length)) {
+            throw bad("it does not begin with " + layout.literals().get(0));
+        }
+        at += prefix.length;
+        plain = true;
+        for (int i = 0; ; i++) {
+            Step step = steps[i];
+            long first = word(bytes, at);
+            if ((byte) first == '-' && ((first >>> 8) & step.mask) == step.word) {
+                marks[2 * i] = ABSENT;
+                at += 1 + step.length;
+                continue;
+            }
+            int end = fieldEnd(step, bytes, at, first);
+            marks[2 * i] = at;
+            marks[2 * i + 1] = end;
+            if (end > at && (word(bytes, end) & step.mask) == step.word) {
+                at = end + step.length;
+            } else if ((at = passUnusual(line, i, at, end)) < 0) {
+                break;
+            }
+        }
+        if (!plain) {
+            Bytes.text(bytes, line.start(), line.end());
+        }
+    }
+
+    private int fieldEnd(Step step, byte[] bytes, int at, long first) {
+        Kind kind = step.kind;
+        if (kind == Kind.TIME) {
+            return clock.isTime(bytes, at) ? at + LogClock.LENGTH : otherTimeEnd(step, bytes, at);
+        }
+        if (kind == Kind.STATUS) {
+            return (int) nonDigits(first) == 0x8000_0000 ? at + 3 : at;
+        }
+        if (kind == Kind.WHOLE || kind == Kind.DECIMAL) {
+            int end = digitsEnd(bytes, at);
+            return kind == Kind.DECIMAL && end > at && bytes[end] == '.' && isDigit(bytes[end + 1])
+                    ? digitsEnd(bytes, end + 1)
+                    : end;
+        }
+        int end = textEnd(step, bytes, at);
+        return step.stop == ' ' && (kind != Kind.TEXT || step.field.spaces() > 0)
+                ? pastInnerSpaces(step, bytes, at, end)
+                : end;
+    }
+
+    /** The first stop that is not escaped, or else the first control character, such as the line's end. */
+    private int textEnd(Step step, byte[] bytes, int from) {
+        long stops = step.stops;
+        int at = from;
+        while (true) {
+            long word = word(bytes, at);
+            // Exact for the first byte that is a stop, a backslash, a control character or not ASCII.
+            long special = ((word ^ stops) - ONES) | ((word ^ ('\\' * ONES)) - ONES) | (word - ' ' * ONES) | word;
+            if ((special & HIGH_BITS) == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += Long.numberOfTrailingZeros(special & HIGH_BITS) >>> 3;
+            byte found = bytes[at];
+            if (found == step.stop || (found >= 0 && found < ' ' && found != '\t')) {
+                if (found >= 0 || startsWith(bytes, at, step.after, step.length)) {
+                    return at;
+                }
+            }
+            plain = false;
+            at += found == '\\' && (bytes[at + 1] == '"' || bytes[at + 1] == '\\') ? 2 : 1;
+        }
+    }
+
+    /** Where a field that a space ends does end, given that some have spaces of their own. */
+    private int pastInnerSpaces(Step step, byte[] bytes, int from, int firstSpace) {
+        int end = firstSpace;
+        for (int spaces = 0; end > from && bytes[end] == ' '; spaces++) {
+            boolean colon = bytes[end + 1] == ':' && bytes[end + 2] == ' ';
+            // A dash among a name's words shows that the line has more fields than the layout.
+            boolean inner = switch (step.kind) {
+                case USER ->
+                    step.length > 1
+                            && !startsWith(bytes, end, step.after, step.length)
+                            && !(bytes[end - 1] == '-' && (end - 1 == from || bytes[end - 2] == ' '))
+                            && !(bytes[end + 1] == '-' && bytes[end + 2] == ' ');
+                case LIST -> bytes[end - 1] == ',' || colon;
+                case REQUEST -> spaces < 2 && bytes[from] != '-';
+                default -> spaces < step.field.spaces();
+            };
+            if (!inner) {
+                break;
+            }
+            end = textEnd(step, bytes, end + (colon && step.kind == Kind.LIST ? 3 : 1));
+        }
+        return end;
+    }
+
+    private int otherTimeEnd(Step step, byte[] bytes, int at) {
+        int end = textEnd(step, bytes, at);
+        try {
+            clock.parse(bytes, at, end);
+            return end;
+        } catch (IllegalArgumentException noTime) {
+            return at;
+        }
+    }
+
+    /** Passes an empty field, long text after a field, or the line's end. Gives the next field's start, or -1. */
+    private int passUnusual(Line line, int index, int start, int foundEnd) {
+        byte[] bytes = line.bytes();
+        Step step = steps[index];
+        int end = foundEnd;
+        if (bytes[start] == '-' && end <= start + 1) {
+            end = start + 1;
+            marks[2 * index] = ABSENT;
+        } else if (end == start && !mayBeEmpty(step)) {
+            throw mismatch(line, step, start, end);
+        }
+        if (step.mayEndAfter >= 0 && startsWith(bytes, end, step.after, step.mayEndAfter)) {
+            int rest = end + step.mayEndAfter;
+            while (bytes[rest] == ' ' || bytes[rest] == '\t') {
+                rest++;
+            }
+            if (bytes[rest] == '\n' || bytes[rest] == '\r') {
+                line.endsAt(rest);
+                for (int later = index + 1; later < steps.length; later++) {
+                    marks[2 * later] = ABSENT;
+                }
+                return -1;
+            }
+        }
+        if (index == steps.length - 1 || !startsWith(bytes, end, step.after, step.length)) {
+            throw mismatch(line, step, start, end);
+        }
+        return end + step.length;
+    }
+
+    private static boolean mayBeEmpty(Step step) {
+        return switch (step.kind) {
+            case QUERY -> true;
+            case TEXT, USER, LIST, REQUEST -> step.stop != ' ' && step.length > 0;
+            case TIME, STATUS, WHOLE, DECIMAL -> false;
+        };
+    }
+
+    private IllegalArgumentException mismatch(Line line, Step step, int start, int end) {
+        String name = step.field.name();
+        byte[] bytes = line.bytes();
+        if (end >= line.end()) {
+            return bad("it ends at the " + name);
+        }
+        String where = " at byte " + (end - line.start() + 1);
+        if (bytes[end] >= 0 && bytes[end] < ' ' && bytes[end] != '\t') {
+            return bad("a control character" + where);
+        }
+        return bad(end == start ? "no valid " + name + where : "unexpected text after the " + name + where);
+    }
+
+    private IllegalArgumentException bad(String fault) {
+        return new IllegalArgumentException(
+                layout.source().isEmpty()
+                        ? "not in the common or combined format: " + fault + ". format(...) takes other layouts"
+                        : "not in the given format: " + fault);
+    }
+
+    /** No fixed text holds a line end, so this stops within the line. */
+    private static boolean startsWith(byte[] bytes, int at, byte[] text, int length) {
+        for (int i = 0; i < length; i++) {
+            if (bytes[at + i] != text[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int digitsEnd(byte[] bytes, int from) {
+        for (int at = from; ; at += Long.BYTES) {
+            long others = nonDigits(word(bytes, at));
+            if (others != 0) {
+                return at + (Long.numberOfTrailingZeros(others) >>> 3);
+            }
+        }
+    }
+
+    /** The high bit of each byte that is not a digit, exact up to the first such. */
+    private static long nonDigits(long word) {
+        long values = word ^ ('0' * ONES);
+        return ((values + (0x7F - 9) * ONES) | values) & HIGH_BITS;
+    }
+
+    private static boolean isDigit(byte b) {
+        return b >= '0' && b <= '9';
+    }
+}

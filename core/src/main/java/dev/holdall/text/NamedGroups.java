@@ -1,0 +1,120 @@
+package dev.holdall.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.function.Fn;
+import dev.holdall.io.Bytes;
+import dev.holdall.table.Notation;
+import dev.holdall.table.RecordType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a record of the named groups of a pattern that matches the whole text. */
+final class NamedGroups<R> implements Decoding<R> {
+    static final String TOO_DEEP = "the pattern repeats a group more often than the stack allows."
+            + " Repeat a character class instead, or make the repetition possessive, as in (a|b)*+";
+
+    private final Pattern pattern;
+    private final RecordType<R> type;
+    private final Notation notation;
+
+    /** For each component. */
+    private final List<String> groups;
+
+    NamedGroups(Pattern pattern, RecordType<R> type, Notation notation) {
+        Component.requireConvertible(type);
+        List<String> names = groupNames(pattern, type.names());
+        int[] found = type.match(names);
+        for (int i = 0; i < found.length; i++) {
+            if (found[i] < 0) {
+                throw new IllegalArgumentException("The pattern has no group for " + Component.describe(type, i)
+                        + (names.isEmpty() ? ". Name one with (?<name>...)" : ". It has " + String.join(", ", names)));
+            }
+        }
+        this.pattern = pattern;
+        this.type = type;
+        this.notation = notation;
+        this.groups = Arrays.stream(found).mapToObj(names::get).toList();
+    }
+
+    /** Java 17 does not list them. What looks like a group may be quoted or in a comment, so a matcher is asked. */
+    private static List<String> groupNames(Pattern pattern, List<String> likely) {
+        Stream<String> written = Pattern.compile("\\(\\?<(\\p{Alnum}+)>")
+                .matcher(pattern.pattern())
+                .results()
+                .map(group -> group.group(1));
+        return Stream.concat(written, likely.stream())
+                .distinct()
+                .filter(name -> hasGroup(pattern, name))
+                .toList();
+    }
+
+    private static boolean hasGroup(Pattern pattern, String name) {
+        // A matcher answers only after a match, and keeps that state when its pattern changes.
+        Matcher matcher = Pattern.compile("").matcher("");
+        try {
+            return matcher.matches() && matcher.usePattern(pattern).group(name) == null;
+        } catch (IllegalArgumentException noSuchGroup) {
+            return false;
+        }
+    }
+
+    @Override
+    public Fn<String, R> newDecoder() {
+        Matcher matcher = pattern.matcher("");
+        Component[] components = new Component[type.size()];
+        for (int i = 0; i < components.length; i++) {
+            Class<?> wanted = type.componentClass(i);
+            components[i] = new Component(
+                    type, i, wanted == String.class ? Bytes::text : Component.conversion(wanted, notation));
+        }
+        @Nullable Object[] values = new Object[components.length];
+        return text -> {
+            match(matcher, text);
+            for (int i = 0; i < values.length; i++) {
+                String group = matcher.group(groups.get(i));
+                if (group == null || type.componentClass(i) == String.class) {
+                    values[i] = group == null ? components[i].absent() : group;
+                } else {
+                    byte[] bytes = group.getBytes(UTF_8);
+                    values[i] = components[i].read(bytes, 0, bytes.length);
+                }
+            }
+            return type.create(values);
+        };
+    }
+
+    /** The empty lines between two entries fall to the first, but are no part of what it says. */
+    private static void match(Matcher matcher, String text) {
+        int end = text.length();
+        while (end > 0 && (text.charAt(end - 1) == '\n' || text.charAt(end - 1) == '\r')) {
+            end--;
+        }
+        try {
+            if (matcher.reset(text).region(0, end).matches()
+                    || (end < text.length() && matcher.reset().matches())) {
+                return;
+            }
+        } catch (StackOverflowError e) {
+            throw new IllegalArgumentException(TOO_DEEP, e);
+        }
+        throw new IllegalArgumentException("the pattern does not match the whole record"
+                + (text.lastIndexOf('\n', end - 1) >= 0
+                        ? ". It has several lines, which . crosses only after (?s)"
+                        : ""));
+    }
+
+    @Override
+    public boolean skipsBlank() {
+        return true;
+    }
+
+    @Override
+    public List<String> details() {
+        return List.of(type.type().getSimpleName() + " from the groups " + String.join(", ", groups));
+    }
+}

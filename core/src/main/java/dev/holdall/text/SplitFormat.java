@@ -1,0 +1,87 @@
+package dev.holdall.text;
+
+import dev.holdall.engine.ChunkedSource.Chunk;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Place;
+import dev.holdall.engine.Task;
+import dev.holdall.function.Fn;
+import dev.holdall.io.Block;
+import dev.holdall.io.Format;
+import dev.holdall.io.Slice;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Text whose records a {@link Splitter} tells apart. */
+record SplitFormat<T>(Splitter splitter, Decoding<T> decoding) implements Format<T> {
+    @Override
+    public List<String> details() {
+        List<String> lines = new ArrayList<>(List.of(splitter.toString()));
+        lines.addAll(decoding.details());
+        return lines;
+    }
+
+    @Override
+    public Cursor<Chunk<T>> frame(Slice slice) {
+        long from = slice.start() == 0 ? 0 : splitter.cut(slice, slice.start(), slice.end());
+        if (from >= slice.end()) {
+            return Cursor.over(List.of());
+        }
+        long to = slice.isWhole() ? slice.end() : splitter.cut(slice, slice.end(), Splitter.NO_LIMIT);
+        int limit = slice.options().maxRecordBytes();
+        return Cursor.<Block, Chunk<T>>flatten(
+                slice.blocks(from, to, splitter.framing(limit)),
+                block -> Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Records(block, limit, task))));
+    }
+
+    private final class Records extends Cursor<T> {
+        private final Block block;
+        private final int limit;
+        private final Task task;
+        private final Splitter.Scan scan;
+        private final Fn<String, T> decoder = decoding.newDecoder();
+        private int start;
+        private int next;
+
+        Records(Block block, int limit, Task task) {
+            this.block = block;
+            this.limit = limit;
+            this.task = task;
+            this.scan = splitter.scan(block, limit);
+        }
+
+        @Override
+        public boolean advance() {
+            while (next < block.length()) {
+                start = next;
+                int end = scan.end(start);
+                next = scan.next();
+                if (end - start > limit) {
+                    throw block.tooLong(start);
+                }
+                if (scan.isFiller(start, end)) {
+                    continue;
+                }
+                try {
+                    String text = scan.text(start, end);
+                    if (!(decoding.skipsBlank() && text.isBlank())) {
+                        return emit(decoder.apply(text));
+                    }
+                } catch (Exception e) {
+                    block.reject(task, start, end, e);
+                }
+            }
+            return false;
+        }
+
+        @Override
+        public Place place() {
+            return block.place(start);
+        }
+
+        @Override
+        public void close() {
+            next = block.length();
+            block.release();
+        }
+    }
+}

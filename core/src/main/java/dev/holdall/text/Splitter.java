@@ -1,0 +1,38 @@
+package dev.holdall.text;
+
+import dev.holdall.io.Block;
+import dev.holdall.io.Framing;
+import dev.holdall.io.Slice;
+import java.io.Serializable;
+
+/** Tells apart records that are not lines. {@code toString} describes them for {@code explain()}. */
+interface Splitter extends Serializable {
+    /** The limit of a search for where a slice's last record ends. */
+    long NO_LIMIT = Long.MAX_VALUE;
+
+    /**
+     * The first place from {@code offset} on where a record is certain to begin, or {@code limit} or the file's end if
+     * that comes first. It depends on the text alone, so the tasks on both sides of a cut agree on it. With {@link
+     * #NO_LIMIT}, it gives up far enough into a record that is too long for reading up to there to fail.
+     */
+    long cut(Slice slice, long offset, long limit);
+
+    Framing framing(int maxRecordBytes);
+
+    Scan scan(Block block, int maxRecordBytes);
+
+    /** The records of one block. */
+    interface Scan {
+        /** Where the record that begins at {@code start} ends. */
+        int end(int start);
+
+        /** Where the one after it begins. */
+        int next();
+
+        /** Whether that stretch of text is no record at all. */
+        boolean isFiller(int start, int end);
+
+        /** Its text. What this throws makes a bad record. */
+        String text(int start, int end);
+    }
+}

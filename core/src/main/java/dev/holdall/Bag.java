@@ -2,11 +2,8 @@ package dev.holdall;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Engine;
 import dev.holdall.engine.HoldallException;
-import dev.holdall.engine.Job;
-import dev.holdall.engine.Place;
 import dev.holdall.engine.Plan;
 import dev.holdall.function.Action;
 import dev.holdall.function.BiFn;
@@ -356,9 +353,10 @@ public final class Bag<T extends @Nullable Object> {
 
     /** The fold of all elements. */
     public <R extends @Nullable Object> R fold(Fold<? super T, R> fold) {
-        try (Job job = engine().start("fold", plan)) {
-            return Folding.<T, @Nullable Object, R>fold(job, engine().inProcess(), plan, fold.<T>steps());
-        }
+        return engine().<R>run(
+                        "fold",
+                        plan,
+                        job -> Folding.<T, @Nullable Object, R>fold(job, engine().inProcess(), plan, fold.<T>steps()));
     }
 
     /**
@@ -367,9 +365,7 @@ public final class Bag<T extends @Nullable Object> {
      */
     public T reduce(BiFn<? super T, ? super T, ? extends T> f) {
         Plan<T> partials = Folding.<T, T>partials("reduce", plan, element -> element, requireNonNull(f));
-        try (Job job = engine().start("reduce", plan)) {
-            return only(Folding.<T>reduce(job, partials, f));
-        }
+        return only(engine().<List<T>>run("reduce", plan, job -> Folding.<T>reduce(job, partials, f)));
     }
 
     /** The first element with the smallest key. Throws {@link NoSuchElementException} if there is none. */
@@ -385,21 +381,7 @@ public final class Bag<T extends @Nullable Object> {
     /** Gives each element to {@code action}, in order, on the caller's thread. */
     public void forEach(Action<? super T> action) {
         requireNonNull(action);
-        try (Job job = engine().start("forEach", plan)) {
-            for (Cursor<T> elements = job.stream(plan); elements.advance(); ) {
-                try {
-                    action.accept(elements.current());
-                } catch (Exception e) {
-                    if (e instanceof InterruptedException) {
-                        Thread.currentThread().interrupt();
-                    }
-                    Place place = elements.place();
-                    throw place == null
-                            ? new HoldallException("forEach failed on element " + elements.count() + ": " + e, e)
-                            : new HoldallException(place.position(), "forEach failed: " + e, e);
-                }
-            }
-        }
+        engine().<Long>run("forEach", plan, job -> JobStream.<T>forEach(job.stream(plan), action));
     }
 
     /** Gives each element to {@code action} on the engine's threads, in no order, and returns when all are done. */
@@ -453,22 +435,14 @@ public final class Bag<T extends @Nullable Object> {
     }
 
     private <R extends @Nullable Object> List<R> collect(String action, Plan<R> results) {
-        try (Job job = engine().start(action, plan)) {
-            return job.collect(results);
-        }
+        return engine().<List<R>>run(action, plan, job -> job.collect(results));
     }
 
     private List<T> take(String action, Plan<T> wanted, int n) {
-        List<T> taken = new ArrayList<>();
-        if (n > 0) {
-            try (Job job = engine().start(action, plan)) {
-                Cursor<T> elements = job.stream(Narrow.<T>head(action, wanted, partition -> n));
-                while (taken.size() < n && elements.advance()) {
-                    taken.add(elements.current());
-                }
-            }
-        }
-        return taken;
+        Plan<T> heads = Narrow.<T>head(action, wanted, partition -> n);
+        return n == 0
+                ? new ArrayList<>()
+                : engine().<List<T>>run(action, plan, job -> JobStream.<T>take(job.stream(heads), n));
     }
 
     private T only(List<T> result) {

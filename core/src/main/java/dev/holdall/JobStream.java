@@ -2,8 +2,13 @@ package dev.holdall;
 
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Engine;
+import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Job;
+import dev.holdall.engine.Place;
 import dev.holdall.engine.Plan;
+import dev.holdall.function.Action;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
@@ -11,7 +16,7 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A plan as a stream. Its job starts with the first element, and ends with the last, a failure or the closing. */
+/** Elements on the caller's thread, in order. As a stream, their job starts with the first element, and ends with the last, a failure or the closing. */
 final class JobStream<T extends @Nullable Object> extends Spliterators.AbstractSpliterator<T> {
     private final Engine engine;
     private final Plan<T> plan;
@@ -29,6 +34,33 @@ final class JobStream<T extends @Nullable Object> extends Spliterators.AbstractS
     static <T extends @Nullable Object> Stream<T> of(Engine engine, Plan<T> plan) {
         JobStream<T> elements = new JobStream<T>(engine, plan);
         return StreamSupport.stream(elements, false).onClose(elements::close);
+    }
+
+    static <T extends @Nullable Object> List<T> take(Cursor<T> elements, int n) {
+        List<T> taken = new ArrayList<>();
+        while (taken.size() < n && elements.advance()) {
+            taken.add(elements.current());
+        }
+        return taken;
+    }
+
+    /** Returns how many elements there were. */
+    static <T extends @Nullable Object> long forEach(Cursor<T> elements, Action<? super T> action) {
+        while (elements.advance()) {
+            try {
+                action.accept(elements.current());
+            } catch (Exception e) {
+                Place place = elements.place();
+                HoldallException failure = place == null
+                        ? new HoldallException("forEach failed on element " + elements.count() + ": " + e, e)
+                        : new HoldallException(place.position(), "forEach failed: " + e, e);
+                if (e instanceof InterruptedException) {
+                    Thread.currentThread().interrupt();
+                }
+                throw failure;
+            }
+        }
+        return elements.count();
     }
 
     @Override

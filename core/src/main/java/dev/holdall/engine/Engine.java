@@ -1,6 +1,8 @@
 package dev.holdall.engine;
 
 import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs bags. Users pass one to {@code Bag.on}; its methods are for writers of engines and formats. Thread-safe. */
 public interface Engine {
@@ -11,6 +13,18 @@ public interface Engine {
      * @param plan the bag that it acts on, for listeners to show
      */
     Job start(String action, Plan<?> plan);
+
+    /** Starts a job, does {@code work} with it, and closes it. */
+    default <R extends @Nullable Object> R run(String action, Plan<?> plan, Function<Job, R> work) {
+        try (Job job = start(action, plan)) {
+            try {
+                return work.apply(job);
+            } catch (RuntimeException | Error e) {
+                job.failed(e);
+                throw e;
+            }
+        }
+    }
 
     /** Whether tasks run in the caller's JVM, so that their results reach it without being serialized. */
     boolean inProcess();

@@ -17,6 +17,9 @@ public interface Job extends AutoCloseable {
     /** The records skipped so far. */
     long badRecords();
 
+    /** Tells listeners of a failure on the caller's thread, which the engine would not see. */
+    default void failed(Throwable failure) {}
+
     /** Stops its tasks, waits for them, and deletes what they spilled. */
     @Override
     void close();

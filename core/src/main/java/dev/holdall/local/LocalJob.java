@@ -117,6 +117,11 @@ final class LocalJob implements Job {
         return skipped.total();
     }
 
+    @Override
+    public void failed(Throwable failure) {
+        meter.failed(failure);
+    }
+
     void cancel() {
         scope.cancel();
     }

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tables one after the other, with all the columns of each in a type that holds the values of all. */
@@ -79,28 +78,33 @@ final class Concatenated implements TableSource {
         return new Plan.Step<Batch, Batch>(
                 "match columns",
                 plan,
-                (batches, task) -> Cursor.flatten(batches, batch -> pieces(batch, schema, task)),
-                true);
-    }
+                (batches, task) -> new Cursor<Batch>() {
+                    private @Nullable Batch batch;
+                    private int row;
 
-    /** A batch that gains many columns keeps to its bound by losing rows. */
-    private static Cursor<Batch> pieces(Batch batch, Schema schema, Task task) {
-        int most = schema.size() > batch.schema().size() ? BatchBuilder.mostRows(schema) : batch.size();
-        var starts = IntStream.iterate(0, from -> from < batch.size(), from -> from + most)
-                .iterator();
-        return new Cursor<Batch>() {
-            @Override
-            public boolean advance() {
-                if (!starts.hasNext()) {
-                    return false;
-                }
-                int from = starts.nextInt();
-                Batch piece = batch.slice(from, Math.min(from + most, batch.size()));
-                return emit(piece.withColumns(
-                        schema,
-                        i -> column(piece, schema.names().get(i), schema.types().get(i), task)));
-            }
-        };
+                    @Override
+                    public boolean advance() {
+                        while (batch == null || row == batch.size()) {
+                            if (!batches.advance()) {
+                                return false;
+                            }
+                            batch = batches.current();
+                            row = 0;
+                        }
+                        // A batch that gains columns keeps to its bound by losing rows.
+                        int most = schema.size() > batch.schema().size() ? BatchBuilder.mostRows(schema) : batch.size();
+                        Batch piece = batch.slice(row, Math.min(row + most, batch.size()));
+                        row += piece.size();
+                        return emit(piece.withColumns(
+                                schema,
+                                i -> column(
+                                        piece,
+                                        schema.names().get(i),
+                                        schema.types().get(i),
+                                        task)));
+                    }
+                },
+                true);
     }
 
     private static Column column(Batch batch, String name, ColumnType type, Task task) {

@@ -15,6 +15,7 @@ final class Blocks extends Cursor<Block> {
     private final Slice slice;
     private final long end;
     private final Framing framing;
+    private final boolean counted;
     private @Nullable InputStream text;
     private boolean ended;
     private boolean afterReturn;
@@ -22,7 +23,8 @@ final class Blocks extends Cursor<Block> {
     private long lines;
     private byte[] carried = {};
 
-    Blocks(Slice slice, long from, long to, Framing framing) {
+    Blocks(Slice slice, long from, long to, Framing framing, boolean counted) {
+        this.counted = counted;
         this.slice = slice;
         this.offset = from;
         this.end = to;
@@ -38,7 +40,7 @@ final class Blocks extends Cursor<Block> {
         }
         try {
             if (text == null) {
-                text = slice.read(offset, end);
+                text = counted ? slice.read(offset, end) : slice.peek(offset, end);
                 lines = slice.isCostly() ? slice.linesBefore(offset) : lines;
             }
             Block block = next(text);

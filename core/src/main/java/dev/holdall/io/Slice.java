@@ -116,7 +116,12 @@ public final class Slice {
 
     /** {@link #read}, in blocks of whole records. A record begins at {@code from}, and one ends at {@code to}. */
     public Cursor<Block> blocks(long from, long to, Framing framing) {
-        return new Blocks(this, from, to, framing);
+        return new Blocks(this, from, to, framing, true);
+    }
+
+    /** Like {@link #blocks}, for a look that is not the job's progress. */
+    public Cursor<Block> peekBlocks(long from, long to, Framing framing) {
+        return new Blocks(this, from, to, framing, false);
     }
 
     /** The text from {@code from} up to {@code to} or the file's end, as {@link #peek} gives it. */

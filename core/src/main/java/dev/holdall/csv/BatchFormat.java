@@ -1,0 +1,181 @@
+package dev.holdall.csv;
+
+import dev.holdall.io.Block;
+import dev.holdall.io.Slice;
+import dev.holdall.io.StringTable;
+import dev.holdall.table.Batch;
+import dev.holdall.table.BatchBuilder;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.Notation;
+import dev.holdall.table.Schema;
+import dev.holdall.table.TextValues;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Rows as batches of some of a table's columns. */
+final class BatchFormat extends RowFormat<Batch> {
+    /** In place of a column's index, where a row's file or line is wanted. */
+    static final int FILE = -1;
+
+    static final int LINE = -2;
+
+    /** @param notation what inference has found, or null for a declared column, which each file settles for itself */
+    record Wanted(
+            int column,
+            String name,
+            ColumnType type,
+            @Nullable Notation notation) implements Serializable {}
+
+    private final Columns columns;
+    private final List<Wanted> wanted;
+    private final Schema schema;
+
+    /** @param wanted the file and the line come last */
+    BatchFormat(CsvFiles files, Columns columns, List<Wanted> wanted) {
+        super(files);
+        this.columns = columns;
+        this.wanted = wanted;
+        this.schema = schemaOf(wanted);
+    }
+
+    static Schema schemaOf(List<Wanted> columns) {
+        return Schema.of(
+                columns.stream().map(Wanted::name).toList(),
+                columns.stream().map(Wanted::type).toList());
+    }
+
+    @Override
+    public List<String> details() {
+        List<String> lines = new ArrayList<>(files.details());
+        boolean all = wanted.size() >= columns.names.size() - columns.unnamed.cardinality();
+        lines.add("columns: " + (all ? "all" : wanted.isEmpty() ? "none" : String.join(", ", schema.names())));
+        return lines;
+    }
+
+    @Override
+    Function<Supplier<StringTable>, Parser<Batch>> bind(CsvFile file, Slice slice) {
+        BitSet built = new BitSet();
+        wanted.stream().mapToInt(Wanted::column).filter(column -> column >= 0).forEach(built::set);
+        int[] fields = columns.fieldsOf(built.stream().toArray(), file.head);
+        int[] checked = DeclaredCheck.columns(files, columns, built::get);
+        int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, file.head)))
+                .toArray();
+        return strings -> {
+            Rows rows = new Rows(file.head, slice, read);
+            ColumnCell[] cells = new ColumnCell[fields.length];
+            Arrays.setAll(cells, i -> {
+                Notation inferred = wanted.get(i).notation;
+                TypedCell typed = inferred == null
+                        ? file.cell(rows, fields[i], slice, strings.get())
+                        : new TypedCell(
+                                new Cell(rows, fields[i], files.settings), new TextValues(inferred), strings.get());
+                return new ColumnCell(typed, i, wanted.get(i).type);
+            });
+            Packer packer = new Packer(
+                    slice.name(), rows, cells, new DeclaredCheck(columns, checked, file, slice, rows, strings));
+            return (block, task, done) -> {
+                rows.open(block, task);
+                return new Batches(packer, done);
+            };
+        };
+    }
+
+    private int indexOf(int column) {
+        return wanted.stream().map(Wanted::column).toList().indexOf(column);
+    }
+
+    private final class Packer {
+        private final String file;
+        private final Rows rows;
+        private final ColumnCell[] cells;
+        private final DeclaredCheck check;
+        private final BatchBuilder builder = new BatchBuilder(schema);
+        private final int fileColumn = indexOf(FILE);
+        private final int lineColumn = indexOf(LINE);
+
+        /** Where each row of the batch begins in its block. */
+        private int[] starts = new int[256];
+
+        Packer(String file, Rows rows, ColumnCell[] cells, DeclaredCheck check) {
+            this.file = file;
+            this.rows = rows;
+            this.cells = cells;
+            this.check = check;
+        }
+
+        void fill() {
+            while (!builder.isFull() && rows.next()) {
+                try {
+                    addRow();
+                } catch (IllegalArgumentException e) {
+                    builder.discardRow();
+                    rows.reject(e);
+                }
+            }
+        }
+
+        private void addRow() {
+            check.run();
+            for (ColumnCell cell : cells) {
+                cell.fill(builder);
+            }
+            if (fileColumn >= 0) {
+                builder.setString(fileColumn, file);
+            }
+            if (lineColumn >= 0) {
+                builder.setLong(lineColumn, rows.place().position().line());
+            }
+            if (builder.size() == starts.length) {
+                starts = Arrays.copyOf(starts, 2 * starts.length);
+            }
+            starts[builder.size()] = rows.scanner.start;
+            builder.endRow(null);
+        }
+
+        Batch build() {
+            Block block = rows.block();
+            int[] places = Arrays.copyOf(starts, builder.size());
+            return builder.build().withPlaces(row -> block.place(places[row]));
+        }
+    }
+
+    private static final class Batches extends BlockCursor<Batch> {
+        private final Packer packer;
+
+        /** Held back until the rows before it have been taken, which may be all that the job wants. */
+        private @Nullable RuntimeException failure;
+
+        Batches(Packer packer, Runnable done) {
+            super(done);
+            this.packer = packer;
+        }
+
+        @Override
+        public boolean advance() {
+            if (closed) {
+                return false;
+            }
+            try {
+                if (failure == null) {
+                    packer.fill();
+                }
+            } catch (RuntimeException e) {
+                failure = e;
+            }
+            if (packer.builder.size() > 0) {
+                return emit(packer.build());
+            } else if (failure != null) {
+                packer.builder.discardRow();
+                throw failure;
+            }
+            return false;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.holdall.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.io.StringTable;
+import dev.holdall.table.TextValues;
+import dev.holdall.table.TypeSurvey;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One field of whichever row a {@link Rows} is at. {@link #find} gives its bytes. */
+final class Cell {
+    /** How databases write null. Without it, a row of nothing but nulls would be an empty row. */
+    static final String NULL = "\\N";
+
+    final String name;
+    byte[] bytes = {};
+    int from;
+    int to;
+
+    private final RowScanner row;
+    private final int field;
+    private final char quote;
+    private final boolean trims;
+    private final byte[][] nullValues;
+    private boolean quoted;
+
+    /** @param field negative for a column that this file lacks */
+    Cell(Rows rows, int field, Settings settings) {
+        this.name = field < 0 ? "" : rows.head.names().get(field);
+        this.row = rows.scanner;
+        this.field = field < 0 ? Integer.MAX_VALUE : field;
+        this.quote = row.dialect.quote();
+        this.trims = row.dialect.trims();
+        this.nullValues = new byte[settings.nullValues.size()][];
+        Arrays.setAll(nullValues, i -> settings.nullValues.get(i).getBytes(UTF_8));
+    }
+
+    /** A quick test for the commonest kind of null. */
+    boolean isEmpty() {
+        return field >= row.fields || row.bounds[field] + 1 == row.bounds[field + 1];
+    }
+
+    /** Finds the field's text, inside its quotes. Returns false for null, which an empty field without quotes is. */
+    boolean find() {
+        if (isEmpty()) {
+            return false;
+        }
+        int start = row.bounds[field] + 1;
+        int end = row.bounds[field + 1];
+        byte[] text = row.bytes;
+        if (bytes != text) {
+            bytes = text;
+        }
+        from = start;
+        to = end;
+        if (trims && (text[start] == ' ' || text[end - 1] == ' ') && !trim()) {
+            return false;
+        }
+        quoted = text[from] == quote;
+        if (quoted) {
+            from++;
+            to--;
+        } else if (text[from] == '\\' && to - from == 2 && text[from + 1] == 'N') {
+            return false;
+        }
+        return nullValues.length == 0 || !isNullValue();
+    }
+
+    /** Like {@link #find} for a value other than text, to which white space is nothing even inside quotes. */
+    boolean findValue() {
+        if (!find() || from == to) {
+            return false;
+        }
+        if (isSpace(bytes[from]) || isSpace(bytes[to - 1])) {
+            while (from < to && isSpace(bytes[from])) {
+                from++;
+            }
+            while (from < to && isSpace(bytes[to - 1])) {
+                to--;
+            }
+        }
+        return from < to;
+    }
+
+    private static boolean isSpace(byte character) {
+        return character == ' ' || character == '\t';
+    }
+
+    private boolean trim() {
+        while (from < to && bytes[from] == ' ') {
+            from++;
+        }
+        while (from < to && bytes[to - 1] == ' ') {
+            to--;
+        }
+        return from < to;
+    }
+
+    private boolean isNullValue() {
+        for (byte[] value : nullValues) {
+            if (Arrays.equals(bytes, from, to, value, 0, value.length)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether what has been found is NA or its like. */
+    boolean isMissing() {
+        return TextValues.isMissing(bytes, from, to);
+    }
+
+    /** The field as text, made through {@code strings} where it can be. */
+    @Nullable
+    String text(StringTable.Field strings) {
+        if (!find()) {
+            return null;
+        }
+        return quoted && row.hasEscapes ? found() : strings.get(bytes, from, to);
+    }
+
+    /** What has been found, as text. */
+    String found() {
+        String text = decode(bytes, from, to);
+        return quoted && row.hasEscapes ? text.replace("" + quote + quote, "" + quote) : text;
+    }
+
+    /** For bytes whose row has been checked. */
+    static String decode(byte[] bytes, int from, int to) {
+        return new String(bytes, from, to - from, UTF_8);
+    }
+
+    /** What the field adds to its column's survey. */
+    int survey(TypeSurvey survey) {
+        return findValue() ? survey.of(bytes, from, to) : 0;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.holdall.csv;
+
+import dev.holdall.Bag;
+import dev.holdall.io.ReadOptions;
+import dev.holdall.io.WriteOptions;
+import dev.holdall.table.Row;
+import dev.holdall.table.Table;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Reads and writes CSV and its relatives with semicolons, tabs or pipes. {@link CsvReader} tells how a file is read,
+ * and {@link dev.holdall.io.FileInput} how files are named and found.
+ */
+public final class Csv {
+    private Csv() {}
+
+    /** The rows as a table with inferred types. Short for {@code from(files).read()}. */
+    public static Table read(String files) {
+        return from(files).read();
+    }
+
+    /** The rows as records. Short for {@code from(files).read(type)}. */
+    public static <R> Bag<R> read(String files, Class<R> type) {
+        return from(files).read(type);
+    }
+
+    /** A reader of a path, a folder, a pattern or a URI. */
+    public static CsvReader from(String files) {
+        return from(List.of(files));
+    }
+
+    public static CsvReader from(List<String> files) {
+        return new CsvReader(ReadOptions.of(files), new Settings());
+    }
+
+    public static CsvReader from(Path... files) {
+        return new CsvReader(ReadOptions.of(files), new Settings());
+    }
+
+    /** An output for a table, from which every value is read back as it was when its type is asked for. */
+    public static CsvOutput<Row> to(String path) {
+        return new CsvOutput<Row>(WriteOptions.of(path), null, RowWriter.Style.EXACT);
+    }
+
+    /** Like {@link #to(String)}, for records. A nested record's components get dotted names. */
+    public static <R> CsvOutput<R> to(String path, Class<R> type) {
+        return new CsvOutput<R>(WriteOptions.of(path), Shape.of(type), RowWriter.Style.EXACT);
+    }
+
+    /**
+     * An output for a table that people will open. It has a byte order mark and CR LF, and text that a spreadsheet
+     * would run as a formula gets an apostrophe before it.
+     */
+    public static CsvOutput<Row> toSpreadsheet(String path) {
+        return new CsvOutput<Row>(WriteOptions.of(path), null, RowWriter.Style.SPREADSHEET);
+    }
+
+    /** Like {@link #toSpreadsheet(String)}, for records. */
+    public static <R> CsvOutput<R> toSpreadsheet(String path, Class<R> type) {
+        return new CsvOutput<R>(WriteOptions.of(path), Shape.of(type), RowWriter.Style.SPREADSHEET);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.holdall.csv;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.io.Block;
+import dev.holdall.io.Slice;
+import dev.holdall.io.StringTable;
+import dev.holdall.table.Notation;
+import dev.holdall.table.Notation.DateOrder;
+import dev.holdall.table.Notation.DecimalMark;
+import dev.holdall.table.TextValues;
+import dev.holdall.table.TypeSurvey;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file: its head, and the decimal marks and date orders that its columns prove.
+ *
+ * <p>A reader whose types are given makes no first pass. When it meets 01/02/2024, it looks for the column's first date
+ * with one reading, which mostly comes within a few rows. That is no sample: {@link TextValues} then fails the job at
+ * any row that says otherwise.
+ */
+final class CsvFile {
+    final Head head;
+
+    private final UUID reader;
+    private final Settings settings;
+
+    // What has been seen so far, as TypeSurvey's bits.
+    private final Map<Integer, Integer> upToMark = new HashMap<>();
+    private final Map<Integer, Integer> upToOrder = new HashMap<>();
+    private @Nullable Integer allColumns;
+
+    CsvFile(UUID reader, Head head, Settings settings) {
+        this.reader = reader;
+        this.head = head;
+        this.settings = settings;
+    }
+
+    Cursor<Block> blocks(Slice slice) {
+        return Cuts.blocks(reader, slice, head);
+    }
+
+    /** A cell that settles what the settings leave open by this file, which it reads through {@code slice}. */
+    TypedCell cell(Rows rows, int field, Slice slice, StringTable strings) {
+        return new TypedCell(new Cell(rows, field, settings), values(field, slice), strings);
+    }
+
+    private TextValues values(int field, Slice slice) {
+        boolean presumesPoint = head.dialect().presumesPoint();
+        return new TextValues(settings.notation, new TextValues.Evidence() {
+            @Override
+            public boolean presumesPoint() {
+                return presumesPoint;
+            }
+
+            @Override
+            public @Nullable DecimalMark decimalMark() {
+                // Where points are read without asking, a comma is the mark only if the column has no point at all.
+                IntPredicate enough = seen -> presumesPoint
+                        ? TypeSurvey.showsDecimalPoint(seen)
+                        : TypeSurvey.notation(seen, Notation.UNKNOWN).decimalMark() != null;
+                int seen = seen(upToMark, field, slice, enough);
+                return TypeSurvey.showsDecimalPoint(seen)
+                        ? DecimalMark.POINT
+                        : proved(seen, slice, Notation::decimalMark);
+            }
+
+            @Override
+            public @Nullable DateOrder dateOrder() {
+                IntPredicate enough =
+                        seen -> TypeSurvey.notation(seen, Notation.UNKNOWN).dateOrder() != null;
+                return proved(seen(upToOrder, field, slice, enough), slice, Notation::dateOrder);
+            }
+        });
+    }
+
+    private synchronized int seen(Map<Integer, Integer> known, int field, Slice slice, IntPredicate enough) {
+        return known.computeIfAbsent(field, unused -> survey(slice, new int[] {field}, enough)[0]);
+    }
+
+    /** What the column proves, or else the file's other columns. */
+    private synchronized <T> @Nullable T proved(int seen, Slice slice, Function<Notation, @Nullable T> part) {
+        T own = part.apply(TypeSurvey.notation(seen, Notation.UNKNOWN));
+        if (own == null && allColumns == null) {
+            allColumns = TypeSurvey.together(
+                    survey(slice, IntStream.range(0, head.width()).toArray(), any -> false));
+        }
+        return own != null
+                ? own
+                : part.apply(TypeSurvey.notation(Objects.requireNonNull(allColumns), Notation.UNKNOWN));
+    }
+
+    /** Reads from the file's first row until the first field has shown enough. */
+    private int[] survey(Slice slice, int[] fields, IntPredicate enough) {
+        Rows rows = new Rows(head, slice, fields);
+        Cell[] cells = new Cell[fields.length];
+        for (int i = 0; i < cells.length; i++) {
+            cells[i] = new Cell(rows, fields[i], settings);
+        }
+        TypeSurvey survey = new TypeSurvey(settings.notation, head.dialect().presumesPoint());
+        int[] seen = new int[fields.length];
+        try (Cursor<Block> blocks = slice.peekBlocks(head.firstRow(), slice.fileEnd(), head.dialect())) {
+            while (blocks.advance()) {
+                rows.open(blocks.current(), null);
+                while (rows.next()) {
+                    int before = seen[0];
+                    for (int i = 0; i < cells.length; i++) {
+                        seen[i] |= cells[i].survey(survey);
+                    }
+                    if (seen[0] != before && enough.test(seen[0])) {
+                        return seen;
+                    }
+                }
+                blocks.current().release();
+            }
+        }
+        return seen;
+    }
+}

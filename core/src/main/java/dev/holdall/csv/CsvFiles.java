@@ -1,0 +1,163 @@
+package dev.holdall.csv;
+
+import dev.holdall.engine.ChunkedSource.Chunk;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Skipped;
+import dev.holdall.engine.Source;
+import dev.holdall.engine.Spool;
+import dev.holdall.engine.Task;
+import dev.holdall.io.FileSet;
+import dev.holdall.io.Format;
+import dev.holdall.io.ReadOptions;
+import dev.holdall.io.Slice;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A reader's snapshot of its files, and what is known of those that several tasks read. Thread-safe. */
+final class CsvFiles implements Serializable {
+    private static final List<String> EXTENSIONS = List.of("csv", "tsv", "tab", "psv", "txt");
+    private static final int MOST_EXPLAINED = 3;
+
+    final FileSet set;
+    final Settings settings;
+    final boolean skipsBadRecords;
+
+    private final List<String> expected;
+    private final UUID id;
+    private final transient Map<String, CsvFile> cut = new ConcurrentHashMap<>();
+
+    /** @param expected names that every header is likely to have */
+    CsvFiles(ReadOptions options, Settings settings, List<String> expected) {
+        this(FileSet.list(options, true, EXTENSIONS), settings, options.skipsBadRecords(), expected, UUID.randomUUID());
+    }
+
+    private CsvFiles(FileSet set, Settings settings, boolean skipsBadRecords, List<String> expected, UUID id) {
+        this.set = set;
+        this.settings = settings;
+        this.skipsBadRecords = skipsBadRecords;
+        this.expected = List.copyOf(expected);
+        this.id = id;
+    }
+
+    /** The slice's file, with its head read. */
+    CsvFile open(Slice slice) {
+        CsvFile file = cut.get(slice.name());
+        if (file == null) {
+            file = new CsvFile(
+                    id, HeadReader.read(slice, settings, settings.names.isEmpty() ? expected : List.of()), settings);
+            if (!slice.isWhole()) {
+                cut.put(slice.name(), file);
+            }
+        }
+        return file;
+    }
+
+    /** Something of each file's head, in the order of the files. */
+    <T> Source<T> heads(HeadView<T> view) {
+        return set.source(new Format<T>() {
+            @Override
+            public List<String> details() {
+                return List.of("the header of each file");
+            }
+
+            @Override
+            public Cursor<Chunk<T>> frame(Slice slice) {
+                return slice.start() > 0
+                        ? Cursor.over(List.of())
+                        : Cursor.<Chunk<T>>over(List.<Chunk<T>>of(
+                                task -> Cursor.<T>over(List.of(view.of(slice.name(), open(slice).head)))));
+            }
+        });
+    }
+
+    @FunctionalInterface
+    interface HeadView<T> extends Serializable {
+        T of(String file, Head head);
+    }
+
+    /** Gives the heads to {@code goesOn} until it returns false: on this thread, and outside any job. */
+    void look(Predicate<Map.Entry<String, Head>> goesOn) {
+        Source<Map.Entry<String, Head>> heads = heads(Map::entry);
+        for (int partition = 0; partition < heads.partitions(); partition++) {
+            try (Cursor<Map.Entry<String, Head>> each = heads.open(new Look(partition))) {
+                while (each.advance()) {
+                    if (!goesOn.test(each.current())) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /** Lines for {@code explain()} on the first files: their dialects and title rows. */
+    List<String> details() {
+        List<String> lines = new ArrayList<>();
+        int files = Math.min(set.files().size(), MOST_EXPLAINED);
+        int[] shown = {0};
+        try {
+            look(file -> {
+                String prefix =
+                        files > 1 ? file.getKey().substring(file.getKey().lastIndexOf('/') + 1) + ": " : "";
+                file.getValue().details(settings.hasHeader()).forEach(line -> lines.add(prefix + line));
+                return ++shown[0] < files;
+            });
+        } catch (HoldallException e) {
+            lines.add("will fail: "
+                    + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+        }
+        if (set.files().size() > files) {
+            lines.add("each further file has a dialect and a header of its own");
+        }
+        return lines;
+    }
+
+    private Object readResolve() {
+        return new CsvFiles(set, settings, skipsBadRecords, expected, id);
+    }
+
+    /** Stands in for a task while heads are read, which needs none of an engine's services. */
+    private record Look(int partition) implements Task {
+        @Override
+        public String step() {
+            return "Csv.read";
+        }
+
+        @Override
+        public void checkCancelled() {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new CancellationException();
+            }
+        }
+
+        @Override
+        public long memory() {
+            return 0;
+        }
+
+        @Override
+        public long sizeOf(@Nullable Object value) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public <T extends @Nullable Object> Spool<T> spool() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void skip(Skipped record) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void countBytes(long bytes) {}
+    }
+}

@@ -1,0 +1,87 @@
+package dev.holdall.csv;
+
+import dev.holdall.Bag;
+import dev.holdall.io.Encoding;
+import dev.holdall.io.FileOutput;
+import dev.holdall.io.WriteOptions;
+import dev.holdall.table.Row;
+import dev.holdall.table.Table;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows or records as CSV in UTF-8, with a header in each file. From {@link Csv#to} and {@link Csv#toSpreadsheet}.
+ *
+ * <p>Null is an empty field, and the empty string is {@code ""}. Times are ISO 8601, bytes are Base64, and lists are
+ * JSON arrays.
+ */
+public final class CsvOutput<T> extends FileOutput<T, CsvOutput<T>> {
+    private final @Nullable Shape shape;
+    private final RowWriter.Style style;
+
+    /** @param shape that of the records, or null for a table's rows */
+    CsvOutput(WriteOptions options, @Nullable Shape shape, RowWriter.Style style) {
+        super(style.forSpreadsheet() ? "Csv.toSpreadsheet" : "Csv.to", options);
+        this.shape = shape;
+        this.style = style;
+    }
+
+    /** The ASCII character between fields, a comma by default. */
+    public CsvOutput<T> separator(char separator) {
+        CsvReader.requireMark("separator", separator, '"');
+        return new CsvOutput<T>(options(), shape, new RowWriter.Style(separator, style.forSpreadsheet()));
+    }
+
+    @Override
+    protected CsvOutput<T> with(WriteOptions changed) {
+        return new CsvOutput<T>(changed, shape, style);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // without a shape, T is Row
+    protected Encoding<T> encoding(Bag<? extends T> bag) {
+        List<String> names = shape != null
+                ? shape.names()
+                : Table.fromRows((Bag<Row>) bag).schema().names();
+        return new Lines<T>(names, shape, style);
+    }
+
+    private record Lines<T>(List<String> names, @Nullable Shape shape, RowWriter.Style style)
+            implements Encoding.Records<T> {
+        @Override
+        public byte[] header() throws IOException {
+            ByteArrayOutputStream header = new ByteArrayOutputStream();
+            new RowWriter(header, names, style).writeHeader();
+            return header.toByteArray();
+        }
+
+        @Override
+        public Encoder<T> open(OutputStream out) {
+            RowWriter writer = new RowWriter(out, names, style);
+            @Nullable Object[] values = new Object[names.size()];
+            return element -> {
+                if (element == null) {
+                    throw new IllegalArgumentException("null is no row. Filter it out first");
+                } else if (shape != null) {
+                    shape.flatten(element, values);
+                } else {
+                    copy((Row) element, values);
+                }
+                writer.write(values);
+            };
+        }
+
+        private void copy(Row row, @Nullable Object[] values) {
+            if (!row.schema().names().equals(names)) {
+                throw new IllegalArgumentException(
+                        "the rows have different columns. Concatenate the tables instead of their rows");
+            }
+            for (int i = 0; i < values.length; i++) {
+                values[i] = row.get(i);
+            }
+        }
+    }
+}

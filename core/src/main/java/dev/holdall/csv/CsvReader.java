@@ -1,0 +1,183 @@
+package dev.holdall.csv;
+
+import dev.holdall.Bag;
+import dev.holdall.csv.BatchFormat.Wanted;
+import dev.holdall.engine.Plan;
+import dev.holdall.io.FileInput;
+import dev.holdall.io.ReadOptions;
+import dev.holdall.table.Batches;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.Notation.DecimalMark;
+import dev.holdall.table.Table;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * A reader of CSV, from {@link Csv#from}. Immutable.
+ *
+ * <p>Each file's separator, title rows and header are found from its first rows, and columns match by name. Empty rows
+ * are passed over. An empty field is null, and {@code ""} is the empty string. Outside text columns, NA and its like are
+ * null too. A value with two readings, such as 01/02/2024, is read as the other rows prove, and never guessed at.
+ */
+public final class CsvReader extends FileInput<CsvReader> {
+    private final Settings settings;
+
+    CsvReader(ReadOptions options, Settings settings) {
+        super(options);
+        this.settings = settings;
+    }
+
+    /** The ASCII character between fields. By default each file shows whether it is a comma, semicolon, tab or pipe. */
+    public CsvReader separator(char separator) {
+        requireMark("separator", separator, settings.quote);
+        return set(copy -> copy.separator = separator);
+    }
+
+    /** The ASCII character around fields that hold separators or line ends, {@code "} by default. */
+    public CsvReader quote(char quote) {
+        requireMark("quote", quote, settings.separator == null ? ',' : settings.separator);
+        if (quote <= ' ' || (settings.separator == null && HeadReader.SEPARATORS.indexOf(quote) >= 0)) {
+            throw new IllegalArgumentException("The quote cannot be white space or a separator");
+        }
+        return set(copy -> copy.quote = quote);
+    }
+
+    static void requireMark(String kind, char mark, char other) {
+        if (mark == 0 || mark > '~' || mark == '\n' || mark == '\r' || mark == other) {
+            throw new IllegalArgumentException("The " + kind
+                    + " must be an ASCII character other than a line end, and the separator and the quote must differ");
+        }
+    }
+
+    /** Reads quotes as text, for files that never quote a field. */
+    public CsvReader noQuotes() {
+        return set(copy -> copy.quote = Dialect.NO_QUOTE);
+    }
+
+    /** Keeps the spaces around text that is not in quotes. By default they are padding. */
+    public CsvReader keepSpaces() {
+        return set(copy -> copy.keepsSpaces = true);
+    }
+
+    /**
+     * Whether the files have a header. By default they do, and one that looks like values is an error. Without one,
+     * the columns are column1, column2 and so on, and a record takes the fields in the order of its components.
+     */
+    public CsvReader header(boolean present) {
+        return set(copy -> copy.header = present);
+    }
+
+    /** Names for files without a header. With {@code header(true)}, they replace the header's. */
+    public CsvReader columnNames(String... names) {
+        List<String> given = List.of(names);
+        return set(copy -> {
+            copy.names = given;
+            copy.header = copy.header != null && copy.header;
+        });
+    }
+
+    /** Passes over this many lines of each file, and looks for no title rows: the next row that is not empty is the first. */
+    public CsvReader skipLines(int lines) {
+        if (lines < 0) {
+            throw new IllegalArgumentException("skipLines must be at least 0, not " + lines);
+        }
+        return set(copy -> copy.skippedLines = lines);
+    }
+
+    /** More spellings of null, for columns of every type. With {@code ""} among them, there are no empty strings. */
+    public CsvReader nullValues(String... spellings) {
+        List<String> given = List.of(spellings);
+        return set(copy -> copy.nullValues = given);
+    }
+
+    /**
+     * The type of a table's column, whose name is matched like a record component's. A value that is not of the type
+     * makes a bad record. When all types are given, the schema needs no pass over the rows.
+     */
+    public CsvReader column(String name, ColumnType type) {
+        Map<String, ColumnType> types = new LinkedHashMap<>(settings.types);
+        types.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(type, "type"));
+        return set(copy -> copy.types = Collections.unmodifiableMap(types));
+    }
+
+    /** The mark before a fraction: {@code '.'} or {@code ','}. It settles whether 1.234 is over a thousand. */
+    public CsvReader decimalMark(char mark) {
+        if (mark != '.' && mark != ',') {
+            throw new IllegalArgumentException("The decimal mark must be '.' or ',', not '" + mark + "'");
+        }
+        return set(copy ->
+                copy.notation = copy.notation.withDecimalMark(mark == '.' ? DecimalMark.POINT : DecimalMark.COMMA));
+    }
+
+    /**
+     * A pattern of {@link java.time.format.DateTimeFormatter} to try before the usual spellings, such as {@code
+     * "d/M/yyyy"}. It also settles the order of day and month in those.
+     */
+    public CsvReader dateFormat(String pattern) {
+        return set(copy -> copy.notation = copy.notation.withDateFormat(pattern));
+    }
+
+    /** Where times without an offset were taken, for reading them as instants. */
+    public CsvReader zone(ZoneId zone) {
+        return set(copy -> copy.notation = copy.notation.withZone(Objects.requireNonNull(zone, "zone")));
+    }
+
+    /** The most columns that the files may have together, 20,000 by default. */
+    public CsvReader maxColumns(int columns) {
+        if (columns < 1 || columns == Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("maxColumns must be from 1 to 2^31 - 2, not " + columns);
+        }
+        return set(copy -> copy.maxColumns = columns);
+    }
+
+    /**
+     * The rows as a table, with the columns of all files; a file's rows are null in those that it lacks. A type that
+     * is not given is inferred from all rows when a job first needs the column, and loses nothing: 007 stays text, as
+     * does a column whose values have two readings.
+     */
+    public Table read() {
+        return table(List.of());
+    }
+
+    /** Like {@link #read()}, with two more columns at the end: each row's file, and its first line. */
+    public Table readLocated(String fileColumn, String lineColumn) {
+        if (fileColumn.equals(lineColumn)) {
+            throw new IllegalArgumentException("The columns for the file and the line need two names");
+        }
+        return table(List.of(
+                new Wanted(BatchFormat.FILE, fileColumn, ColumnType.STRING, null),
+                new Wanted(BatchFormat.LINE, lineColumn, ColumnType.LONG, null)));
+    }
+
+    private Table table(List<Wanted> located) {
+        CsvFiles files = new CsvFiles(options(), settings, List.copyOf(settings.types.keySet()));
+        return Batches.table(new CsvTable(files, located));
+    }
+
+    /**
+     * The rows as records, in one pass that converts only the record's columns, to its components' types. Names match
+     * without regard to case, spaces and punctuation, and a nested record takes dotted ones. A missing value is null,
+     * or for a primitive a bad record. A component that no file has a column for fails the job.
+     *
+     * @throws IllegalArgumentException if the type is no record, or has a component that text does not convert to
+     */
+    public <R> Bag<R> read(Class<R> type) {
+        CsvFiles files =
+                new CsvFiles(options(), settings, RecordMaker.of(type).shape.names());
+        return Bag.ofPlan(new Plan.Read<R>("Csv.read", files.set.source(new RecordFormat<R>(files, type))));
+    }
+
+    @Override
+    protected CsvReader with(ReadOptions changed) {
+        return new CsvReader(changed, settings);
+    }
+
+    private CsvReader set(Consumer<Settings> change) {
+        return new CsvReader(options(), settings.with(change));
+    }
+}

@@ -1,0 +1,193 @@
+package dev.holdall.csv;
+
+import dev.holdall.csv.BatchFormat.Wanted;
+import dev.holdall.csv.Columns.Header;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.table.Batch;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.Notation;
+import dev.holdall.table.Projection;
+import dev.holdall.table.Schema;
+import dev.holdall.table.TableSource;
+import dev.holdall.table.TypeSurvey;
+import java.io.Serializable;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV files as a table. Its names come from the files' heads. A column's type is inferred when a job first wants that
+ * column, in a pass over all rows, and kept.
+ *
+ * <p>Nothing here is under a lock, which a job within an inference might wait for. Two that race find the same.
+ */
+final class CsvTable implements TableSource {
+    private static final String NAME = "Csv.read";
+
+    private final CsvFiles files;
+
+    /** The columns for each row's file and line, if they are asked for. */
+    private final List<Wanted> located;
+
+    private volatile @Nullable Columns columns;
+
+    /** What {@link TypeSurvey} has seen in each column that has been surveyed. */
+    private final Map<Integer, Integer> seen = new ConcurrentHashMap<>();
+
+    private volatile @Nullable Schema whole;
+
+    /** A job that reads the same columns twice must meet the same source, or it would count each bad record twice. */
+    private final transient Map<List<Wanted>, Plan<Batch>> plans = new ConcurrentHashMap<>();
+
+    CsvTable(CsvFiles files, List<Wanted> located) {
+        this.files = files;
+        this.located = located;
+    }
+
+    @Override
+    public @Nullable Schema knownSchema() {
+        Columns known = columns;
+        if (whole == null && known != null && unsurveyed(known, Projection.ALL).length == 0) {
+            whole = BatchFormat.schemaOf(wanted(known, Projection.ALL));
+        }
+        return whole;
+    }
+
+    @Override
+    public Schema schema(Job job, Projection projection) {
+        Columns known = resolve(job, projection);
+        Schema all = knownSchema();
+        return all != null ? all : BatchFormat.schemaOf(wanted(known, projection));
+    }
+
+    @Override
+    public Plan<Batch> read(Projection projection) {
+        Columns known = columns;
+        if (known != null && unsurveyed(known, projection).length == 0) {
+            return plan(known, projection);
+        }
+        return new Plan.Deferred<Batch>(
+                NAME,
+                new Details(files, projection),
+                List.of(),
+                files.set.partitions(),
+                job -> plan(resolve(job, projection), projection));
+    }
+
+    private Plan<Batch> plan(Columns known, Projection projection) {
+        return plans.computeIfAbsent(
+                wanted(known, projection),
+                wanted -> new Plan.Read<Batch>(NAME, files.set.source(new BatchFormat(files, known, wanted))));
+    }
+
+    private Columns resolve(Job job, Projection projection) {
+        Columns known = columns;
+        if (known == null) {
+            Plan<Header> headers = new Plan.Read<Header>(
+                    "read headers",
+                    files.<Header>heads((file, head) -> new Header(file, head.names(), head.unnamed())));
+            known = new Columns(job.collect(headers), files.settings);
+            for (Wanted column : located) {
+                if (known.names.contains(column.name())) {
+                    throw new HoldallException("The files already have a column " + Head.quoted(column.name()));
+                }
+            }
+            columns = known;
+        }
+        for (int[] open = unsurveyed(known, projection); open.length > 0; open = unsurveyed(known, projection)) {
+            int[] found = SurveyFormat.run(job, files, known, open);
+            for (int i = 0; i < open.length; i++) {
+                seen.put(open[i], found[i]);
+            }
+        }
+        return known;
+    }
+
+    /** Those that are wanted, or all if one of the wanted has only values with two readings: others may settle it. */
+    private int[] unsurveyed(Columns known, Projection projection) {
+        IntPredicate isWanted =
+                column -> known.declared(column) == null && projection.includes(known.names.get(column));
+        boolean needsAll = seen.keySet().stream().anyMatch(column -> isWanted.test(column) && isOpen(column));
+        return IntStream.range(0, known.names.size())
+                .filter(column -> !seen.containsKey(column) && (needsAll || isWanted.test(column)))
+                .toArray();
+    }
+
+    private boolean isOpen(int column) {
+        return TypeSurvey.isOpen(seen.getOrDefault(column, 0), files.settings.notation);
+    }
+
+    private List<Wanted> wanted(Columns known, Projection projection) {
+        int together = TypeSurvey.together(
+                seen.values().stream().mapToInt(Integer::intValue).toArray());
+        List<Wanted> wanted = new ArrayList<>();
+        for (int column = 0; column < known.names.size(); column++) {
+            String name = known.names.get(column);
+            ColumnType declared = known.declared(column);
+            if (!projection.includes(name)) {
+                continue;
+            } else if (declared != null) {
+                wanted.add(new Wanted(column, name, declared, null));
+                continue;
+            }
+            int own = Objects.requireNonNull(seen.get(column));
+            Notation notation = TypeSurvey.notation(isOpen(column) ? together : own, files.settings.notation);
+            if (own != 0 || !known.unnamed.get(column)) {
+                wanted.add(new Wanted(column, name, TypeSurvey.type(own, notation), notation));
+            }
+        }
+        located.stream().filter(column -> projection.includes(column.name())).forEach(wanted::add);
+        return List.copyOf(wanted);
+    }
+
+    private Object readResolve() {
+        CsvTable copy = new CsvTable(files, located);
+        copy.columns = columns;
+        copy.seen.putAll(seen);
+        return copy;
+    }
+
+    /** The lines of a plan whose types are not known yet. They take a look at the files, so they wait to be asked for. */
+    private static final class Details extends AbstractList<String> implements Serializable {
+        private final CsvFiles files;
+        private final Projection projection;
+        private transient @Nullable List<String> lines;
+
+        Details(CsvFiles files, Projection projection) {
+            this.files = files;
+            this.projection = projection;
+        }
+
+        @Override
+        public String get(int index) {
+            return lines().get(index);
+        }
+
+        @Override
+        public int size() {
+            return lines().size();
+        }
+
+        private synchronized List<String> lines() {
+            if (lines == null) {
+                List<String> all = new ArrayList<>(files.set.details());
+                all.addAll(files.details());
+                all.add("columns: " + projection);
+                all.add("infers the types that are not given in a first pass over all rows");
+                if (files.skipsBadRecords) {
+                    all.add("skips bad records");
+                }
+                lines = all;
+            }
+            return lines;
+        }
+    }
+}

@@ -1,0 +1,272 @@
+package dev.holdall.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.csv.RowScanner.Fault;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Position;
+import dev.holdall.io.Bytes;
+import dev.holdall.io.Slice;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the start of a file, and finds its separator, its title rows and its names. It decides no type. */
+final class HeadReader {
+    static final String SEPARATORS = ",;\t|";
+
+    private static final int FIRST_LOOK = 16 << 10;
+    private static final int LONG_LOOK = 1 << 20;
+    private static final int FEWEST_ROWS = 20;
+    private static final int MOST_ROWS = 200;
+
+    /** The line by which a file tells a spreadsheet its separator. */
+    private static final Pattern HINT = Pattern.compile("\"?(?i:sep)=([\\t -!#-~])\"?[,;\\t| ]*(\\r\\n?|\\n|\\z)");
+
+    private final Slice slice;
+    private final Settings settings;
+    private final List<String> expected;
+
+    // The text so far, which an LF follows, and where its rows begin.
+    private byte[] bytes = {};
+    private int length;
+    private boolean complete;
+    private int start;
+
+    private HeadReader(Slice slice, Settings settings, List<String> expected) {
+        this.slice = slice;
+        this.settings = settings;
+        this.expected = expected;
+    }
+
+    /** @param expected names that the header is known to have, which help to tell it from titles */
+    static Head read(Slice slice, Settings settings, List<String> expected) {
+        return new HeadReader(slice, settings, expected).read();
+    }
+
+    private Head read() {
+        long longest = (long) slice.options().maxRecordBytes() + LONG_LOOK;
+        for (long size = FIRST_LOOK; ; size = Math.min(8 * size, longest)) {
+            byte[] text = slice.peekBytes(0, size);
+            length = text.length;
+            complete = length < size;
+            bytes = Arrays.copyOf(text, length + 2);
+            bytes[length] = '\n';
+            List<Layout> layouts = layouts();
+            long rows = layouts.stream()
+                    .mapToLong(layout ->
+                            layout.rows.stream().filter(row -> !row.isComment()).count())
+                    .max()
+                    .orElse(0);
+            if (!layouts.isEmpty() && (complete || rows >= FEWEST_ROWS || size >= LONG_LOOK)) {
+                return head(choose(layouts));
+            } else if (complete) {
+                return new Head(settings.dialect(','), List.of(), 0, List.of(), new BitSet(), 0, length);
+            } else if (size == longest) {
+                throw tooLong(start);
+            }
+        }
+    }
+
+    /** One for each separator that could be the file's. The first is the one to take for a single column. */
+    private List<Layout> layouts() {
+        String text = new String(bytes, 0, length, ISO_8859_1);
+        Matcher hint = HINT.matcher(text);
+        Character given = settings.separator;
+        start = 0;
+        if (hint.lookingAt()) {
+            start = hint.end();
+            given = given == null ? Character.valueOf(hint.group(1).charAt(0)) : given;
+        }
+        start = Math.max(start, afterLines(settings.skippedLines == null ? 0 : settings.skippedLines));
+        char usual = given != null ? given : slice.name().matches("(?is).*\\.(tsv|tab)(\\.\\w+)?") ? '\t' : ',';
+        List<Layout> layouts = new ArrayList<>();
+        for (char separator : (usual + (given == null ? SEPARATORS.replace("" + usual, "") : "")).toCharArray()) {
+            Dialect dialect = settings.dialect(separator);
+            List<HeadRow> rows = separator == usual || text.indexOf(separator) >= 0 ? rows(dialect) : List.of();
+            if (!rows.isEmpty()) {
+                layouts.add(new Layout(dialect, rows, settings.hasHeader() && settings.skippedLines == null, expected));
+            }
+        }
+        return layouts;
+    }
+
+    private int afterLines(int lines) {
+        int at = 0;
+        for (int passed = 0; passed < lines && at < length; at++) {
+            passed += bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n') ? 1 : 0;
+        }
+        return at;
+    }
+
+    private List<HeadRow> rows(Dialect dialect) {
+        RowScanner scanner = new RowScanner(dialect, new int[0], settings.maxColumns + 1);
+        scanner.open(bytes, start, length);
+        List<HeadRow> rows = new ArrayList<>();
+        boolean followsBlank = false;
+        int remarks = 0;
+        while (rows.size() < MOST_ROWS + remarks
+                && scanner.nextInFull()
+                && (complete || scanner.following() < length)) {
+            if (!scanner.isBlank()) {
+                rows.add(new HeadRow(scanner, followsBlank));
+                remarks += remarks == rows.size() - 1 && rows.get(remarks).isComment() ? 1 : 0;
+            }
+            followsBlank = scanner.isBlank();
+        }
+        return rows;
+    }
+
+    private Layout choose(List<Layout> layouts) {
+        List<Layout> wide = new ArrayList<>(layouts);
+        wide.removeIf(layout -> layout.header().width == 1);
+        if (wide.size() > 1 && wide.stream().anyMatch(HeadReader::explainsCommas)) {
+            wide.removeIf(layout -> layout.dialect.separator() == ',');
+        }
+        if (wide.isEmpty()) {
+            return layouts.get(0);
+        }
+        Comparator<Layout> worseFirst = Comparator.comparingInt(Layout::score)
+                .thenComparing(layout -> layout.dialect.separator() == '\t')
+                .thenComparing(layout -> !layout.header().text().contains(layout.dialect.separator() + " "))
+                .thenComparingInt(layout -> layout.header().width);
+        wide.sort(worseFirst.reversed());
+        Layout best = wide.get(0);
+        if (wide.size() > 1 && worseFirst.compare(best, wide.get(1)) == 0) {
+            throw failure(
+                    best.header(),
+                    "the separator may be '" + best.dialect.separator() + "' or '"
+                            + wide.get(1).dialect.separator() + "'. Say which with separator(...)");
+        }
+        return best;
+    }
+
+    /** Whether another separator fits all rows, and leaves commas below the header only in numbers. */
+    private static boolean explainsCommas(Layout layout) {
+        return layout.dialect.separator() != ','
+                && !layout.body().isEmpty()
+                && !layout.isDoubtful()
+                && layout.fitsAllRows()
+                && layout.body().stream()
+                        .allMatch(row -> IntStream.range(0, row.span())
+                                .allMatch(field -> !row.cell(field).contains(",") || row.isQuantity(field)));
+    }
+
+    private Head head(Layout layout) {
+        HeadRow header = layout.header();
+        check(layout);
+        boolean hasHeader = settings.hasHeader();
+        List<String> names = new ArrayList<>();
+        BitSet unnamed = new BitSet();
+        int span = hasHeader
+                ? 0
+                : layout.rows.stream().mapToInt(HeadRow::span).max().orElse(0);
+        int given = settings.names.size();
+        int width = given == 0 || (header.width > given && header.span() <= given) ? header.width : given;
+        for (int field = 0; field < width; field++) {
+            String name = field < given ? settings.names.get(field) : hasHeader ? header.cell(field) : "";
+            unnamed.set(field, name.isEmpty() && field >= span);
+            names.add(name);
+        }
+        List<String> titles = new ArrayList<>();
+        if (start > 0) {
+            int lines = Bytes.countLines(bytes, 0, start);
+            titles.add(lines > 1 ? "lines 1 to " + lines : "line 1");
+        }
+        layout.titles().forEach(title -> {
+            Position at = position(title.start, title.text());
+            titles.add("line " + at.line() + ": " + at.excerpt());
+        });
+        return new Head(
+                layout.dialect,
+                List.copyOf(titles),
+                position(header.start, "").line(),
+                distinct(names),
+                unnamed,
+                width == header.width ? layout.paddedWidth() : width,
+                hasHeader ? header.following : header.start);
+    }
+
+    private void check(Layout layout) {
+        HeadRow header = layout.header();
+        Fault fault = header.fault;
+        if (header.end - header.start > slice.options().maxRecordBytes()) {
+            throw tooLong(header.start);
+        } else if (header.width > settings.maxColumns) {
+            throw failure(header, tooWide(header.width, settings));
+        } else if (!settings.hasHeader()) {
+            return;
+        } else if (fault != null) {
+            throw failure(header, fault.reason);
+        } else if (layout.isDoubtful()) {
+            throw failure(
+                    layout.titles().get(0),
+                    "this may be a title, or the name of a single column. Pass over it with skipLines(...), or give a "
+                            + "separator(...) that the rows do not hold");
+        } else if (settings.header == null && layout.headerLooksLikeData()) {
+            throw failure(
+                    header,
+                    "this row looks like values and not like names. Read it as a row with header(false) or "
+                            + "columnNames(...), or as names with header(true)");
+        }
+        try {
+            Bytes.text(bytes, header.start, header.end);
+        } catch (IllegalArgumentException e) {
+            throw failure(header, e.getMessage());
+        }
+    }
+
+    static String tooWide(int columns, Settings settings) {
+        return String.format(
+                Locale.ROOT,
+                "there are %,d columns, more than the limit of %,d that maxColumns(...) sets",
+                columns,
+                settings.maxColumns);
+    }
+
+    /** An empty name becomes column3 and the like, and a repeated one gets a number: a, a_2. */
+    private static List<String> distinct(List<String> written) {
+        Set<String> taken = new HashSet<>(written);
+        Set<String> met = new HashSet<>();
+        Map<String, Integer> repeats = new HashMap<>();
+        List<String> names = new ArrayList<>();
+        for (String name : written) {
+            String stem = name.isEmpty() ? "column" + (names.size() + 1) : name;
+            boolean first = !name.isEmpty() && met.add(name);
+            String made = stem;
+            while (!first && !taken.add(made)) {
+                made = stem + "_" + (1 + repeats.merge(stem, 1, Integer::sum));
+            }
+            names.add(made);
+        }
+        return List.copyOf(names);
+    }
+
+    private HoldallException tooLong(int at) {
+        return new HoldallException(
+                position(at, new String(bytes, at, Math.min(length - at, 256), UTF_8)),
+                "the record is longer than " + slice.options().maxRecordBytes()
+                        + " bytes, the limit that maxRecordBytes(...) sets",
+                null);
+    }
+
+    private HoldallException failure(HeadRow row, @Nullable String reason) {
+        return new HoldallException(position(row.start, row.text()), String.valueOf(reason), null);
+    }
+
+    private Position position(int at, String text) {
+        return new Position(slice.name(), Bytes.countLines(bytes, 0, at) + 1L, text);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.holdall.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.csv.RowScanner.Fault;
+import dev.holdall.table.Notation;
+import dev.holdall.table.TypeSurvey;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One of the first rows of a file, kept while its separator and header are looked for. */
+final class HeadRow {
+    final int start;
+    final int end;
+    final int following;
+    final int width;
+    final boolean followsBlank;
+    final @Nullable Fault fault;
+
+    private final byte[] bytes;
+    private final int[] bounds;
+    private final Dialect dialect;
+    private @Nullable List<String> cells;
+
+    HeadRow(RowScanner row, boolean followsBlank) {
+        this.start = row.start;
+        this.end = row.end;
+        this.following = row.following();
+        this.width = row.fields;
+        this.followsBlank = followsBlank;
+        this.fault = row.fault;
+        this.bytes = row.bytes;
+        this.bounds = Arrays.copyOf(row.bounds, Math.min(row.bounds.length, width + 1));
+        this.dialect = row.dialect;
+    }
+
+    /** Without quotes and padding. Those far beyond the limit on columns are left out. */
+    List<String> cells() {
+        if (cells == null) {
+            cells = IntStream.range(0, bounds.length - 1).mapToObj(this::decode).toList();
+        }
+        return cells;
+    }
+
+    private String decode(int field) {
+        String text = raw(field);
+        if (isQuoted(text)) {
+            String quote = String.valueOf(dialect.quote());
+            text = text.substring(1, text.length() - 1).replace(quote + quote, quote);
+        }
+        return stripped(text);
+    }
+
+    private String raw(int field) {
+        return stripped(new String(bytes, bounds[field] + 1, bounds[field + 1] - bounds[field] - 1, UTF_8));
+    }
+
+    /** Also of the no-break spaces that come with text from a web page. */
+    private static String stripped(String text) {
+        int from = 0;
+        int to = text.length();
+        while (from < to && isSpace(text.charAt(from))) {
+            from++;
+        }
+        while (from < to && isSpace(text.charAt(to - 1))) {
+            to--;
+        }
+        return text.substring(from, to);
+    }
+
+    private static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
+    }
+
+    private boolean isQuoted(String raw) {
+        return raw.length() > 1 && raw.charAt(0) == dialect.quote() && raw.charAt(raw.length() - 1) == dialect.quote();
+    }
+
+    boolean isQuoted(int field) {
+        return isQuoted(raw(field));
+    }
+
+    String cell(int field) {
+        return field < cells().size() ? cells().get(field) : "";
+    }
+
+    /** The number of cells that are not empty. */
+    int filled() {
+        return (int) cells().stream().filter(cell -> !cell.isEmpty()).count();
+    }
+
+    /** The number of cells up to the last that is not empty. */
+    int span() {
+        int span = cells().size();
+        while (span > 0 && cell(span - 1).isEmpty()) {
+            span--;
+        }
+        return span;
+    }
+
+    boolean isComment() {
+        return bytes[start] == '#';
+    }
+
+    /** What {@link TypeSurvey} finds in a cell. */
+    int kind(int field) {
+        return kindOf(cell(field));
+    }
+
+    static int kindOf(String cell) {
+        byte[] text = cell.getBytes(UTF_8);
+        return text.length == 0 ? 0 : new TypeSurvey(Notation.UNKNOWN, true).of(text, 0, text.length);
+    }
+
+    boolean isQuantity(int field) {
+        return TypeSurvey.isQuantity(kind(field));
+    }
+
+    String text() {
+        return new String(bytes, start, end - start, UTF_8);
+    }
+}

@@ -1,0 +1,269 @@
+package dev.holdall.csv;
+
+import dev.holdall.table.RecordType;
+import dev.holdall.table.TypeSurvey;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The first rows of a file as one separator would split them, and which of them is the header.
+ *
+ * <p>Passing over a row loses it, so the first row is the header unless the rows above a later one are plainly not part
+ * of the table, and that one plainly holds names. Where that is not so, the rows that do not fit are errors.
+ */
+final class Layout {
+    final Dialect dialect;
+    final List<HeadRow> rows;
+
+    /** The commonest number of fields other than one, if there is any. */
+    private final int usualWidth;
+
+    private final int header;
+    private boolean doubtful;
+
+    /**
+     * @param rows those that are not blank; at least one
+     * @param expected names that the header is known to have
+     */
+    Layout(Dialect dialect, List<HeadRow> rows, boolean mayHaveTitles, List<String> expected) {
+        this.dialect = dialect;
+        this.rows = rows;
+        this.usualWidth = usualWidth(rows);
+        this.header = mayHaveTitles ? findHeader(expected) : 0;
+    }
+
+    private static int usualWidth(List<HeadRow> rows) {
+        Map<Integer, Integer> counts = new HashMap<>();
+        int usual = 1;
+        int most = 0;
+        for (HeadRow row : rows) {
+            int count = row.width == 1 || row.fault != null || row.isComment()
+                    ? 0
+                    : counts.merge(row.width, 1, Integer::sum);
+            if (count > 0 && count >= most) {
+                usual = row.width;
+                most = count;
+            }
+        }
+        return usual;
+    }
+
+    HeadRow header() {
+        return rows.get(header);
+    }
+
+    List<HeadRow> titles() {
+        return rows.subList(0, header);
+    }
+
+    List<HeadRow> body() {
+        return rows.subList(header + 1, rows.size());
+    }
+
+    /** Whether the title could as well be the name of a single column, whose values hold the separator. */
+    boolean isDoubtful() {
+        return doubtful;
+    }
+
+    /** The width of the rows if it differs from the header's only by separators at the end, and else the header's. */
+    int paddedWidth() {
+        HeadRow names = header();
+        boolean padded = usualWidth != names.width
+                && usualWidth > 1
+                && names.span() <= usualWidth
+                && body().stream().allMatch(row -> row.width != usualWidth || row.span() <= names.width);
+        return padded ? usualWidth : Math.max(1, names.width);
+    }
+
+    /** How well the separator explains the rows: those that fit the header, less those that do not. */
+    int score() {
+        int padded = paddedWidth();
+        int score = header().fault == null ? 1 : -1;
+        for (HeadRow row : body()) {
+            score += row.fault == null && (row.width == header().width || row.width == padded) ? 1 : -1;
+        }
+        return score;
+    }
+
+    boolean fitsAllRows() {
+        return score() == body().size() + 1;
+    }
+
+    /** Whether the header holds numbers or dates like those below it, and nothing shows that it holds names. */
+    boolean headerLooksLikeData() {
+        HeadRow row = header();
+        return hasValueForName(row)
+                && IntStream.range(0, row.span())
+                        .anyMatch(field -> row.isQuantity(field) && holdsQuantities(field, header))
+                && provingColumns(header) == 0;
+    }
+
+    private int findHeader(List<String> expected) {
+        for (int i = 0; i < rows.size() && !expected.isEmpty() && !startsWithQuantity(rows.get(i)); i++) {
+            if (hasAll(rows.get(i), expected) && (fits(rows.get(i)) || (i == 0 && !hasLater(expected)))) {
+                return i;
+            }
+        }
+        int first = 0;
+        while (first + 1 < rows.size() && rows.get(first).isComment() && isRemark(first)) {
+            first++;
+        }
+        int candidate = first;
+        while (candidate + 1 < rows.size() && mayBeTitle(candidate)) {
+            candidate++;
+        }
+        candidate = afterProperties(candidate);
+        return candidate > first && isPlainlyHeader(first, candidate) ? candidate : first;
+    }
+
+    private boolean hasLater(List<String> expected) {
+        return rows.stream().skip(1).anyMatch(row -> fits(row) && hasAll(row, expected));
+    }
+
+    private static boolean hasAll(HeadRow row, List<String> expected) {
+        if (row.cells().containsAll(expected)) {
+            return true;
+        }
+        Set<String> names = row.cells().stream().map(RecordType::looseName).collect(Collectors.toSet());
+        return expected.stream().allMatch(name -> names.contains(RecordType.looseName(name)));
+    }
+
+    /** Whether a line that starts with # is not the header, as "#,name" and "# of rooms,price" may be. */
+    private boolean isRemark(int index) {
+        HeadRow next = rows.get(index + 1);
+        if (usualWidth == 1) {
+            return rows.get(index).width > 1
+                    || isProved(index + 1)
+                    || rows.get(index).text().startsWith("# ");
+        }
+        return !fits(rows.get(index)) || rows.get(index).filled() == 1 || (!next.isComment() && isProved(index + 1));
+    }
+
+    private boolean mayBeTitle(int index) {
+        HeadRow row = rows.get(index);
+        if (startsWithQuantity(row) && row.filled() > 1) {
+            return false;
+        } else if (!fits(row)) {
+            return true;
+        }
+        // A spreadsheet pads its titles to the table's width. A header may lack a name too, mostly the first.
+        int filled = row.filled();
+        boolean hasGaps = filled < row.span()
+                || rows.stream()
+                        .anyMatch(
+                                later -> later.width == row.width && later.span() > filled && later.filled() > filled);
+        return hasGaps
+                && ((filled == 1 && (row.width > 2 || row.span() == 1))
+                        || rows.get(index + 1).followsBlank
+                        || isProved(index + 1));
+    }
+
+    /** Passes over lines such as "Source,World Bank" that are as wide as the table, if a blank row sets them off. */
+    private int afterProperties(int index) {
+        for (int i = index + 1; i < rows.size() && !startsWithQuantity(rows.get(i - 1)); i++) {
+            if (rows.get(i).followsBlank && fits(rows.get(i)) && provingColumns(i) >= leastProof(index)) {
+                return isProved(index) ? index : i;
+            }
+        }
+        return index;
+    }
+
+    private int leastProof(int index) {
+        return rows.get(index).cell(0).endsWith(":") ? 1 : Math.min(2, usualWidth);
+    }
+
+    private boolean isPlainlyHeader(int first, int index) {
+        HeadRow row = rows.get(index);
+        if (!fits(row) || !holdsNames(index)) {
+            return false;
+        }
+        List<HeadRow> titles = rows.subList(first, index);
+        if (isProved(index) || rows.subList(first + 1, index + 1).stream().anyMatch(later -> later.followsBlank)) {
+            return true;
+        } else if (titles.stream().anyMatch(title -> title.filled() > 1)) {
+            return false;
+        } else if (titles.get(0).width > 1) {
+            return true;
+        }
+        // One word over rows of text may name a column of lists, and "Smith, John" is one value.
+        boolean allFit = rows.stream().skip(index).allMatch(this::fits);
+        doubtful = allFit
+                && titles.size() == 1
+                && (!titles.get(0).cell(0).contains(" ") || row.text().contains(", "));
+        return allFit;
+    }
+
+    private boolean holdsNames(int index) {
+        HeadRow row = rows.get(index);
+        List<HeadRow> below = rows.subList(index + 1, rows.size());
+        boolean recurs = IntStream.range(0, row.span())
+                .anyMatch(field -> !row.cell(field).isEmpty()
+                        && !row.isQuantity(field)
+                        && below.stream().anyMatch(later -> later.cell(field).equals(row.cell(field))));
+        return !recurs && !startsWithQuantity(row) && !hasValueForName(row);
+    }
+
+    /** Years, and numbers that count up, are the usual names of a wide table's columns. Quotes also make a name. */
+    private static boolean hasValueForName(HeadRow row) {
+        List<String> quantities = IntStream.range(0, row.span())
+                .filter(field -> row.isQuantity(field) && !row.isQuoted(field))
+                .mapToObj(row::cell)
+                .toList();
+        if (quantities.stream().allMatch(cell -> cell.matches("(1[6-9]|2[01])\\d\\d"))) {
+            return false;
+        }
+        boolean countsUp = quantities.size() > 1 && quantities.stream().allMatch(cell -> cell.matches("\\d{1,4}"));
+        for (int i = 1; countsUp && i < quantities.size(); i++) {
+            countsUp = Integer.parseInt(quantities.get(i)) == Integer.parseInt(quantities.get(i - 1)) + 1;
+        }
+        // Several dates after a label are a time series laid out in columns.
+        boolean series = quantities.size() > 2
+                && !startsWithQuantity(row)
+                && quantities.stream().allMatch(cell -> cell.matches("\\d+([-/.])\\d+\\1\\d+"));
+        return !series && !(countsUp && (quantities.get(0).equals("0") || !startsWithQuantity(row)));
+    }
+
+    private boolean isProved(int index) {
+        return provingColumns(index) > 0 && holdsNames(index);
+    }
+
+    /** The columns in which a row has text, and all rows below it numbers or dates. */
+    private int provingColumns(int index) {
+        HeadRow row = rows.get(index);
+        return (int) IntStream.range(0, row.span())
+                .filter(field -> row.kind(field) == TypeSurvey.TEXT
+                        && hasLetter(row.cell(field))
+                        && holdsQuantities(field, index))
+                .count();
+    }
+
+    private static boolean hasLetter(String cell) {
+        return cell.codePoints().anyMatch(Character::isLetter);
+    }
+
+    private boolean holdsQuantities(int field, int below) {
+        int seen = 0;
+        for (int i = below + 1; i < rows.size() && (seen & TypeSurvey.TEXT) == 0; i++) {
+            seen |= rows.get(i).width == usualWidth ? rows.get(i).kind(field) : 0;
+        }
+        return (seen & TypeSurvey.TEXT) == 0 && TypeSurvey.isQuantity(seen);
+    }
+
+    private static boolean startsWithQuantity(HeadRow row) {
+        return row.isQuantity(0);
+    }
+
+    /** Whether a row has the usual width, but for separators at the end of it or of the others. */
+    private boolean fits(HeadRow row) {
+        return row.fault == null
+                && (row.width == usualWidth
+                        || (row.width > usualWidth && row.span() == usualWidth)
+                        || (row.width == usualWidth - 1
+                                && rows.stream()
+                                        .allMatch(other -> other.width != usualWidth || other.span() < usualWidth)));
+    }
+}

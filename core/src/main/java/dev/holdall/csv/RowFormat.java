@@ -1,0 +1,102 @@
+package dev.holdall.csv;
+
+import dev.holdall.engine.ChunkedSource.Chunk;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Task;
+import dev.holdall.io.Block;
+import dev.holdall.io.Format;
+import dev.holdall.io.Slice;
+import dev.holdall.io.StringTable;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A format that makes something of the rows of CSV files, a block at a time. */
+abstract class RowFormat<T> implements Format<T> {
+    /** Reads blocks of one slice, on one thread at a time. */
+    @FunctionalInterface
+    interface Parser<T> {
+        /** The cursor must run {@code done} when it is closed. */
+        Cursor<T> parse(Block block, Task task, Runnable done);
+    }
+
+    /** What a thread parses with. It is handed on, so that what the table of strings has learned is not lost. */
+    private static final class Kit<T> {
+        private @Nullable StringTable strings;
+        private @Nullable Object binding;
+        private @Nullable Parser<T> parser;
+
+        StringTable strings() {
+            if (strings == null) {
+                strings = new StringTable(Cell::decode);
+            }
+            return strings;
+        }
+    }
+
+    final CsvFiles files;
+    private transient @Nullable Deque<Kit<T>> idle;
+
+    RowFormat(CsvFiles files) {
+        this.files = files;
+    }
+
+    /** Matches what is wanted to a file's columns, or throws. The result makes a parser for each thread that helps. */
+    abstract Function<Supplier<StringTable>, Parser<T>> bind(CsvFile file, Slice slice);
+
+    @Override
+    public final Cursor<Chunk<T>> frame(Slice slice) {
+        CsvFile file = files.open(slice);
+        if (file.head.width() == 0) {
+            return Cursor.over(List.of());
+        }
+        Function<Supplier<StringTable>, Parser<T>> binding = bind(file, slice);
+        return Cursor.<Block, Chunk<T>>flatten(
+                file.blocks(slice),
+                block -> Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> parse(binding, block, task))));
+    }
+
+    private Cursor<T> parse(Function<Supplier<StringTable>, Parser<T>> binding, Block block, Task task) {
+        Kit<T> kit = take();
+        if (kit.parser == null || !binding.equals(kit.binding)) {
+            kit.parser = binding.apply(kit::strings);
+            kit.binding = binding;
+        }
+        return kit.parser.parse(block, task, () -> {
+            block.release();
+            give(kit);
+        });
+    }
+
+    private synchronized Kit<T> take() {
+        return idle == null || idle.isEmpty() ? new Kit<>() : idle.pop();
+    }
+
+    private synchronized void give(Kit<T> kit) {
+        if (idle == null) {
+            idle = new ArrayDeque<>();
+        }
+        idle.push(kit);
+    }
+
+    /** The cursor over one block, which gives back what it holds once. */
+    abstract static class BlockCursor<T> extends Cursor<T> {
+        private final Runnable done;
+        boolean closed;
+
+        BlockCursor(Runnable done) {
+            this.done = done;
+        }
+
+        @Override
+        public final void close() {
+            if (!closed) {
+                closed = true;
+                done.run();
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.holdall.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.table.CellText;
+import dev.holdall.table.TypeSurvey;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows, and quotes whatever a reader that finds its own dialect could take for something else. */
+final class RowWriter {
+    record Style(char separator, boolean forSpreadsheet) implements Serializable {
+        static final Style EXACT = new Style(',', false);
+        static final Style SPREADSHEET = new Style(',', true);
+    }
+
+    /** With their full-width twins, which some spreadsheets also obey. */
+    private static final String FORMULA_STARTS = "=+-@\uFF1D\uFF0B\uFF0D\uFF20";
+
+    private final OutputStream out;
+    private final List<String> names;
+    private final Style style;
+    private final boolean[] needsQuotes = new boolean[256];
+
+    RowWriter(OutputStream out, List<String> names, Style style) {
+        this.out = out;
+        this.names = names;
+        this.style = style;
+        (HeadReader.SEPARATORS + style.separator + "\"\r\n").chars().forEach(c -> needsQuotes[c] = true);
+    }
+
+    void writeHeader() throws IOException {
+        if (style.forSpreadsheet) {
+            out.write("\uFEFF".getBytes(UTF_8));
+        }
+        for (int i = 0; i < names.size(); i++) {
+            String name = names.get(i);
+            boolean plain = !name.isEmpty()
+                    && (Character.isLetter(name.charAt(0)) || name.charAt(0) == '_')
+                    && !name.contains("=")
+                    && !TypeSurvey.isQuantity(HeadRow.kindOf(name));
+            field(i, style.forSpreadsheet ? harmless(name) : name, !plain);
+        }
+        if (!names.isEmpty()) {
+            endLine();
+        }
+    }
+
+    void write(@Nullable Object[] values) throws IOException {
+        if (values.length == 0) {
+            throw new IllegalArgumentException("a row without columns cannot be written");
+        }
+        boolean empty = true;
+        for (int i = 0; i < values.length && empty; i++) {
+            empty = values[i] == null;
+        }
+        if (empty && !style.forSpreadsheet) {
+            out.write(Cell.NULL.getBytes(UTF_8));
+        }
+        for (int i = 0; i < values.length; i++) {
+            Object value = values[i];
+            if (value == null) {
+                separate(i);
+                continue;
+            }
+            String text = value instanceof String string ? string : CellText.of(names.get(i), value);
+            field(i, style.forSpreadsheet && !(value instanceof Number) ? harmless(text) : text, false);
+        }
+        endLine();
+    }
+
+    private static String harmless(String text) {
+        String visible = text.stripLeading();
+        boolean formula = (!visible.isEmpty() && FORMULA_STARTS.indexOf(visible.charAt(0)) >= 0)
+                || text.startsWith("\t")
+                || text.startsWith("\r");
+        return formula ? "'" + text : text;
+    }
+
+    private void field(int column, String text, boolean forceQuotes) throws IOException {
+        separate(column);
+        byte[] bytes = text.getBytes(UTF_8);
+        boolean quoted = forceQuotes
+                || bytes.length == 0
+                || bytes[0] == ' '
+                || bytes[bytes.length - 1] == ' '
+                || text.equals(Cell.NULL);
+        boolean suspect = false;
+        for (byte each : bytes) {
+            quoted |= needsQuotes[each & 0xFF];
+            suspect |= each == '?';
+        }
+        // That is what the encoder puts for half a surrogate pair.
+        if (suspect && !UTF_8.newEncoder().canEncode(text)) {
+            throw new IllegalArgumentException("column " + Head.quoted(names.get(column))
+                    + ": text with half a surrogate pair cannot be written as UTF-8");
+        }
+        if (quoted) {
+            out.write('"');
+            out.write(text.indexOf('"') < 0 ? bytes : text.replace("\"", "\"\"").getBytes(UTF_8));
+            out.write('"');
+        } else {
+            out.write(bytes);
+        }
+    }
+
+    private void separate(int column) throws IOException {
+        if (column > 0) {
+            out.write(style.separator);
+        }
+    }
+
+    private void endLine() throws IOException {
+        if (style.forSpreadsheet) {
+            out.write('\r');
+        }
+        out.write('\n');
+    }
+}

@@ -1,0 +1,117 @@
+package dev.holdall.csv;
+
+import dev.holdall.csv.RowScanner.Fault;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Place;
+import dev.holdall.engine.Task;
+import dev.holdall.io.Block;
+import dev.holdall.io.Bytes;
+import dev.holdall.io.Slice;
+import dev.holdall.table.TextValues;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The well-formed rows of one block after another. Every row's quotes, field count and UTF-8 are checked, whichever
+ * fields are wanted, so that all readings of a file give the same rows.
+ */
+final class Rows {
+    final Head head;
+    final RowScanner scanner;
+
+    private final int width;
+    private final int longest;
+    private @Nullable Block block;
+    private @Nullable Task task;
+
+    /** @param fields those that cells will read; a negative one is passed over */
+    Rows(Head head, Slice slice, int[] fields) {
+        this.head = head;
+        this.width = head.width();
+        this.longest = slice.options().maxRecordBytes();
+        this.scanner = new RowScanner(head.dialect(), fields, 0);
+    }
+
+    /** @param reporting the task that bad rows fail or are counted in, or null to leave that to another pass */
+    void open(Block next, @Nullable Task reporting) {
+        block = next;
+        task = reporting;
+        scanner.open(next.bytes(), 0, next.length());
+    }
+
+    boolean next() {
+        RowScanner row = scanner;
+        while (row.next()) {
+            boolean plain = row.fields == width && row.isAscii && row.end - row.start <= longest;
+            if ((plain || passesChecks()) && !row.isBlank()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean passesChecks() {
+        RowScanner row = scanner;
+        Fault fault = row.fault;
+        if (fault == Fault.UNCLOSED_QUOTE || fault == Fault.RUNAWAY_QUOTE) {
+            throw new HoldallException(place().position(), fault.reason, null);
+        } else if (row.end - row.start > longest) {
+            throw block().tooLong(row.start);
+        }
+        try {
+            if (!row.isAscii) {
+                Bytes.text(row.bytes, row.start, row.end);
+            }
+            if (fault != null) {
+                throw new IllegalArgumentException(fault.reason);
+            } else if (row.fields != width && !isPadded() && !row.isBlank()) {
+                throw new IllegalArgumentException(misfit());
+            }
+            return true;
+        } catch (IllegalArgumentException e) {
+            reject(e);
+            return false;
+        }
+    }
+
+    /** Whether the row differs from the header as the file's first rows do, by separators at the end. */
+    private boolean isPadded() {
+        RowScanner row = scanner;
+        int extra = row.fields - width;
+        for (int at = row.end - 1;
+                extra > 0 && (row.bytes[at] == ' ' || row.bytes[at] == row.dialect.separator());
+                at--) {
+            extra -= row.bytes[at] == row.dialect.separator() ? 1 : 0;
+        }
+        return row.fields == head.paddedWidth() && extra <= 0;
+    }
+
+    private String misfit() {
+        int fields = scanner.fields;
+        String reason = "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but line " + head.line()
+                + " has " + width;
+        return block().offset() + scanner.start > head.firstRow()
+                ? reason
+                : reason + ". If that is a title, use skipLines(...); if the separator is not '"
+                        + head.dialect().separator() + "', use separator(...)";
+    }
+
+    /** Deals with the current row as a bad record. A value with two readings is no fault of its row, and fails the job. */
+    void reject(Exception cause) {
+        if (cause.getCause() instanceof TextValues.Ambiguous) {
+            throw new HoldallException(place().position(), String.valueOf(cause.getMessage()), cause.getCause());
+        } else if (task != null) {
+            block().reject(task, scanner.start, scanner.end, cause);
+        } else if (cause instanceof HoldallException failure) {
+            throw failure;
+        }
+    }
+
+    Place place() {
+        return block().place(scanner.start);
+    }
+
+    Block block() {
+        return Objects.requireNonNull(block);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.holdall.csv;
+
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.Notation;
+import dev.holdall.table.Schema;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link CsvReader} has been told. Null is left to each file to show. Immutable. */
+final class Settings implements Serializable {
+    @Nullable
+    Character separator;
+
+    char quote = '"';
+    boolean keepsSpaces;
+
+    @Nullable
+    Boolean header;
+
+    @Nullable
+    Integer skippedLines;
+
+    List<String> names = List.of();
+    List<String> nullValues = List.of();
+    Map<String, ColumnType> types = Map.of();
+    Notation notation = Notation.UNKNOWN;
+    int maxColumns = Schema.MAX_COLUMNS;
+
+    boolean hasHeader() {
+        return header == null || header;
+    }
+
+    Dialect dialect(char chosenSeparator) {
+        return new Dialect(chosenSeparator, quote, !keepsSpaces && chosenSeparator != ' ');
+    }
+
+    /** A copy with one change. Fields are set nowhere else. */
+    Settings with(Consumer<Settings> change) {
+        Settings copy = new Settings();
+        copy.separator = separator;
+        copy.quote = quote;
+        copy.keepsSpaces = keepsSpaces;
+        copy.header = header;
+        copy.skippedLines = skippedLines;
+        copy.names = names;
+        copy.nullValues = nullValues;
+        copy.types = types;
+        copy.notation = notation;
+        copy.maxColumns = maxColumns;
+        change.accept(copy);
+        return copy;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.holdall.table;
+
+import dev.holdall.table.Notation.DateOrder;
+import dev.holdall.table.Notation.DecimalMark;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Infers a column's type from the text of all its values. For writers of formats.
+ *
+ * <p>What has been seen is a set of bits, so the findings of several threads are joined with {@code |}, in any order.
+ * The type is the narrowest that {@link TextValues} reads every value into without loss, and text where there is none
+ * or the values have two readings. An instance is for one thread.
+ */
+public final class TypeSurvey {
+    /** Text that is no value of another type. Nothing that follows can change the column's type. */
+    public static final int TEXT = 1;
+
+    private static final int BOOLEAN = 1 << 1;
+    private static final int INT = 1 << 2;
+    private static final int LONG = 1 << 3;
+    private static final int FRACTION = 1 << 4;
+    private static final int BEYOND_DOUBLE = 1 << 5;
+    private static final int BEYOND_LONG = 1 << 6;
+    private static final int NOT_FINITE = 1 << 7;
+    private static final int DATE = 1 << 8;
+    private static final int TIMESTAMP = 1 << 9;
+    private static final int INSTANT = 1 << 10;
+    private static final int MISSING = 1 << 11;
+
+    private static final int DECIMAL_POINT = 1 << 12;
+    private static final int DECIMAL_COMMA = 1 << 13;
+    private static final int LONE_POINT = 1 << 14;
+    private static final int LONE_COMMA = 1 << 15;
+    private static final int DAY_FIRST = 1 << 16;
+    private static final int MONTH_FIRST = 1 << 17;
+    private static final int EITHER_ORDER = 1 << 18;
+
+    private static final int LONE = LONE_POINT | LONE_COMMA;
+    private static final int NUMBERS = INT | LONG | FRACTION | BEYOND_LONG | LONE;
+    private static final int TIMES = DATE | TIMESTAMP | INSTANT;
+
+    private final NumberText number = new NumberText();
+    private final TimeText time;
+    private final int lonePoint;
+
+    /** @param presumesPoint whether 1.234 is a fraction without further proof */
+    public TypeSurvey(Notation given, boolean presumesPoint) {
+        this.time = new TimeText(given.dateFormat());
+        this.lonePoint = presumesPoint && given.decimalMark() == null ? LONE_POINT | DECIMAL_POINT : LONE_POINT;
+    }
+
+    /** What one value shows. It is UTF-8 without padding, and not empty. */
+    public int of(byte[] bytes, int from, int to) {
+        if (number.scan(bytes, from, to)) {
+            return number.code ? TEXT : ofNumber();
+        } else if (time.scan(bytes, from, to)) {
+            return ofTime();
+        } else if (TextValues.isMissing(bytes, from, to)) {
+            return MISSING;
+        } else if (NumberText.special(bytes, from, to) != 0) {
+            return NOT_FINITE;
+        }
+        return isWord(bytes, from, to, "true") || isWord(bytes, from, to, "false") ? BOOLEAN : TEXT;
+    }
+
+    private int ofNumber() {
+        if (number.whole && number.marks == NumberText.Marks.NONE && number.fitsInt()) {
+            return INT;
+        }
+        return switch (number.marks) {
+            case NONE -> ofSize();
+            case DECIMAL_POINT -> ofSize() | DECIMAL_POINT;
+            case DECIMAL_COMMA -> ofSize() | DECIMAL_COMMA;
+            case LONE_POINT -> lonePoint;
+            case LONE_COMMA -> LONE_COMMA;
+        };
+    }
+
+    private int ofSize() {
+        int kind = !number.whole ? FRACTION : number.fitsInt() ? INT : number.fitsLong() ? LONG : BEYOND_LONG;
+        return number.fitsDouble() ? kind : kind | BEYOND_DOUBLE;
+    }
+
+    private int ofTime() {
+        int kind = time.offset != null ? INSTANT : time.hasTime ? TIMESTAMP : DATE;
+        if (time.shows == null) {
+            return time.eitherOrder ? kind | EITHER_ORDER : kind;
+        }
+        return kind | (time.shows == DateOrder.DAY_FIRST ? DAY_FIRST : MONTH_FIRST);
+    }
+
+    private static boolean isWord(byte[] bytes, int from, int to, String word) {
+        boolean same = to - from == word.length();
+        for (int i = 0; same && i < word.length(); i++) {
+            same = (bytes[from + i] | 0x20) == word.charAt(i);
+        }
+        return same;
+    }
+
+    /** Whether a value was a number or a time. */
+    public static boolean isQuantity(int seen) {
+        return (seen & (NUMBERS | TIMES)) != 0;
+    }
+
+    /** Whether a value had a point that is its decimal mark. */
+    public static boolean showsDecimalPoint(int seen) {
+        return (seen & DECIMAL_POINT) != 0;
+    }
+
+    /** What the values prove of the marks and the order that {@code given} leaves open. */
+    public static Notation notation(int seen, Notation given) {
+        DecimalMark mark = only(seen, DECIMAL_POINT, DecimalMark.POINT, DECIMAL_COMMA, DecimalMark.COMMA);
+        DateOrder order = only(seen, DAY_FIRST, DateOrder.DAY_FIRST, MONTH_FIRST, DateOrder.MONTH_FIRST);
+        return given.withDecimalMark(given.decimalMark() == null ? mark : given.decimalMark())
+                .withDateOrder(given.dateOrder() == null ? order : given.dateOrder());
+    }
+
+    private static <T> @Nullable T only(int seen, int bit, T meaning, int otherBit, T otherMeaning) {
+        int both = seen & (bit | otherBit);
+        return both == bit ? meaning : both == otherBit ? otherMeaning : null;
+    }
+
+    /** Whether some values have two readings and no other value of the column tells which, so that other columns may. */
+    public static boolean isOpen(int seen, Notation given) {
+        return (seen & TEXT) == 0
+                && (((seen & LONE) != 0 && (seen & (DECIMAL_POINT | DECIMAL_COMMA)) == 0 && given.decimalMark() == null)
+                        || ((seen & (EITHER_ORDER | DAY_FIRST | MONTH_FIRST)) == EITHER_ORDER
+                                && given.dateOrder() == null));
+    }
+
+    /** What the columns of numbers and times prove together, for {@link #notation}. */
+    public static int together(int[] columns) {
+        return Arrays.stream(columns).filter(seen -> (seen & TEXT) == 0).reduce(0, (a, b) -> a | b);
+    }
+
+    /** The type of a column that is read in this {@link #notation}. */
+    public static ColumnType type(int seen, Notation notation) {
+        int kinds = seen & (TEXT | BOOLEAN | NUMBERS | NOT_FINITE | TIMES);
+        if (kinds == BOOLEAN) {
+            return ColumnType.BOOLEAN;
+        } else if ((kinds & NUMBERS) != 0 && (kinds & ~(NUMBERS | NOT_FINITE)) == 0) {
+            return numberType(seen, notation.decimalMark());
+        }
+        DateOrder order = notation.dateOrder();
+        int unreadable = order == null ? EITHER_ORDER : order == DateOrder.DAY_FIRST ? MONTH_FIRST : DAY_FIRST;
+        return switch ((seen & unreadable) == 0 ? kinds : TEXT) {
+            case DATE -> ColumnType.DATE;
+            case TIMESTAMP, DATE | TIMESTAMP -> ColumnType.TIMESTAMP;
+            case INSTANT -> ColumnType.INSTANT;
+            default -> ColumnType.STRING;
+        };
+    }
+
+    private static ColumnType numberType(int seen, @Nullable DecimalMark mark) {
+        int unreadable = mark == null ? LONE : mark == DecimalMark.POINT ? DECIMAL_COMMA : DECIMAL_POINT;
+        int fractions = FRACTION | NOT_FINITE | (mark == DecimalMark.POINT ? LONE_POINT : LONE_COMMA);
+        if ((seen & unreadable) != 0) {
+            return ColumnType.STRING;
+        } else if ((seen & (fractions | BEYOND_LONG)) == 0) {
+            return (seen & LONG) == 0 ? ColumnType.INT : ColumnType.LONG;
+        } else if ((seen & BEYOND_DOUBLE) == 0) {
+            return ColumnType.DOUBLE;
+        }
+        return (seen & NOT_FINITE) == 0 ? ColumnType.DECIMAL : ColumnType.STRING;
+    }
+}

@@ -15,6 +15,8 @@
     <module>core</module>
     <module>json</module>
     <module>addons/monitor</module>
+    <module>addons/s3-fixture</module>
+    <module>addons/s3</module>
     <module>examples/files</module>
     <module>benchmarks</module>
   </modules>

@@ -1,0 +1,135 @@
+package dev.holdall.s3;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.holdall.io.Slf4j;
+import java.io.IOException;
+import java.net.URI;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.endpoint.AwsClientEndpointProvider;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** The SDK's client for some settings, shared within a JVM. It owns no socket or thread, so it is never closed. */
+final class Connection {
+    /** Bounded, as temporary keys give new settings each time they are renewed. */
+    private static final Cache<Settings, Connection> SHARED =
+            Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
+    static {
+        Slf4j.startQuietly(LoggerFactory::getILoggerFactory);
+    }
+
+    private final S3Client client;
+
+    /** What the last request was signed with, to keep it out of errors. */
+    private volatile @Nullable AwsCredentials used;
+
+    private Connection(Settings settings) {
+        URI endpoint = settings.endpoint();
+        AwsCredentialsProvider credentials = credentials(settings.keys());
+        this.client = S3Client.builder()
+                .httpClientBuilder(UrlConnectionHttpClient.builder())
+                .credentialsProvider(() -> remember(credentials))
+                .region(region(settings))
+                .endpointOverride(endpoint)
+                .forcePathStyle(endpoint != null)
+                .crossRegionAccessEnabled(endpoint == null)
+                // Many compatible servers refuse the SDK's newer checksums. Uploads carry an MD5, which all know.
+                .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+                .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
+                .build();
+    }
+
+    static Connection of(Settings settings) throws IOException {
+        URI endpoint = settings.endpoint() == null ? configuredEndpoint() : settings.endpoint();
+        try {
+            return SHARED.get(new Settings(endpoint, settings.region(), settings.keys()), Connection::new);
+        } catch (RuntimeException e) {
+            throw new IOException("the AWS SDK's settings are wrong: " + e.getMessage());
+        }
+    }
+
+    /** Makes a request about {@code subject}. The SDK retries what may pass. */
+    <R> R call(Address subject, Function<S3Client, R> request) throws IOException {
+        try {
+            return request.apply(client);
+        } catch (RuntimeException e) {
+            throw Failures.translate(e, subject, used);
+        }
+    }
+
+    private AwsCredentials remember(AwsCredentialsProvider provider) {
+        try {
+            AwsCredentials credentials = provider.resolveCredentials();
+            used = credentials;
+            return credentials;
+        } catch (SdkClientException e) {
+            throw SdkClientException.create("no AWS credentials were found. Set AWS_ACCESS_KEY_ID and"
+                    + " AWS_SECRET_ACCESS_KEY, or use S3.builder() with credentials(...) or anonymous(). The SDK says: "
+                    + String.valueOf(e.getMessage()).replaceFirst("^.*?\\]\\) : ", ""));
+        }
+    }
+
+    private static AwsCredentialsProvider credentials(@Nullable Keys keys) {
+        if (keys == null) {
+            return DefaultCredentialsProvider.builder().build();
+        }
+        if (keys.equals(Keys.NONE)) {
+            return AnonymousCredentialsProvider.create();
+        }
+        return StaticCredentialsProvider.create(
+                keys.token().isEmpty()
+                        ? AwsBasicCredentials.create(keys.id(), keys.secret())
+                        : AwsSessionCredentials.create(keys.id(), keys.secret(), keys.token()));
+    }
+
+    private static Region region(Settings settings) {
+        if (settings.region() != null) {
+            return Region.of(settings.region());
+        }
+        // The full chain waits for EC2's metadata service, which knows nothing of another server's regions.
+        AwsRegionProvider chain = settings.endpoint() == null
+                ? new DefaultAwsRegionProviderChain()
+                : new AwsRegionProviderChain(new SystemSettingsRegionProvider(), new AwsProfileRegionProvider());
+        try {
+            return chain.getRegion();
+        } catch (SdkClientException noneIsSet) {
+            return Region.US_EAST_1;
+        }
+    }
+
+    /** The SDK would find it too, but only after the way to address buckets is fixed. */
+    private static @Nullable URI configuredEndpoint() throws IOException {
+        try {
+            return AwsClientEndpointProvider.builder()
+                    .serviceEndpointOverrideEnvironmentVariable("AWS_ENDPOINT_URL_S3")
+                    .serviceEndpointOverrideSystemProperty("aws.endpointUrlS3")
+                    .serviceProfileProperty("s3")
+                    .resolveFromOverrides()
+                    .map(Settings::checked)
+                    .orElse(null);
+        } catch (RuntimeException e) {
+            throw new IOException("the AWS SDK's setting for the endpoint, or its profile file, is wrong. An endpoint"
+                    + " is an address such as https://s3.example.com:9000, without a user or password");
+        }
+    }
+}

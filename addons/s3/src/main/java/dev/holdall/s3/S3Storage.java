@@ -1,0 +1,241 @@
+package dev.holdall.s3;
+
+import dev.holdall.io.NewFile;
+import dev.holdall.io.Storage;
+import dev.holdall.io.StoredFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** Objects as files, and the prefixes that end in a slash as folders. A file's version is its ETag. */
+final class S3Storage implements Storage {
+    /** One request copies at most 5 GB, and a smaller one is cheaper to repeat. */
+    private static final long COPY_BYTES = 1L << 30;
+
+    private final Settings settings;
+    private transient volatile @Nullable Connection connection;
+
+    S3Storage(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** A slash at the end stays, as it tells a folder from an object of the same name. */
+    @Override
+    public String absolute(String path) {
+        return Address.of(path).toString();
+    }
+
+    @Override
+    public @Nullable StoredFile find(String path) throws IOException {
+        Address address = Address.of(path);
+        if (address.key().isEmpty()) {
+            page(address, null, 1);
+            return folder(address.toString());
+        }
+        if (address.key().endsWith("/")) {
+            return anyStartsWith(address) ? folder(path.substring(0, path.length() - 1)) : null;
+        }
+        if (address.key().contains("*") && !anyStartsWith(address)) {
+            return null;
+        }
+        try {
+            StoredFile file = head(address);
+            // Some tools mark a folder with an empty object of its name.
+            return file.length() == 0 && anyStartsWith(Address.inside(path)) ? folder(path) : file;
+        } catch (NoSuchFileException absent) {
+            return anyStartsWith(Address.inside(path)) ? folder(path) : null;
+        } catch (IOException refused) {
+            // The answer to HEAD has no body, so a listing words the cause. It also tells a missing key from a
+            // forbidden one, which look alike to those who may list only a part of the bucket.
+            if (!anyStartsWith(address)) {
+                return null;
+            }
+            if (refused instanceof AccessDeniedException && anyStartsWith(Address.inside(path))) {
+                return folder(path);
+            }
+            throw refused;
+        }
+    }
+
+    @Override
+    public List<StoredFile> list(String folder) throws IOException {
+        Address prefix = Address.inside(folder);
+        List<StoredFile> files = new ArrayList<>();
+        Set<String> folders = new HashSet<>();
+        String token = null;
+        do {
+            ListObjectsV2Response page = page(prefix, token, 1000);
+            for (CommonPrefix child : page.commonPrefixes()) {
+                String path = prefix.withKey(child.prefix()).toString();
+                folders.add(path.substring(0, path.length() - 1));
+            }
+            for (S3Object child : page.contents()) {
+                if (!child.key().endsWith("/")
+                        && !(child.size() == 0 && child.key().endsWith("_$folder$"))) {
+                    files.add(file(prefix.withKey(child.key()), child.size(), child.eTag()));
+                }
+            }
+            token = next(page);
+        } while (token != null);
+        files.removeIf(file -> file.length() == 0 && folders.contains(file.path()));
+        folders.forEach(path -> files.add(folder(path)));
+        return files;
+    }
+
+    @Override
+    public InputStream read(StoredFile file, long from, long to) throws IOException {
+        return new Download(connection(), file, from, to);
+    }
+
+    @Override
+    public NewFile create(String path) throws IOException {
+        return new Upload(connection(), objectAt(path));
+    }
+
+    @Override
+    public void move(String from, String to) throws IOException {
+        move(from, to, COPY_BYTES);
+    }
+
+    void move(String from, String to, long partBytes) throws IOException {
+        Address source = objectAt(from);
+        Address target = objectAt(to);
+        StoredFile file = head(source);
+        if (source.equals(target)) {
+            return;
+        }
+        if (file.length() <= partBytes) {
+            connection()
+                    .call(
+                            target,
+                            s3 -> s3.copyObject(request -> request.sourceBucket(source.bucket())
+                                    .sourceKey(source.key())
+                                    .destinationBucket(target.bucket())
+                                    .destinationKey(target.key())));
+        } else {
+            try (Multipart parts = new Multipart(connection(), target)) {
+                for (long start = 0; start < file.length(); start += partBytes) {
+                    parts.copy(source, start, Math.min(file.length(), start + partBytes));
+                }
+                parts.complete();
+            }
+        }
+        delete(from);
+    }
+
+    /** A folder is gone with its last object, unless another tool has marked it, and then it is theirs. */
+    @Override
+    public void delete(String path) throws IOException {
+        Address address = Address.of(path);
+        // Without a key, the request would delete the bucket.
+        if (!address.key().isEmpty()) {
+            try {
+                connection()
+                        .call(
+                                address,
+                                s3 -> s3.deleteObject(request ->
+                                        request.bucket(address.bucket()).key(address.key())));
+            } catch (NoSuchFileException gone) {
+                // Amazon says nothing of a missing key, but other servers do.
+            }
+        }
+    }
+
+    private StoredFile head(Address address) throws IOException {
+        HeadObjectResponse head = connection()
+                .call(
+                        address,
+                        s3 -> s3.headObject(
+                                request -> request.bucket(address.bucket()).key(address.key())));
+        return file(address, head.contentLength(), head.eTag());
+    }
+
+    private boolean anyStartsWith(Address prefix) throws IOException {
+        String token = null;
+        do {
+            // Where many objects were deleted, a page can be empty though more follow.
+            ListObjectsV2Response page = page(prefix, token, token == null ? 1 : 1000);
+            if (!page.contents().isEmpty() || !page.commonPrefixes().isEmpty()) {
+                return true;
+            }
+            token = next(page);
+        } while (token != null);
+        return false;
+    }
+
+    private ListObjectsV2Response page(Address prefix, @Nullable String token, int keys) throws IOException {
+        return connection()
+                .call(
+                        prefix,
+                        s3 -> s3.listObjectsV2(request -> request.bucket(prefix.bucket())
+                                .prefix(prefix.key())
+                                .delimiter("/")
+                                // XML cannot hold every character that a key can.
+                                .encodingType(EncodingType.URL)
+                                .maxKeys(keys)
+                                .continuationToken(token)));
+    }
+
+    private static @Nullable String next(ListObjectsV2Response page) throws IOException {
+        if (!Objects.equals(page.isTruncated(), true)) {
+            return null;
+        }
+        if (page.nextContinuationToken() == null) {
+            throw new IOException("the server cut a listing short, and gave no way to continue it");
+        }
+        return page.nextContinuationToken();
+    }
+
+    private static Address objectAt(String path) throws IOException {
+        Address address = Address.of(path);
+        if (address.key().isEmpty() || address.key().endsWith("/")) {
+            throw new IOException(address + " is a folder");
+        }
+        return address;
+    }
+
+    private static StoredFile file(Address address, long length, @Nullable String eTag) {
+        return new StoredFile(address.toString(), false, length, Download.version(eTag));
+    }
+
+    private static StoredFile folder(String path) {
+        return new StoredFile(path, true, 0, "");
+    }
+
+    private Connection connection() throws IOException {
+        Connection known = connection;
+        if (known == null) {
+            known = Connection.of(settings);
+            connection = known;
+        }
+        return known;
+    }
+
+    /** Whoever signs the requests, the same path on the same server is the same file. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof S3Storage that && Objects.equals(settings.endpoint(), that.settings.endpoint());
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hashCode(settings.endpoint());
+    }
+
+    @Override
+    public String toString() {
+        return settings.endpoint() == null ? "S3" : "S3 at " + settings.endpoint();
+    }
+}

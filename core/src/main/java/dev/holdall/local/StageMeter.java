@@ -32,12 +32,16 @@ final class StageMeter implements Meter.OfStage {
     }
 
     void start() {
-        Plan<?> first = plan;
+        // A join's sides are named after the one that comes last, which is its left.
+        Plan<?> last = plan instanceof Plan.Concat<?> sides && !sides.parts().isEmpty()
+                ? sides.parts().get(sides.parts().size() - 1)
+                : plan;
+        Plan<?> first = last;
         while (first instanceof Plan.Step<?, ?> step) {
             first = step.input();
         }
         String from = first instanceof Plan.Shuffle ? "shuffle" : first.name();
-        String name = from.equals(plan.name()) ? from : from + " -> " + plan.name();
+        String name = from.equals(last.name()) ? from : from + " -> " + last.name();
         job.post(at -> new JobEvent.StageStarted(job, at, number, name, plan.partitions()));
     }
 

@@ -50,7 +50,7 @@ final class Charts {
                 ? "partition " + span.firstPartition()
                 : "partitions " + span.firstPartition() + " to " + span.lastPartition();
         html.open(
-                        "rect." + colour(span.stage()),
+                        (percentOfTime(length) > 0.5 ? "rect.wide." : "rect.") + colour(span.stage()),
                         "x",
                         number(percentOfTime(span.from())) + "%",
                         "width",

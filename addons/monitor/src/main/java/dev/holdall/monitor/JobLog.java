@@ -7,6 +7,7 @@ import dev.holdall.engine.JobView;
 import dev.holdall.engine.Outline;
 import dev.holdall.engine.Position;
 import dev.holdall.engine.Progress;
+import java.io.File;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
@@ -69,7 +70,7 @@ final class JobLog {
             stageNames.put(stage.stage(), stage.name().replace("->", "→"));
         } else if (event instanceof JobEvent.RecordSkipped bad) {
             Position at = bad.position();
-            badRecords.add(new BadRecord(at.file(), at.line(), at.excerpt(), shorten(bad.reason())));
+            badRecords.add(new BadRecord(nearby(at.file()), at.line(), at.excerpt(), shorten(bad.reason())));
             badRecords.sort(Comparator.comparing(BadRecord::file).thenComparingLong(BadRecord::line));
             badRecords
                     .subList(Math.min(MOST_BAD_RECORDS, badRecords.size()), badRecords.size())
@@ -89,7 +90,14 @@ final class JobLog {
         String where = known.position() == null ? "" : known.position().toString();
         String message = String.valueOf(known.getMessage());
         return new Failure(
-                where, shorten(message.startsWith(where + ": ") ? message.substring(where.length() + 2) : message));
+                nearby(where),
+                shorten(message.startsWith(where + ": ") ? message.substring(where.length() + 2) : message));
+    }
+
+    /** A file below the working folder, as it is named from there. */
+    private static String nearby(String file) {
+        String here = System.getProperty("user.dir") + File.separator;
+        return file.startsWith(here) ? file.substring(here.length()) : file;
     }
 
     private static String shorten(String text) {

@@ -83,7 +83,7 @@ final class JobSection {
         }
         List<Step> last = job.lastSteps();
         tile("Records in", Units.count(job.recordsRead()), "from sources");
-        tile("Records out", Units.count(last.get(last.size() - 1).out()), "to " + job.action);
+        tile("Records out", Units.count(last.get(last.size() - 1).out()), "from the last step");
         tile("Bad records", Units.count(progress.badRecords()), "skipped");
         long asked = progress.cacheHits() + progress.cacheMisses();
         if (asked > 0) {

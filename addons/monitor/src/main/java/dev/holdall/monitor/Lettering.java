@@ -15,16 +15,20 @@ final class Lettering {
                 : text.substring(0, fitting(text, 0, columns - 1)) + "…";
     }
 
-    /** Breaks after spaces and slashes where it can. Of more than three lines, the first and the last two are kept. */
+    /**
+     * Breaks after spaces and slashes where it can, and leaves later lines a column to be indented by. Of more than three
+     * lines, the first and the last two are kept.
+     */
     static List<String> wrap(String text, int columns) {
         List<String> lines = new ArrayList<>();
         for (int from = 0; from < text.length(); ) {
-            int to = fitting(text, from, columns);
+            int to = fitting(text, from, from == 0 ? columns : columns - 1);
             if (to < text.length() && text.charAt(to) == ' ') {
                 to++;
             } else if (to < text.length()) {
                 String line = text.substring(from, to);
-                int gap = Math.max(line.lastIndexOf(' '), line.lastIndexOf('/'));
+                int slash = line.lastIndexOf('/');
+                int gap = Math.max(line.lastIndexOf(' '), line.startsWith(" ", slash - 1) ? -1 : slash);
                 to = gap > line.length() / 3 ? from + gap + 1 : to;
             }
             lines.add(text.substring(from, to).strip());

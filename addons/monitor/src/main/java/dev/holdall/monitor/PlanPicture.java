@@ -7,6 +7,7 @@ import dev.holdall.engine.Outline.Stage;
 import dev.holdall.engine.Outline.Step;
 import dev.holdall.monitor.Layers.Box;
 import dev.holdall.monitor.Layers.Link;
+import java.text.NumberFormat;
 import java.util.List;
 import java.util.Locale;
 
@@ -160,10 +161,8 @@ final class PlanPicture {
     /** What became of the step's input. A running step lags a record or two, which is not worth telling. */
     private static String change(Step step) {
         if (step.bad() > 0) {
-            return (step.bad() < 1000
-                            ? step.bad()
-                            : step.bad() < 1_000_000 ? step.bad() / 1000 + "k" : step.bad() / 1_000_000 + "M")
-                    + " bad";
+            return NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT)
+                            .format(step.bad()) + " bad";
         }
         double ratio = (double) step.out() / (double) step.in();
         if (step.in() == 0 || step.out() == 0 || Math.abs(ratio - 1) < 0.005) {
@@ -179,8 +178,10 @@ final class PlanPicture {
         int y = top;
         for (String detail : details) {
             svg.open("g").leaf("title", detail);
+            int x = PADDING;
             for (String line : Lettering.wrap(detail, DETAIL_COLUMNS)) {
-                svg.leaf("text.detail", line, "x", PADDING, "y", y + 11);
+                svg.leaf("text.detail", line, "x", x, "y", y + 11);
+                x = PADDING + 7;
                 y += DETAIL_LINE;
             }
             svg.close();

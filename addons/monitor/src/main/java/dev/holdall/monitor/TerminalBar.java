@@ -88,8 +88,8 @@ final class TerminalBar implements ProgressBar.Display {
 
     /** The library's line, without its own ratio and clock: they count steps and start with the bar, not the job. */
     private static final class Renderer extends DefaultProgressBarRenderer {
-        private static final String OWN_FIGURES = " \\(\\d+:\\d\\d:\\d\\d\\)";
-        private static final int OWN_COLUMNS = " (0:00:00)".length();
+        private static final String OWN_FIGURES = "  \\(\\d+:\\d\\d:\\d\\d\\)";
+        private static final int OWN_COLUMNS = "  (0:00:00)".length();
 
         Renderer(ProgressBarStyle style) {
             super(style, "", 1, false, null, ChronoUnit.SECONDS, false, state -> Optional.empty());
@@ -102,7 +102,8 @@ final class TerminalBar implements ProgressBar.Display {
 
         @Override
         public String render(ProgressState state, int columns) {
-            return super.render(state, columns + OWN_COLUMNS).replaceFirst(OWN_FIGURES, "");
+            // The library draws once by itself, perhaps before it has been told how far the job is.
+            return state.getExtraMessage().isEmpty() ? "" : super.render(state, columns + OWN_COLUMNS).replaceFirst(OWN_FIGURES, "");
         }
     }
 
@@ -120,8 +121,7 @@ final class TerminalBar implements ProgressBar.Display {
 
         @Override
         public void accept(String line) {
-            out.print("\r" + line + ERASE_TO_END);
-            out.flush();
+            if (!line.isEmpty()) { out.print("\r" + line + ERASE_TO_END); out.flush(); }
         }
 
         @Override

@@ -24,6 +24,11 @@
       <artifactId>holdall-json</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.holdall</groupId>
+      <artifactId>holdall-monitor</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

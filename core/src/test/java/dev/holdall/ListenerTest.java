@@ -248,7 +248,10 @@ class ListenerTest {
     @Test
     void aFailureEndsTheJob() {
         Bag<Long> failing = Bag.range(0, 100, 4).on(engine).map(n -> 1 / (n - 60));
-        for (Runnable action : List.<Runnable>of(failing::count, () -> failing.forEach(n -> {}))) {
+        for (Runnable action : List.<Runnable>of(
+                failing::count,
+                () -> failing.forEach(n -> {}),
+                () -> Bag.of("x").on(engine).forEach(Integer::parseInt))) {
             assertThatThrownBy(action::run)
                     .isInstanceOf(HoldallException.class)
                     .satisfies(thrown -> assertThat(end().failure()).isSameAs(thrown));

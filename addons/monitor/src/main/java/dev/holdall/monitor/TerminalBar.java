@@ -103,7 +103,9 @@ final class TerminalBar implements ProgressBar.Display {
         @Override
         public String render(ProgressState state, int columns) {
             // The library draws once by itself, perhaps before it has been told how far the job is.
-            return state.getExtraMessage().isEmpty() ? "" : super.render(state, columns + OWN_COLUMNS).replaceFirst(OWN_FIGURES, "");
+            return state.getExtraMessage().isEmpty()
+                    ? ""
+                    : super.render(state, columns + OWN_COLUMNS).replaceFirst(OWN_FIGURES, "");
         }
     }
 
@@ -121,7 +123,10 @@ final class TerminalBar implements ProgressBar.Display {
 
         @Override
         public void accept(String line) {
-            if (!line.isEmpty()) { out.print("\r" + line + ERASE_TO_END); out.flush(); }
+            if (!line.isEmpty()) {
+                out.print("\r" + line + ERASE_TO_END);
+                out.flush();
+            }
         }
 
         @Override

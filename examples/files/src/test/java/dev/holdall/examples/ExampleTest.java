@@ -61,7 +61,8 @@ class ExampleTest {
             @Override
             public int read() throws IOException {
                 String first = err.toString(UTF_8).lines().findFirst().orElseThrow();
-                try (InputStream page = URI.create(first.replace("Dashboard: ", "")).toURL().openStream()) {
+                try (InputStream page =
+                        URI.create(first.replace("Dashboard: ", "")).toURL().openStream()) {
                     seen.add(new String(page.readAllBytes(), UTF_8));
                 }
                 return -1;

@@ -38,6 +38,11 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.13</artifactId>
+      <version>${spark.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -41,10 +41,15 @@ public final class SkipLedger {
         return total;
     }
 
-    /** Tells each source its total. Call it at the end of the job. */
+    /** Tells each source its total since the last call. Call it at the end of the job. */
     public synchronized void settle() {
-        accounts.forEach((source, account) -> source.afterSkipping(account.count, account.first));
-        accounts.clear();
+        accounts.forEach((source, account) -> {
+            long count = account.count;
+            account.count = 0;
+            if (count > 0) {
+                source.afterSkipping(count, account.first);
+            }
+        });
     }
 
     private static final class Account {

@@ -1,5 +1,7 @@
 package dev.holdall.spill;
 
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.io.Serializable;
 import java.lang.invoke.SerializedLambda;
 import java.lang.ref.WeakReference;
@@ -92,12 +94,40 @@ public final class ClassTable implements Serializable {
         return slot;
     }
 
+    /** A copy that is shorter and quicker than a serialized one, to travel with each block of values. */
+    public byte[] toBytes() {
+        Output out = new Output(256, -1);
+        byte[] shared = constants.toBytes();
+        out.writeVarInt(shared.length, true);
+        out.writeBytes(shared);
+        for (Name name : names()) {
+            Strings.write(out, name.name());
+            out.writeLong(name.tag());
+        }
+        return out.toBytes();
+    }
+
+    /** The copy that {@link #toBytes} made. */
+    public static ClassTable fromBytes(byte[] bytes) {
+        Input in = new Input(bytes);
+        Constants constants = Constants.fromBytes(in.readBytes(in.readVarInt(true)));
+        List<Name> names = new ArrayList<>();
+        while (in.position() < bytes.length) {
+            names.add(new Name(Strings.read(in), in.readLong()));
+        }
+        return new ClassTable(true, names, constants);
+    }
+
     private Object writeReplace() {
+        return new Copy(forOtherJvms, names(), constants.toBytes());
+    }
+
+    private List<Name> names() {
         List<Name> names = new ArrayList<>();
         for (Slot slot : byId) {
             names.add(slot == null ? inherited.get(names.size()) : Name.OF.get(slot.type()));
         }
-        return new Copy(forOtherJvms, names, constants.toBytes());
+        return names;
     }
 
     record Slot(int id, Class<?> type, Form form) {}

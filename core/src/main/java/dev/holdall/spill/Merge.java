@@ -27,6 +27,7 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
     private final List<Tape> temporary;
     private final int width;
     private final Input[] inputs;
+    private final Codec[] codecs;
 
     // For each run: how many entries are left, and the rank and, where ties need it, the key of the next.
     private final long[] left;
@@ -44,6 +45,7 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
         this.temporary = temporary;
         this.width = segments.size();
         this.inputs = new Input[width];
+        this.codecs = new Codec[width];
         this.left = new long[width];
         this.ranks = new long[width];
         this.tree = new int[width];
@@ -51,10 +53,11 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
         for (int i = 0; i < width; i++) {
             Segment segment = segments.get(i);
             inputs[i] = segment.tape().read(segment.from(), segment.to(), buffer);
+            codecs[i] = Objects.requireNonNullElse(segment.foreign(), task.codec());
             left[i] = segment.entries();
             ranks[i] = inputs[i].readLong();
             if (ties != null) {
-                keys.add(task.<K>deserialize(inputs[i]));
+                keys.add(task.<K>deserialize(codecs[i], inputs[i]));
             }
         }
         if (width > 0) {
@@ -72,7 +75,13 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
                 segments.add(segment);
             }
         }
-        List<Tape> temporary = new ArrayList<>();
+        return Merge.<K, V>of(segments, List.of(), layout, task);
+    }
+
+    /** Closes the {@code owned} tapes once it has no more use for them. */
+    static <K extends @Nullable Object, V extends @Nullable Object> Merge<K, V> of(
+            List<Segment> segments, List<Tape> owned, Layout<K> layout, ScratchTask task) {
+        List<Tape> temporary = new ArrayList<>(owned);
         for (var groups = group(segments, layout, task); groups.size() > 1; groups = group(segments, layout, task)) {
             List<Tape> spent = List.copyOf(temporary);
             temporary.clear();
@@ -131,18 +140,24 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
         }
         int winner = tree[0];
         Input in = inputs[winner];
-        K key = ties == null ? task.<K>deserialize(in) : keys.get(winner);
-        Entry<K, V> entry = new Entry<>(key, task.<V>deserialize(in));
+        Codec codec = codecs[winner];
+        K key = ties == null ? task.<K>deserialize(codec, in) : keys.get(winner);
+        Entry<K, V> entry = new Entry<>(key, task.<V>deserialize(codec, in));
         rank = ranks[winner];
         ranks[winner] = --left[winner] == 0 ? Long.MAX_VALUE : in.readLong();
         if (ties != null && left[winner] > 0) {
-            keys.set(winner, task.<K>deserialize(in));
+            keys.set(winner, task.<K>deserialize(codec, in));
         }
         // Without ties, a run that stays at one rank stays ahead, which is the usual case for a hot key.
         if (ties != null || ranks[winner] != rank || left[winner] == 0) {
             replay(winner);
         }
         return emit(entry);
+    }
+
+    /** The rank that the current entry's sender gave it. */
+    public long rank() {
+        return rank;
     }
 
     private void replay(int winner) {

@@ -52,8 +52,20 @@ public final class Run {
             return null;
         }
         long end = i + 1 < listed ? starts[i + 1] : tape.size();
-        return new Segment(tape, starts[i], end, counts[i], largestEntry);
+        return new Segment(tape, starts[i], end, counts[i], largestEntry, null);
     }
 
-    record Segment(Tape tape, long from, long to, long entries, int largestEntry) {}
+    /** The partitions that have entries, in rising order. */
+    int[] partitions() {
+        return Arrays.copyOf(partitions, listed);
+    }
+
+    /** @param foreign reads the entries if another scratch wrote them */
+    record Segment(
+            Tape tape,
+            long from,
+            long to,
+            long entries,
+            int largestEntry,
+            @Nullable Codec foreign) {}
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Scratch implements AutoCloseable {
     private final Budget budget;
     private final Path parent;
-    private final ClassTable classes = new ClassTable();
+    private final ClassTable classes;
+    private final String setting;
     private final Set<Tape> tapes = ConcurrentHashMap.newKeySet();
     private final LongAdder spilled = new LongAdder();
     private @Nullable SpillFolder folder;
@@ -24,8 +26,15 @@ public final class Scratch implements AutoCloseable {
 
     /** Spills into a new folder inside {@code parent}. */
     public Scratch(Budget budget, Path parent) {
+        this(budget, parent, "LocalEngine.builder().spillTo(folder)", new ClassTable());
+    }
+
+    /** For other engines. {@code setting} is how their users choose the folder, for messages. */
+    public Scratch(Budget budget, Path parent, String setting, ClassTable classes) {
         this.budget = budget;
         this.parent = parent;
+        this.setting = setting;
+        this.classes = classes;
     }
 
     /** A codec that reads what any other of this scratch wrote. */
@@ -36,6 +45,22 @@ public final class Scratch implements AutoCloseable {
     /** The bytes written to disk so far. */
     public long spilledBytes() {
         return spilled.sum();
+    }
+
+    /** Puts bytes aside. The result gives them back, once, and frees their room. */
+    public Supplier<byte[]> keep(byte[] bytes) {
+        Tape tape = tape();
+        tape.append(bytes, 0, bytes.length);
+        tape.finish();
+        return () -> {
+            try (tape) {
+                return tape.read(0, tape.size(), 64 << 10).readBytes((int) tape.size());
+            }
+        };
+    }
+
+    ClassTable classes() {
+        return classes;
     }
 
     Tape tape() {
@@ -65,7 +90,7 @@ public final class Scratch implements AutoCloseable {
     HoldallException failure(String verb, IOException cause) {
         return new HoldallException(
                 "Cannot " + verb + " the spill folder " + parent + ": " + cause
-                        + ". Make room there, or choose another with LocalEngine.builder().spillTo(folder)",
+                        + ". Make room there, or choose another with " + setting,
                 cause);
     }
 

@@ -73,11 +73,16 @@ public abstract class ScratchTask implements Task {
         return buffer;
     }
 
+    @SuppressWarnings("TypeParameterUnusedInFormals")
+    final <T extends @Nullable Object> T deserialize(Input in) {
+        return this.<T>deserialize(codec(), in);
+    }
+
     // Callers read back what they wrote, so they know the type, and whether it may be null.
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "NullAway"})
-    final <T extends @Nullable Object> T deserialize(Input in) {
+    final <T extends @Nullable Object> T deserialize(Codec reader, Input in) {
         try {
-            return (T) codec().read(in);
+            return (T) reader.read(in);
         } catch (HoldallException e) {
             throw e;
         } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package dev.holdall.json;
 
+import java.time.format.DateTimeParseException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
@@ -31,6 +32,9 @@ final class BadJson extends Exception {
         String message = String.valueOf(jackson.getOriginalMessage()).replaceAll(" \\([^()]* at \\[Source: .*", "");
         if (cause instanceof StreamConstraintsException && message.contains("nesting depth")) {
             message += "; maxDepth(...) raises the limit";
+        }
+        if (cause.getCause() instanceof DateTimeParseException) {
+            message += "; times are read as ISO 8601 unless @JsonFormat gives their pattern";
         }
         if (message.startsWith("Invalid UTF-8")) {
             message += "; if the file has another encoding, name it with charset(...)";

@@ -40,6 +40,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
     private @Nullable JsonParser parser;
     private boolean inArray;
     private boolean found;
+    private long documents;
     private boolean ended;
 
     /** Thrown once the elements before it have been given, so that the first fault in a file is the one reported. */
@@ -92,6 +93,9 @@ final class Elements extends Cursor<List<Elements.Element>> {
             window.keepFrom = inArray ? parser.currentLocation().getByteOffset() : Long.MAX_VALUE;
             JsonToken token = parser.nextToken();
             if (token == null) {
+                if (documents == 0) {
+                    throw fault("the file holds no document, so no array at \"" + pointer + "\"", null);
+                }
                 ended = true;
                 return;
             }
@@ -139,6 +143,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
                 throw fault("the document that ends here has no array at \"" + pointer + "\"", null);
             }
             found = false;
+            documents++;
         }
     }
 

@@ -94,7 +94,7 @@ class ArrayAtTest {
     @Test
     void aDocumentCutShortAnywhereNeverLooksComplete() throws IOException {
         String text = "{\"rows\": [{\"age\": 1}, 22, \"x\"], \"next\": true}";
-        for (int length = 1; length < text.length(); length++) {
+        for (int length = 0; length < text.length(); length++) {
             JsonReader reader = from(text.substring(0, length)).arrayAt("/rows").skipBadRecords();
             assertThatThrownBy(() -> reader.read().count())
                     .isInstanceOf(HoldallException.class)

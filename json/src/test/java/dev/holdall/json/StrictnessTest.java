@@ -71,6 +71,7 @@ class StrictnessTest {
             time   | ""            | at /time
             day    | 20240131      | @JsonFormat
             day    | "2024-02-30"  | at /day
+            day    | "01/02/2024"  | @JsonFormat
             """)
     void refusesWhatWouldChange(String key, String value, String reason) {
         assertThatThrownBy(() -> ROWS.parse("{\"" + key + "\":" + value + "}"))

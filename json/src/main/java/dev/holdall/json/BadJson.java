@@ -30,6 +30,11 @@ final class BadJson extends Exception {
             pointer.append('/').append(step.getPropertyName() == null ? step.getIndex() : step.getPropertyName());
         }
         String message = String.valueOf(jackson.getOriginalMessage()).replaceAll(" \\([^()]* at \\[Source: .*", "");
+        // Jackson's advice would turn null into 0.
+        message = message.replaceAll(" \\(set `DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES.*", "");
+        if (message.startsWith("Cannot map `null`") || message.startsWith("Missing required")) {
+            message += "; a boxed type such as Integer can be null or missing";
+        }
         if (cause instanceof StreamConstraintsException && message.contains("nesting depth")) {
             message += "; maxDepth(...) raises the limit";
         }

@@ -1,5 +1,6 @@
 package dev.holdall.json;
 
+import dev.holdall.io.StringTable;
 import java.util.Arrays;
 
 /**
@@ -20,11 +21,11 @@ final class FieldScanner {
 
     private final Field wanted;
     private final int maxDepth;
-    private final Strings keys;
+    private final StringTable.Field keys;
     private Layout layout;
     private int surprises;
 
-    FieldScanner(Field wanted, int maxDepth, Strings keys) {
+    FieldScanner(Field wanted, int maxDepth, StringTable.Field keys) {
         this.wanted = wanted;
         this.maxDepth = maxDepth;
         this.keys = keys;

@@ -3,6 +3,7 @@ package dev.holdall.json;
 import static dev.holdall.json.Tokens.skipPast;
 import static dev.holdall.json.Tokens.skipSpace;
 
+import dev.holdall.io.StringTable;
 import java.util.Arrays;
 
 /**
@@ -22,10 +23,10 @@ final class Layout {
     private final Site root;
     private final int slots;
     private final int maxDepth;
-    private final Strings keys;
+    private final StringTable.Field keys;
     private int sites;
 
-    Layout(Field wanted, int maxDepth, Strings keys) {
+    Layout(Field wanted, int maxDepth, StringTable.Field keys) {
         this.root = new Site(null, false, wanted, true);
         this.slots = wanted.slots();
         this.maxDepth = maxDepth;

@@ -2,6 +2,7 @@ package dev.holdall.json;
 
 import dev.holdall.engine.HoldallException;
 import dev.holdall.io.Bytes;
+import dev.holdall.io.StringTable;
 import dev.holdall.json.Binding.Unsupported;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
@@ -38,7 +39,7 @@ final class RecordParser<T> {
         try {
             // The tuned path recurses, so it leaves deeper records to Jackson whatever the limit.
             int depth = Math.min(mapping.settings.maxDepth(), Settings.DEFAULT_DEPTH);
-            return new Values(mapping.binding(), depth, new StringTable());
+            return new Values(mapping.binding(), depth, new StringTable(Strings::decode));
         } catch (Unsupported e) {
             return null;
         }
@@ -84,7 +85,7 @@ final class RecordParser<T> {
             throw new BadJson(String.valueOf(e.getMessage()));
         }
         Object value;
-        try (JsonParser parser = new StrictMapper.InRange(jackson().createParser(text))) {
+        try (JsonParser parser = new Ranges.Parser(jackson().createParser(text))) {
             value = jackson().readValue(parser);
             if (parser.nextToken() != null) {
                 throw new BadJson("a second value follows the first: each line must hold one");

@@ -3,6 +3,7 @@ package dev.holdall.json;
 import static dev.holdall.json.Tokens.ONES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.holdall.io.Bytes;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -56,7 +57,7 @@ final class Scalars {
 
     /** Pads to eight digits, then joins them in pairs, fours and eights, with no branch on the count. */
     private static int upToEightDigits(byte[] bytes, int at, int count) {
-        long word = Tokens.word(bytes, at);
+        long word = Bytes.word(bytes, at);
         int padding = 64 - 8 * count;
         if (count <= 0 || Tokens.nonDigits(word) << padding != 0) {
             throw Declined.LINE;

@@ -1,7 +1,6 @@
 package dev.holdall.json;
 
-import static dev.holdall.json.Tokens.firstBytes;
-import static dev.holdall.json.Tokens.word;
+import static dev.holdall.io.Bytes.word;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +60,11 @@ final class Step {
         word2 = word(bytes, start + 16) & mask2;
         word3 = word(bytes, start + 24) & mask3;
         rest = length > WORD_BYTES ? Arrays.copyOfRange(bytes, start + WORD_BYTES, end) : null;
+    }
+
+    /** The mask that keeps a word's first {@code count} bytes: none below 1, all from 8. */
+    private static long firstBytes(int count) {
+        return count <= 0 ? 0 : count >= 8 ? -1 : (1L << (8 * count)) - 1;
     }
 
     boolean matches(byte[] bytes, int at) {

@@ -3,44 +3,11 @@ package dev.holdall.json;
 import static dev.holdall.json.Tokens.nextBackslash;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Makes the strings of one field from checked bytes, and reuses them for as long as the field's values repeat. */
+/** Makes strings of the checked bytes between two quotes. */
 final class Strings {
-    /** A field is judged each time that it has missed the table so often. */
-    private static final int TRIAL_MISSES = 2048;
+    private Strings() {}
 
-    private static final int PAUSE = 200_000;
-
-    private final StringTable table;
-    private int lookups;
-    private int misses;
-    private int paused;
-
-    Strings(StringTable table) {
-        this.table = table;
-    }
-
-    /** The string for the bytes between two quotes. */
-    String get(byte[] bytes, int start, int end) {
-        if (paused > 0) {
-            paused--;
-        } else if (end - start <= StringTable.LONGEST) {
-            lookups++;
-            return table.get(bytes, start, end, this);
-        }
-        return decode(bytes, start, end);
-    }
-
-    /** Makes a string that the table lacks. */
-    String missed(byte[] bytes, int start, int end) {
-        if (++misses == TRIAL_MISSES) {
-            paused = Integer.toUnsignedLong(lookups) < 2 * TRIAL_MISSES ? PAUSE : 0;
-            lookups = 0;
-            misses = 0;
-        }
-        return decode(bytes, start, end);
-    }
-
-    private static String decode(byte[] bytes, int start, int end) {
+    static String decode(byte[] bytes, int start, int end) {
         int escape = nextBackslash(bytes, start, end);
         return escape >= end ? new String(bytes, start, end - start, UTF_8) : unescape(bytes, start, escape, end);
     }

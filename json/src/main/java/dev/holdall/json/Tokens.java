@@ -1,8 +1,8 @@
 package dev.holdall.json;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static dev.holdall.io.Bytes.word;
+
+import dev.holdall.io.Bytes;
 
 /**
  * Finds where JSON values end, and checks every byte on the way: grammar, escapes and UTF-8. Throws {@link Declined} at
@@ -22,19 +22,8 @@ final class Tokens {
     private static final int TRUE = 't' | 'r' << 8 | 'u' << 16 | 'e' << 24;
     private static final int NULL = 'n' | 'u' << 8 | 'l' << 16 | 'l' << 24;
     private static final int FALS = 'f' | 'a' << 8 | 'l' << 16 | 's' << 24;
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Tokens() {}
-
-    /** Eight bytes, the first in the lowest bits. */
-    static long word(byte[] bytes, int at) {
-        return (long) WORDS.get(bytes, at);
-    }
-
-    /** The mask that keeps a word's first {@code count} bytes: none below 1, all from 8. */
-    static long firstBytes(int count) {
-        return count <= 0 ? 0 : count >= 8 ? -1 : (1L << (8 * count)) - 1;
-    }
 
     static int skipSpace(byte[] bytes, int at) {
         while (bytes[at] == ' ' || bytes[at] == '\t') {
@@ -102,8 +91,7 @@ final class Tokens {
     /** The position of the next backslash, or one from {@code end} on if there is none before it. */
     static int nextBackslash(byte[] bytes, int at, int end) {
         for (; at < end; at += 8) {
-            long others = word(bytes, at) ^ ('\\' * ONES);
-            long found = (others - ONES) & ~others & HIGH_BITS;
+            long found = Bytes.matches(word(bytes, at), '\\');
             if (found != 0) {
                 return at + (Long.numberOfTrailingZeros(found) >>> 3);
             }

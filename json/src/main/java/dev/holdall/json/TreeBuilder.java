@@ -3,6 +3,7 @@ package dev.holdall.json;
 import static dev.holdall.json.Tokens.skipPast;
 import static dev.holdall.json.Tokens.skipSpace;
 
+import dev.holdall.io.StringTable;
 import java.math.BigInteger;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -13,14 +14,14 @@ import tools.jackson.databind.node.ObjectNode;
 final class TreeBuilder {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    private final Strings keys;
+    private final StringTable.Field keys;
     private int at;
 
-    TreeBuilder(Strings keys) {
+    TreeBuilder(StringTable.Field keys) {
         this.keys = keys;
     }
 
-    JsonNode build(byte[] bytes, int start, Strings strings) {
+    JsonNode build(byte[] bytes, int start, StringTable.Field strings) {
         return switch (bytes[start]) {
             case '{' -> object(bytes, start, strings);
             case '[' -> array(bytes, start, strings);
@@ -35,7 +36,7 @@ final class TreeBuilder {
         };
     }
 
-    private JsonNode object(byte[] bytes, int start, Strings strings) {
+    private JsonNode object(byte[] bytes, int start, StringTable.Field strings) {
         ObjectNode object = NODES.objectNode();
         at = start + 1;
         while (hasMore(bytes, '}')) {
@@ -46,7 +47,7 @@ final class TreeBuilder {
         return object;
     }
 
-    private JsonNode array(byte[] bytes, int start, Strings strings) {
+    private JsonNode array(byte[] bytes, int start, StringTable.Field strings) {
         ArrayNode array = NODES.arrayNode();
         at = start + 1;
         while (hasMore(bytes, ']')) {

@@ -3,6 +3,7 @@ package dev.holdall.json;
 import static dev.holdall.json.FieldScanner.ABSENT;
 import static dev.holdall.json.Tokens.skipSpace;
 
+import dev.holdall.io.StringTable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -25,10 +26,10 @@ final class Values {
     private final Binding binding;
     private final int maxDepth;
     private final StringTable table;
-    private final Strings keys;
+    private final StringTable.Field keys;
     private final FieldScanner scanner;
     private final int[] spans;
-    private final Strings[] strings;
+    private final StringTable.Field[] strings;
 
     /** For each slot that holds a list or a map, the reader of its elements. */
     private final @Nullable Values[] elements;
@@ -40,11 +41,11 @@ final class Values {
         this.binding = binding;
         this.maxDepth = maxDepth;
         this.table = table;
-        keys = new Strings(table);
+        keys = table.newField();
         scanner = new FieldScanner(binding.fields(), maxDepth, keys);
         spans = scanner.spans;
-        strings = new Strings[binding.fields().slots()];
-        Arrays.setAll(strings, slot -> new Strings(table));
+        strings = new StringTable.Field[binding.fields().slots()];
+        Arrays.setAll(strings, slot -> table.newField());
         elements = new Values[strings.length];
     }
 

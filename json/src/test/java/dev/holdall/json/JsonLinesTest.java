@@ -160,6 +160,9 @@ class JsonLinesTest {
         assertThat(bad)
                 .hasSize(4)
                 .allSatisfy(record -> assertThat(record.reason()).startsWith("at /age: "));
+        assertThat(bad.subList(1, 3))
+                .allSatisfy(record ->
+                        assertThat(record.reason()).contains("Integer").doesNotContain("FAIL_ON"));
     }
 
     @Test

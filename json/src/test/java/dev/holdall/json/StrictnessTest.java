@@ -57,6 +57,8 @@ class StrictnessTest {
             counts | [1, 2.5]      | at /counts/1
             tiny   | 200           | out of range
             ratio  | 1e999         | out of range
+            tiny   | "200"         | out of range
+            ratio  | "1e999"       | out of range
             share  | 1e39          | out of range
             ratio  | ""            | empty String
             open   | 7             | at /open
@@ -77,6 +79,21 @@ class StrictnessTest {
         assertThatThrownBy(() -> ROWS.parse("{\"" + key + "\":" + value + "}"))
                 .isInstanceOf(BadJson.class)
                 .hasMessageContaining(reason);
+    }
+
+    @Test
+    void arraysOfPrimitivesAreAsStrict() {
+        @SuppressWarnings("ArrayRecordComponent")
+        record Series(int[] counts, double[] ratios) {}
+        for (String member : List.of(
+                "\"counts\":[3.7]",
+                "\"counts\":[null]",
+                "\"counts\":[\"\"]",
+                "\"ratios\":[1e999]",
+                "\"ratios\":[null]")) {
+            assertThatThrownBy(() -> Parsers.of(Series.class).parse("{" + member + "}"))
+                    .isInstanceOf(BadJson.class);
+        }
     }
 
     @Test

@@ -1,0 +1,50 @@
+package dev.holdall.examples;
+
+import dev.holdall.Pair;
+import dev.holdall.engine.Engine;
+import dev.holdall.json.Json;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+import tools.jackson.databind.JsonNode;
+
+/** Prints the ten commonest values of one field in JSON Lines files: {@code examples/run top FILES POINTER}. */
+public final class Top {
+    private Top() {}
+
+    public static void main(String[] args) {
+        Example.run(
+                args,
+                "top FILES POINTER",
+                2,
+                2,
+                (arguments, engine) -> run(arguments.get(0), arguments.get(1), engine, System.out));
+    }
+
+    static void run(String files, String pointer, Engine engine, PrintStream out) {
+        if (!pointer.startsWith("/")) {
+            throw new Example.Usage("POINTER is a JSON Pointer, with a slash before each key: /op or /repo/name");
+        }
+        List<Pair<JsonNode, Long>> top = Json.from(files)
+                .only(pointer)
+                .read()
+                .on(engine)
+                .map(record -> record.at(pointer))
+                .frequencies()
+                .topK(10, Pair::value)
+                .toList();
+
+        for (Pair<JsonNode, Long> entry : top) {
+            out.printf(Locale.ROOT, "%s %d%n", label(entry.key()), entry.value());
+        }
+    }
+
+    /** A string without its quotes. It keeps its escapes, so that it stays on one line and cannot steer a terminal. */
+    private static String label(JsonNode value) {
+        if (value.isMissingNode()) {
+            return "(missing)";
+        }
+        String json = value.toString();
+        return value.isString() && json.length() > 2 ? json.substring(1, json.length() - 1) : json;
+    }
+}

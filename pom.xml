@@ -17,6 +17,7 @@
     <module>addons/monitor</module>
     <module>addons/s3-fixture</module>
     <module>addons/s3</module>
+    <module>addons/delta</module>
     <module>examples/files</module>
     <module>benchmarks</module>
   </modules>

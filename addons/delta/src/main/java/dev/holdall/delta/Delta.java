@@ -1,0 +1,24 @@
+package dev.holdall.delta;
+
+import dev.holdall.table.Table;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Reads Delta Lake tables. A table's path is the folder that holds {@code _delta_log}, in any storage. */
+public final class Delta {
+    private Delta() {}
+
+    /** The latest version of a table. See {@link DeltaReader#read}. */
+    public static Table read(String table) {
+        return from(table).read();
+    }
+
+    /** A reader, to choose a version, partitions or a storage. */
+    public static DeltaReader from(String table) {
+        return new DeltaReader(table, null, null, List.of(), DeltaReader.BLOCK_SIZE);
+    }
+
+    public static DeltaReader from(Path table) {
+        return from(table.toString());
+    }
+}

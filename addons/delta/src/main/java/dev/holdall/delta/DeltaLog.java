@@ -1,0 +1,160 @@
+package dev.holdall.delta;
+
+import dev.holdall.delta.Shape.Field;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.io.Slf4j;
+import dev.holdall.io.Storage;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.Table;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.TableNotFoundException;
+import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.fs.Path;
+import io.delta.kernel.utils.CloseableIterator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Has Delta Kernel replay a table's log. */
+final class DeltaLog {
+    /** What this reader honours. Kernel accepts more, and leaves it to its caller to know what each one asks. */
+    private static final Set<String> FEATURES = Set.of(
+            "columnMapping",
+            "deletionVectors",
+            "geospatial",
+            "timestampNtz",
+            "typeWidening",
+            "typeWidening-preview",
+            "v2Checkpoint",
+            "vacuumProtocolCheck",
+            "variantType",
+            "variantType-preview",
+            // A file that makes use of these two is refused when its variant column is read.
+            "variantShredding",
+            "variantShredding-preview");
+
+    static {
+        Slf4j.startQuietly(LoggerFactory::getILoggerFactory);
+    }
+
+    private DeltaLog() {}
+
+    static TableVersion read(Storage storage, String table, @Nullable Long version) {
+        if (table.isBlank()) {
+            throw new HoldallException("There is no Delta table at an empty path");
+        }
+        // Kernel tidies each path that it is given, and must find its own spelling in listings.
+        TableFolder folder = new TableFolder(storage, tidy(storage.absolute(table)));
+        try {
+            try {
+                return replay(folder, version);
+            } catch (TableNotFoundException e) {
+                throw new HoldallException("There is no Delta table at " + folder.path() + ": " + whyNot(folder));
+            }
+        } catch (UnsupportedTableFeatureException e) {
+            throw unsupported(folder, e.getUnsupportedFeatures());
+        } catch (IOException | RuntimeException e) {
+            throw failure("the Delta table " + folder.path(), e);
+        }
+    }
+
+    private static String tidy(String path) {
+        return new Path(path).toString().replaceFirst("(?<=.)/$", "");
+    }
+
+    private static TableVersion replay(TableFolder folder, @Nullable Long version) throws IOException {
+        Engine engine = DefaultEngine.create(new KernelFiles(folder));
+        Table table = Table.forPath(engine, folder.path());
+        Snapshot snapshot =
+                version == null ? table.getLatestSnapshot(engine) : table.getSnapshotAsOfVersion(engine, version);
+        Set<String> lacking = new TreeSet<>(snapshot.getProtocol().getReaderFeatures());
+        lacking.removeAll(FEATURES);
+        if (!lacking.isEmpty()) {
+            throw unsupported(folder, lacking);
+        }
+        String mapping = snapshot.getTableProperties()
+                .getOrDefault("delta.columnMapping.mode", "none")
+                .toLowerCase(Locale.ROOT);
+        List<Field> fields = Shape.fields(snapshot.getSchema(), mapping);
+        List<DeltaColumn> columns = DeltaColumn.flatten(fields);
+        List<DeltaColumn> partitioning = snapshot.getPartitionColumnNames().stream()
+                .map(name -> columns.stream()
+                        .filter(column -> column.name().equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElseThrow(() -> new IllegalStateException("its schema lacks the partition column " + name)))
+                .toList();
+
+        List<DataFile> files = new ArrayList<>();
+        try (CloseableIterator<FilteredColumnarBatch> batches =
+                snapshot.getScanBuilder().build().getScanFiles(engine)) {
+            while (batches.hasNext()) {
+                try (CloseableIterator<Row> rows = batches.next().getRows()) {
+                    while (rows.hasNext()) {
+                        files.add(file(folder, partitioning, rows.next()));
+                    }
+                }
+            }
+        }
+        files.sort(Comparator.comparing(DataFile::partitionValues, PartitionValues::compare)
+                .thenComparingLong(DataFile::written)
+                .thenComparing(DataFile::path));
+        return new TableVersion(folder, snapshot.getVersion(), columns, partitioning, files, files.size());
+    }
+
+    private static DataFile file(TableFolder folder, List<DeltaColumn> partitioning, Row row) throws IOException {
+        AddFile added = new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+        Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        texts.putAll(InternalScanFileUtils.getPartitionValues(row));
+        List<@Nullable Object> values = new ArrayList<>(partitioning.size());
+        for (DeltaColumn column : partitioning) {
+            values.add(PartitionValues.parse(column, texts.get(column.field().storedName())));
+        }
+        return new DataFile(
+                folder.resolve(added.getPath()),
+                added.getSize(),
+                added.getModificationTime(),
+                values,
+                added.getDeletionVector().map(DataFile.Deletions::of).orElse(null));
+    }
+
+    private static String whyNot(TableFolder folder) throws IOException {
+        return folder.storage().find(folder.path()) == null
+                ? "no such folder"
+                : "it has no _delta_log folder with commits. Plain Parquet files are read with Parquet.read";
+    }
+
+    private static HoldallException unsupported(TableFolder folder, Collection<String> features) {
+        return new HoldallException("Cannot read the Delta table " + folder.path()
+                + ": it needs a reader with the table feature " + String.join(" and ", features));
+    }
+
+    /** Kernel and Parquet wrap a failure in several layers, of which the outermost says where and the innermost why. */
+    static HoldallException failure(String subject, Exception e) {
+        if (e instanceof HoldallException worded) {
+            return worded;
+        }
+        Throwable root = e;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        String reason = e.getMessage() == null ? e.toString() : e.getMessage();
+        if (root.getMessage() != null && !reason.contains(root.getMessage())) {
+            reason += ": " + root.getMessage();
+        }
+        return new HoldallException("Cannot read " + subject + ": " + reason, e);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.holdall.delta;
+
+import dev.holdall.engine.ChunkedSource;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Task;
+import dev.holdall.io.Slf4j;
+import dev.holdall.table.Batch;
+import dev.holdall.table.Schema;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.LoggerFactory;
+
+/** Some columns of a table's files. Each batch is a chunk, so that later steps can use idle workers. */
+record DeltaSource(TableVersion table, List<List<FileRange>> ranges, Schema wanted) implements ChunkedSource<Batch> {
+    static {
+        // An executor starts here, and never reads the log.
+        Slf4j.startQuietly(LoggerFactory::getILoggerFactory);
+    }
+
+    @Override
+    public int partitions() {
+        return ranges.size();
+    }
+
+    @Override
+    public Cursor<Chunk<Batch>> chunks(Task task) {
+        return Cursor.<FileRange, Chunk<Batch>>flatten(
+                Cursor.over(ranges.get(task.partition())), range -> new RangeCursor(table, range, wanted, task));
+    }
+
+    @Override
+    public long bytes() {
+        return table.files().stream().mapToLong(DataFile::length).sum();
+    }
+
+    @Override
+    public List<String> details() {
+        String columns = wanted.size() == table.columns().size()
+                ? "all"
+                : wanted.size() == 0 ? "none" : String.join(", ", wanted.names());
+        return List.of(
+                String.format(
+                        Locale.ROOT,
+                        "%s, version %d: %,d of %,d files, %,d bytes",
+                        table.folder().path(),
+                        table.version(),
+                        table.files().size(),
+                        table.allFiles(),
+                        bytes()),
+                "columns: " + columns);
+    }
+
+    /** A record's own would list every file. */
+    @Override
+    public String toString() {
+        return String.join("; ", details());
+    }
+}

@@ -1,0 +1,40 @@
+package dev.holdall.delta;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The row groups of a file that begin from byte {@code from} up to byte {@code to}. */
+record FileRange(DataFile file, long from, long to) implements Serializable {
+    /** How much more work a byte of Parquet is than a byte of text. */
+    private static final int PACKING_RATIO = 4;
+
+    private static final int MOST_FILES_IN_A_PARTITION = 64;
+
+    /** Each range of a file costs a look at its footer. */
+    private static final int MOST_RANGES_IN_A_FILE = 1024;
+
+    /** Cuts and packs by size alone. There is at least one partition. */
+    static List<List<FileRange>> partitions(List<DataFile> files, long blockSize) {
+        List<List<FileRange>> partitions = new ArrayList<>();
+        long room = 0;
+        for (DataFile file : files) {
+            if (file.length() > blockSize) {
+                long step = Math.max(blockSize, file.length() / MOST_RANGES_IN_A_FILE);
+                for (long from = 0; from < file.length(); from += step) {
+                    partitions.add(List.of(new FileRange(file, from, Math.min(file.length(), from + step))));
+                }
+                room = 0;
+                continue;
+            }
+            long weight = Math.max(1, Math.max(file.length() * PACKING_RATIO, blockSize / MOST_FILES_IN_A_PARTITION));
+            if (weight > room) {
+                partitions.add(new ArrayList<>());
+                room = blockSize;
+            }
+            partitions.get(partitions.size() - 1).add(new FileRange(file, 0, file.length()));
+            room -= weight;
+        }
+        return partitions.isEmpty() ? List.of(List.of()) : partitions;
+    }
+}

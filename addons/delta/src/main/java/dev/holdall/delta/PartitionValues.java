@@ -1,0 +1,94 @@
+package dev.holdall.delta;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.table.ColumnType;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of partition columns, which the log holds as text. Kernel's own parser reads a timestamp without a zone in
+ * the JVM's zone, and takes the empty text, which the protocol says is null, for a value.
+ */
+final class PartitionValues {
+    private PartitionValues() {}
+
+    /** Throws {@link IllegalArgumentException} for text that is not of the column's type. */
+    static @Nullable Object parse(DeltaColumn column, @Nullable String text) {
+        if (text == null || text.isEmpty()) {
+            return null;
+        }
+        try {
+            return parse(column.type(), text);
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            throw new IllegalArgumentException("the partition column " + column.name() + " holds " + column.type()
+                    + ", and \"" + text + "\" is not one");
+        }
+    }
+
+    private static Object parse(ColumnType type, String text) {
+        return switch (type.kind()) {
+            case STRING -> text;
+            case BYTES -> text.getBytes(UTF_8);
+            case BOOLEAN ->
+                switch (text.toLowerCase(Locale.ROOT)) {
+                    case "true" -> true;
+                    case "false" -> false;
+                    default -> throw new IllegalArgumentException();
+                };
+            case INT -> new BigDecimal(text).intValueExact();
+            case LONG -> new BigDecimal(text).longValueExact();
+            case FLOAT -> Float.valueOf(text);
+            case DOUBLE -> Double.valueOf(text);
+            case DECIMAL -> decimal(new BigDecimal(text).stripTrailingZeros(), type);
+            case DATE -> LocalDate.parse(text);
+            case TIMESTAMP -> LocalDateTime.parse(text.replace(' ', 'T'));
+            case INSTANT -> {
+                // Older writers leave out their zone. Like Kernel, take it to be UTC.
+                TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                        text.replace(' ', 'T'), OffsetDateTime::from, LocalDateTime::from);
+                yield time instanceof OffsetDateTime zoned
+                        ? zoned.toInstant()
+                        : ((LocalDateTime) time).toInstant(ZoneOffset.UTC);
+            }
+            case LIST -> throw new IllegalArgumentException();
+        };
+    }
+
+    private static BigDecimal decimal(BigDecimal number, ColumnType type) {
+        long wholeDigits = number.signum() == 0 ? 0 : (long) number.precision() - number.scale();
+        if (number.scale() > type.scale() || wholeDigits > type.precision() - type.scale()) {
+            throw new IllegalArgumentException();
+        }
+        return number.setScale(type.scale());
+    }
+
+    static int compare(List<@Nullable Object> a, List<@Nullable Object> b) {
+        int order = 0;
+        for (int i = 0; order == 0 && i < a.size(); i++) {
+            order = compareOne(a.get(i), b.get(i));
+        }
+        return order;
+    }
+
+    /** Two values of one column, with null last. */
+    @SuppressWarnings("unchecked") // all but arrays are comparable with their like
+    static int compareOne(@Nullable Object a, @Nullable Object b) {
+        if (a == null || b == null) {
+            return Boolean.compare(a == null, b == null);
+        }
+        return a instanceof byte[] bytes
+                ? Arrays.compareUnsigned(bytes, (byte[]) b)
+                : ((Comparable<Object>) a).compareTo(b);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.holdall.delta;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.io.Storage;
+import dev.holdall.io.StoredFile;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.URLDecoder;
+import java.util.regex.Pattern;
+
+/** Where a table is. */
+record TableFolder(Storage storage, String path) implements Serializable {
+    private static final Pattern SCHEME = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]+:/");
+
+    /** The path of a file that the log names by a URI: a relative one, unless the table is a shallow clone. */
+    String resolve(String uri) throws IOException {
+        String name = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);
+        if (SCHEME.matcher(name).lookingAt()) {
+            return within(name);
+        }
+        return name.startsWith("/") ? path.replaceFirst("^([^/]+://[^/]+)?.*", "$1") + name : path + "/" + name;
+    }
+
+    /** An absolute path in the storage's own spelling. A log cannot lead a reader from the network to its disk, or back. */
+    String within(String name) throws IOException {
+        if (!SCHEME.matcher(name).lookingAt()) {
+            return name;
+        }
+        boolean local = name.startsWith("file:");
+        if (local != storage.equals(Storage.local())) {
+            throw new IOException(
+                    "its log names a file in another storage, by " + name.substring(0, name.indexOf('/')));
+        }
+        return storage.absolute(local ? name.replaceFirst("^file:(//(localhost)?)?", "") : name);
+    }
+
+    StoredFile find(String file) throws IOException {
+        StoredFile found = storage.find(file);
+        if (found == null || found.folder()) {
+            throw new FileNotFoundException(file + " is missing");
+        }
+        return found;
+    }
+
+    SeekableFile open(StoredFile file) throws IOException {
+        return new SeekableFile(storage, storage.pin(file));
+    }
+}

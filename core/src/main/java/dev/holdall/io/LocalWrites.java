@@ -99,7 +99,11 @@ final class LocalWrites {
         for (String file : replaced) {
             PosixFileAttributes attributes = posixAttributes(Path.of(file));
             if (attributes != null && !attributes.permissions().contains(PosixFilePermission.OTHERS_READ)) {
-                Files.setPosixFilePermissions(Path.of(folder), PosixFilePermissions.fromString("rwx------"));
+                try {
+                    Files.setPosixFilePermissions(Path.of(folder), PosixFilePermissions.fromString("rwx------"));
+                } catch (FileSystemException fixedModes) {
+                    // Such a mount gives the new files the same mode as the old.
+                }
                 return;
             }
         }

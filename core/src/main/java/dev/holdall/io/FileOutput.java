@@ -4,7 +4,6 @@ import dev.holdall.Bag;
 import dev.holdall.Output;
 import dev.holdall.WriteResult;
 import dev.holdall.engine.HoldallException;
-import dev.holdall.engine.Job;
 import dev.holdall.function.Fn;
 import java.io.IOException;
 import java.util.List;
@@ -26,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param <O> the output's own type
  */
 public abstract class FileOutput<T extends @Nullable Object, O extends FileOutput<T, O>> implements Output<T> {
+    private record Staged(List<PartWriter.Part> parts, long badRecords) {}
+
     private final String name;
     private final WriteOptions options;
 
@@ -75,20 +76,20 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
             OutputPattern pattern = OutputPattern.of(storage, options.path);
             try (Staging staging = new Staging(storage, pattern)) {
                 Publisher publisher = new Publisher(storage, pattern, staging, options.overwrite);
-                publisher.begin(bag);
+                publisher.begin(bag.engine());
                 PartWriter writer = new PartWriter(storage, staging.folder(), options.path);
                 WritePlan<E> plan = new WritePlan<E>(name, bag.plan(), narrow(encoding(bag)), writer);
-                List<PartWriter.Part> parts;
-                long badRecords;
-                try (Job job = bag.engine().start("write", bag.plan())) {
-                    parts = folder != null
+                Staged staged = bag.engine().<Staged>run("write", bag.plan(), job -> {
+                    publisher.refuseOwnInput(bag.plan(), job);
+                    List<PartWriter.Part> parts = folder != null
                             ? plan.byKey(job, folder)
                             : pattern.isSingle() ? List.of(plan.single(job)) : plan.byPartition(job);
-                    badRecords = job.badRecords();
-                }
-                long records =
-                        parts.stream().mapToLong(PartWriter.Part::records).sum();
-                return new WriteResult(publisher.publish(parts), records, badRecords);
+                    return new Staged(parts, job.badRecords());
+                });
+                long records = staged.parts.stream()
+                        .mapToLong(PartWriter.Part::records)
+                        .sum();
+                return new WriteResult(publisher.publish(staged.parts), records, staged.badRecords);
             }
         } catch (IOException e) {
             throw cannotWrite(options.path, e);

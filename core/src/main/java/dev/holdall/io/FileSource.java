@@ -11,7 +11,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Files in a format, as the source of a plan. */
-record FileSource<T extends @Nullable Object>(FileSet files, Format<T> format) implements ChunkedSource<T> {
+record FileSource<T extends @Nullable Object>(FileSet files, Format<T> format) implements ChunkedSource<T>, ReadsFiles {
+    @Override
+    public List<InputFile> inputFiles() {
+        return files.files();
+    }
+
     @Override
     public int partitions() {
         return files.partitions();

@@ -2,7 +2,8 @@ package dev.holdall.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.Bag;
+import dev.holdall.engine.Engine;
+import dev.holdall.engine.Job;
 import dev.holdall.engine.Plan;
 import dev.holdall.io.PartWriter.Part;
 import java.io.IOException;
@@ -17,10 +18,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,9 @@ final class Publisher {
     private final boolean overwrite;
     private final String marker;
 
+    /** The old output when the run began. */
+    private List<String> before = List.of();
+
     Publisher(Storage storage, OutputPattern pattern, Staging staging, boolean overwrite) {
         this.storage = storage;
         this.pattern = pattern;
@@ -43,18 +49,16 @@ final class Publisher {
     }
 
     /** Refuses what cannot be written, before any work, and then opens the staging folder. */
-    void begin(Bag<?> bag) throws IOException {
+    void begin(Engine engine) throws IOException {
         List<StoredFile> found = pattern.find(storage);
-        List<String> old = replaceable(found);
+        before = replaceable(found);
         if (pattern.isSingle()) {
             refuseFolders(found, Set.of(pattern.toString()));
-        } else if (!old.isEmpty()) {
-            refuseOwnInput(bag.plan(), old);
         }
         staging.open();
         // Executors may run as another user, and need to write there.
-        if (storage.equals(Storage.local()) && bag.engine().inProcess()) {
-            LocalWrites.guard(staging.folder(), old);
+        if (storage.equals(Storage.local()) && engine.inProcess()) {
+            LocalWrites.guard(staging.folder(), before);
         }
     }
 
@@ -81,27 +85,45 @@ final class Publisher {
     }
 
     /** No rerun could mend a kill in mid-publishing if the files that it needs were among those replaced. */
-    private void refuseOwnInput(Plan<?> plan, List<String> old) throws IOException {
-        Set<String> replaced = new HashSet<>();
-        for (String file : old) {
-            replaced.add(realPath(file));
+    void refuseOwnInput(Plan<?> plan, Job job) {
+        if (pattern.isSingle() || before.isEmpty()) {
+            return;
         }
+        try {
+            Set<String> replaced = new HashSet<>();
+            for (String file : before) {
+                replaced.add(realPath(file));
+            }
+            for (InputFile file : inputsOf(plan, job)) {
+                String path = file.stored().path();
+                if (file.storage().equals(storage) && replaced.contains(realPath(path))) {
+                    throw new IOException("the job reads " + path
+                            + ", which this output would replace. Write to other names, or to a single file");
+                }
+            }
+        } catch (IOException e) {
+            throw FileOutput.cannotWrite(pattern.toString(), e);
+        }
+    }
+
+    private static List<InputFile> inputsOf(Plan<?> plan, Job job) {
+        List<InputFile> files = new ArrayList<>();
         Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
             Plan<?> node = todo.pop();
-            if (seen.add(node)) {
-                todo.addAll(node.inputs());
+            if (!seen.add(node)) {
+                continue;
             }
-            if (node instanceof Plan.Read<?> read && read.source() instanceof FileSource<?> source) {
-                for (InputFile file : source.files().files()) {
-                    String path = file.stored().path();
-                    if (file.storage().equals(storage) && replaced.contains(realPath(path))) {
-                        throw new IOException("the job reads " + path
-                                + ", which this output would replace. Write to other names, or to a single file");
-                    }
-                }
+            todo.addAll(node.inputs());
+            if (node instanceof Plan.Read<?> read && read.source() instanceof ReadsFiles source) {
+                files.addAll(source.inputFiles());
+            } else if (node instanceof Plan.Deferred<?> reader
+                    && reader.inputs().isEmpty()) {
+                // A reader that infers its types has no source until it has done so, and then remembers them.
+                todo.add(reader.resolver().resolve(job));
             }
         }
+        return files;
     }
 
     private String realPath(String file) throws IOException {
@@ -149,26 +171,20 @@ final class Publisher {
         boolean wasWhole = !isMarked();
         List<String> stale =
                 old.stream().filter(file -> !parts.containsKey(file)).toList();
-        List<String> touched = new ArrayList<>();
+        List<String> touched = Collections.synchronizedList(new ArrayList<>());
         try {
             mark();
             checkCurrent();
             // Stale names go first: where case is ignored, one of them may be a new name too.
-            for (String file : stale) {
+            Requests.each(storage, stale, file -> {
                 touched.add(file);
                 storage.delete(file);
-            }
-            // A killed run may have emptied folders too.
-            prune(
-                    wasWhole
-                            ? stale
-                            : found.stream()
-                                    .map(file -> file.path() + (file.folder() ? "/" : ""))
-                                    .toList());
-            for (Map.Entry<String, Part> part : parts.entrySet()) {
-                touched.add(part.getKey());
-                storage.move(part.getValue().path(), part.getKey());
-            }
+            });
+            prune(wasWhole ? foldersOf(stale) : foldersAmong(found));
+            Requests.each(storage, parts.keySet(), file -> {
+                touched.add(file);
+                storage.move(Objects.requireNonNull(parts.get(file)).path(), file);
+            });
             for (String folder : foldersOf(touched)) {
                 storage.sync(folder);
             }
@@ -193,14 +209,9 @@ final class Publisher {
             return;
         }
         if (isFirst) {
-            for (String file : touched) {
-                StoredFile found = storage.find(file);
-                if (found != null && !found.folder()) {
-                    storage.delete(file);
-                }
-            }
+            Requests.each(storage, touched, storage::delete);
         }
-        prune(touched);
+        prune(foldersOf(touched));
         if (isFirst || (wasWhole && touched.isEmpty())) {
             storage.delete(marker);
         }
@@ -230,11 +241,19 @@ final class Publisher {
         }
     }
 
-    /** Deletes the folders that these files have left empty. */
-    private void prune(Collection<String> files) throws IOException {
-        for (String folder : foldersOf(files).descendingSet()) {
+    /** Deletes those of the folders that are empty, or hold only each other. */
+    private void prune(NavigableSet<String> folders) throws IOException {
+        for (String folder : folders.descendingSet()) {
             Staging.deleteIfEmpty(storage, folder);
         }
+    }
+
+    /** A killed run may have left any of these empty. */
+    private static NavigableSet<String> foldersAmong(List<StoredFile> found) {
+        return found.stream()
+                .filter(StoredFile::folder)
+                .map(StoredFile::path)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** The folders between the output's root and these files, each before those inside it. */

@@ -42,17 +42,18 @@ final class Staging implements AutoCloseable {
 
     void open() throws IOException {
         made.add(shared);
-        for (String folder = pattern.root; folder != null; folder = OutputPattern.parent(folder)) {
-            if (OutputPattern.parent(folder) == null || storage.find(folder) != null) {
-                break;
-            }
+        String folder = pattern.root;
+        while (!storage.isObjectStore() && folder != null && storage.find(folder) == null) {
             made.add(folder);
+            folder = OutputPattern.parent(folder);
         }
         lock = storage.tryLock(shared + "/" + LOCK);
         if (lock == null) {
             throw new IOException("another job is writing it now");
         }
         try (NewFile ticket = storage.create(own + "/" + TICKET)) {
+            // Some object stores take an empty file for the mark of a folder.
+            ticket.write('\n');
             ticket.commit();
         }
         for (StoredFile run : storage.list(shared)) {
@@ -83,19 +84,20 @@ final class Staging implements AutoCloseable {
     }
 
     private void empty(String folder) throws IOException {
+        List<String> files = new ArrayList<>();
         for (StoredFile file : storage.list(folder)) {
             if (file.folder()) {
                 empty(file.path());
             } else {
-                storage.delete(file.path());
+                files.add(file.path());
             }
         }
+        Requests.each(storage, files, storage::delete);
         deleteIfEmpty(storage, folder);
     }
 
-    /** Where folders are only prefixes, a file may have the same name, and must stay. */
     static void deleteIfEmpty(Storage storage, String folder) throws IOException {
-        StoredFile found = storage.find(folder);
+        StoredFile found = storage.isObjectStore() ? null : storage.find(folder);
         if (found != null && found.folder()) {
             storage.delete(folder);
         }

@@ -62,6 +62,11 @@ public interface Storage extends Serializable {
      */
     InputStream read(StoredFile file, long from, long to) throws IOException;
 
+    /** Whether folders are only prefixes that come and go with their files, and each operation is a remote request. */
+    default boolean isObjectStore() {
+        return false;
+    }
+
     /** Begins a file at a path where there is none, and makes the folders above it. */
     NewFile create(String path) throws IOException;
 

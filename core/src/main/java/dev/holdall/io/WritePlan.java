@@ -36,15 +36,15 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
         }
     }
 
-    List<Part> byPartition(Job job) throws IOException {
+    List<Part> byPartition(Job job) {
         if (encoding instanceof Encoding.Records<T> records) {
-            byte[] header = records.header();
+            byte[] header = header(records);
             return this.<Piece>each(job, pieces(records), (pieces, task) -> writer.ofPacked(header, pieces));
         }
         return this.<T>each(job, input, (elements, task) -> writer.<T>ofWhole(whole(), elements, task::failure));
     }
 
-    Part single(Job job) throws IOException {
+    Part single(Job job) {
         if (input.partitions() == 1) {
             return byPartition(job).get(0);
         }
@@ -54,7 +54,7 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
                 return Cursor.<Part>over(section == null ? List.of() : List.of(section));
             };
             return writer.join(
-                    records.header(), job.collect(new Plan.Step<Piece, Part>(name, pieces(records), toSection, false)));
+                    header(records), job.collect(new Plan.Step<Piece, Part>(name, pieces(records), toSection, false)));
         }
         try (Cursor<T> elements = job.stream(input)) {
             return writer.<T>ofWhole(whole(), elements, this::failure);
@@ -62,9 +62,9 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
     }
 
     /** Shuffles by key, so that a task has one file open however many keys there are. */
-    List<Part> byKey(Job job, Fn<? super T, ? extends @Nullable String> key) throws IOException {
+    List<Part> byKey(Job job, Fn<? super T, ? extends @Nullable String> key) {
         if (encoding instanceof Encoding.Records<T> records) {
-            byte[] header = records.header();
+            byte[] header = header(records);
             return this.<Piece>eachKey(
                     job,
                     (elements, task) -> new Pieces.ByKey<T>(records, key, elements, task),
@@ -81,6 +81,14 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
                     }
                 },
                 (elements, task) -> writer.<T>ofWhole(whole(), elements, task::failure));
+    }
+
+    private byte[] header(Encoding.Records<T> records) {
+        try {
+            return records.header();
+        } catch (IOException e) {
+            throw FileOutput.cannotWrite(writer.output(), e);
+        }
     }
 
     private Encoding.WholeFile<T> whole() {

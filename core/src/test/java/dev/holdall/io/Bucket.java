@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
@@ -23,6 +24,11 @@ final class Bucket implements Storage {
         Map<String, String> contents = new TreeMap<>();
         objects.forEach((path, bytes) -> contents.put(path.substring(ROOT.length() + 1), bytes));
         return contents;
+    }
+
+    @Override
+    public boolean isObjectStore() {
+        return true;
     }
 
     @Override
@@ -48,6 +54,7 @@ final class Bucket implements Storage {
                 .map(path -> path.substring(0, (path + "/").indexOf('/', folder.length() + 1)))
                 .distinct()
                 .map(this::find)
+                .filter(Objects::nonNull)
                 .toList();
     }
 

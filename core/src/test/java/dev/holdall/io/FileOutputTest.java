@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.holdall.Bag;
 import dev.holdall.RoundTripEngine;
 import dev.holdall.WriteResult;
+import dev.holdall.csv.Csv;
 import dev.holdall.engine.Engine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Job;
@@ -223,6 +224,16 @@ class FileOutputTest {
                     .hasMessageContaining("which this output would replace");
         }
         assertThat(contents(dir.resolve("out"))).isEqualTo(before);
+    }
+
+    @Test
+    void norArePartsThatATableReads() throws IOException {
+        put(dir.resolve("0.csv"), "a,b\n1,2\n");
+
+        assertThatThrownBy(() -> Csv.read(dir + "/*.csv")
+                        .sortBy("a")
+                        .write(Csv.to(dir + "/*.csv").overwrite()))
+                .hasMessageContaining("which this output would replace");
     }
 
     @Test

@@ -40,15 +40,17 @@ class KilledWriteTest {
 
         public static void main(String[] args) {
             Faults faults = new Faults((operation, path) -> {
-                if (operation.equals(args[2]) && path.endsWith(args[3])) {
+                if (operation.equals(args[2]) && path.matches(args[3])) {
                     System.out.println("stopped");
                     while (true) {
                         LockSupport.park();
                     }
                 }
             });
-            LocalEngine engine =
-                    Engines.withMemory(20_000).spillTo(Path.of(args[1])).build();
+            LocalEngine engine = Engines.withMemory(20_000)
+                    .threads(1)
+                    .spillTo(Path.of(args[1]))
+                    .build();
             job().on(engine).write(output(Path.of(args[0])).overwrite().storage(faults.over(Storage.local())));
         }
     }
@@ -61,7 +63,7 @@ class KilledWriteTest {
         return Text.to(folder + "/part-*.txt");
     }
 
-    private void runChildUntil(String operation, String pathEnd) throws IOException {
+    private void runChildUntil(String operation, String pathRegex) throws IOException {
         child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -71,7 +73,7 @@ class KilledWriteTest {
                         out.toString(),
                         spill.toString(),
                         operation,
-                        pathEnd)
+                        pathRegex)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         assertThat(child.inputReader().readLine()).isEqualTo("stopped");
@@ -87,7 +89,7 @@ class KilledWriteTest {
     @Test
     void killedWhileWriting() throws Exception {
         put(out.resolve("part-7.txt"), "old\n");
-        runChildUntil("write", "");
+        runChildUntil("write", ".*(?<!ticket)");
 
         Map<String, String> spilled = contents(spill);
         assertThat(spilled).hasSizeGreaterThan(1);
@@ -108,7 +110,7 @@ class KilledWriteTest {
     void killedWhilePublishing() throws Exception {
         put(out.resolve("part-00003.txt"), "old\n");
         put(out.resolve("part-00099.txt"), "old\n");
-        runChildUntil("move", "part-00002.txt");
+        runChildUntil("move", ".*part-00002.txt");
         kill();
 
         for (String files : List.of("", "/*.txt", "/part-00000.txt", "/part-00003.txt")) {

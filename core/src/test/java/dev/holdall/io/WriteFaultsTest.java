@@ -21,9 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -77,6 +76,29 @@ class WriteFaultsTest {
         }
     }
 
+    /** Fails the nth operation of one kind. Counting by kind reaches each, however the threads take turns. */
+    private static final class Trap implements Faults.Hook {
+        final Set<String> seen = new ConcurrentSkipListSet<>();
+        volatile String kind = "";
+        volatile boolean sprung;
+        private final AtomicInteger countdown = new AtomicInteger();
+
+        void set(String operation, int n) {
+            kind = operation;
+            sprung = false;
+            countdown.set(n);
+        }
+
+        @Override
+        public void before(String operation, String path) throws IOException {
+            seen.add(operation);
+            if (operation.equals(kind) && countdown.decrementAndGet() == 0) {
+                sprung = true;
+                throw new IOException(NO_SPACE);
+            }
+        }
+    }
+
     private Site site(boolean inBucket, List<String> old) throws IOException {
         Bucket bucket = new Bucket();
         Path folder = Files.createTempDirectory(dir, "site");
@@ -122,24 +144,15 @@ class WriteFaultsTest {
             throws IOException {
         List<String> old = oldFiles.isEmpty() ? List.of() : List.of(oldFiles.split(" "));
         Path spill = Files.createDirectory(dir.resolve("spill"));
-        AtomicInteger untilFault = new AtomicInteger(-1);
-        AtomicReference<String> failed = new AtomicReference<>();
-        Set<String> kinds = ConcurrentHashMap.newKeySet();
-        // Spilling is the same wherever the files go, so one kind of storage covers it.
-        Faults faults = new Faults((operation, file) -> {
-            if ((inBucket || !operation.startsWith("spill")) && untilFault.decrementAndGet() == 0) {
-                failed.set(operation);
-                kinds.add(operation);
-                throw new IOException(NO_SPACE);
-            }
-        });
+        Trap trap = new Trap();
+        Faults faults = new Faults(trap);
         try (LocalEngine engine = Engines.withMemory(50)
                 .threads(2)
                 .spillTo(new FaultyFileSystem(faults).wrap(spill))
                 .build()) {
             Site model = site(inBucket, old);
             Map<String, String> before = model.contents();
-            write(model, model.storage, engine, path);
+            write(model, faults.over(model.storage), engine, path);
             Map<String, String> whole = model.contents();
             String glob = "/" + path.replace("{}", "*");
             assertThat(Text.from(model.root + glob)
@@ -148,32 +161,36 @@ class WriteFaultsTest {
                             .toList())
                     .isEqualTo(LINES.stream().sorted().toList());
 
+            // Spilling is the same wherever the files go, so one kind of storage covers it.
+            List<String> kinds = trap.seen.stream()
+                    .filter(kind -> inBucket || !kind.startsWith("spill"))
+                    .toList();
+            assertThat(trap.seen).contains("readBytes", "write", "commit", "move", "spill write", "spill read");
             Site site = site(inBucket, old);
-            for (int n = 1; n == 1 || failed.get() != null; n++) {
-                site = site.contents().equals(before) ? site : site(inBucket, old);
-                failed.set(null);
-                untilFault.set(n);
-                HoldallException error = null;
-                try {
-                    write(site, faults.over(site.storage), engine, path);
-                } catch (HoldallException e) {
-                    error = e;
-                }
-                int left = untilFault.getAndSet(-1);
-                String when = "fault " + n + " (" + failed + "): " + error;
+            for (String kind : kinds) {
+                for (int n = 1; n == 1 || trap.sprung; n++) {
+                    site = site.contents().equals(before) ? site : site(inBucket, old);
+                    HoldallException error = null;
+                    trap.set(kind, n);
+                    try {
+                        write(site, faults.over(site.storage), engine, path);
+                    } catch (HoldallException e) {
+                        error = e;
+                    }
+                    trap.kind = "";
+                    String when = kind + " number " + n + ": " + error;
 
-                faults.open.removeIf(handle -> handle instanceof Channel channel && !channel.isOpen());
-                assertThat(faults.open).as(when).isEmpty();
-                assertThat(contents(spill)).as(when).isEmpty();
-                assertThat(tasks).as(when).hasValue(0);
-                if (error == null) {
-                    assertThat(site.contents()).as(when).isEqualTo(whole);
-                } else {
-                    assertThat(left).as(when).isNotPositive();
+                    faults.open.removeIf(handle -> handle instanceof Channel channel && !channel.isOpen());
+                    assertThat(faults.open).as(when).isEmpty();
+                    assertThat(contents(spill)).as(when).isEmpty();
+                    assertThat(tasks).as(when).hasValue(0);
+                    if (error == null) {
+                        assertThat(site.contents()).as(when).isEqualTo(whole);
+                        continue;
+                    }
                     assertThat(error)
                             .as(when)
-                            .hasMessageContaining(NO_SPACE)
-                            .hasMessageContaining(failed.get().startsWith("spill") ? spill.toString() : site.root);
+                            .hasMessageContainingAll(NO_SPACE, kind.startsWith("spill") ? spill.toString() : site.root);
                     if (!site.contents().equals(before)) {
                         assertThat(old).as(when).isNotEmpty();
                         assertRefused(site, glob, when);
@@ -182,10 +199,6 @@ class WriteFaultsTest {
                     }
                 }
             }
-        }
-        assertThat(kinds).contains("readBytes", "create", "write", "commit", "move", "delete");
-        if (inBucket) {
-            assertThat(kinds).contains("spill write", "spill read", "spill move", "spill delete");
         }
     }
 

@@ -100,6 +100,11 @@ final class S3Storage implements Storage {
     }
 
     @Override
+    public boolean isObjectStore() {
+        return true;
+    }
+
+    @Override
     public NewFile create(String path) throws IOException {
         return new Upload(connection(), objectAt(path));
     }

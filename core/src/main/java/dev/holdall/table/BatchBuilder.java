@@ -143,12 +143,16 @@ public final class BatchBuilder {
             places[row] = place;
         }
         if (++row == capacity) {
-            // One more than a full batch, so that there is always room for the row at hand.
-            capacity = capacity > mostRows ? 2 * capacity : Math.min(4 * capacity, mostRows + 1);
-            for (ColumnBuilder column : columns) {
-                if (column != null) {
-                    column.resize(capacity);
-                }
+            grow();
+        }
+    }
+
+    private void grow() {
+        // One more than a full batch, so that there is always room for the row at hand.
+        capacity = capacity > mostRows ? 2 * capacity : Math.min(4 * capacity, mostRows + 1);
+        for (ColumnBuilder column : columns) {
+            if (column != null) {
+                column.resize(capacity);
             }
         }
     }
@@ -178,19 +182,27 @@ public final class BatchBuilder {
     }
 
     private ColumnBuilder column(int index) {
-        if (columns[index] == null) {
-            columns[index] = new ColumnBuilder(schema.types().get(index), capacity);
-        }
+        ColumnBuilder column = columns[index];
+        return column != null ? column : start(index);
+    }
+
+    private ColumnBuilder start(int index) {
+        columns[index] = new ColumnBuilder(schema.types().get(index), capacity);
         return columns[index];
     }
 
     private ColumnBuilder marked(int index, Kind kind) {
         ColumnBuilder column = column(index);
-        if (column.type.kind() != kind) {
-            throw new IllegalStateException(schema.names().get(index) + " holds " + column.type + ", not " + kind);
+        if (column.kind != kind) {
+            throw wrongSetter(index, kind);
         }
         column.mark(row);
         return column;
+    }
+
+    private IllegalStateException wrongSetter(int index, Kind kind) {
+        return new IllegalStateException(
+                schema.names().get(index) + " holds " + schema.types().get(index) + ", not " + kind);
     }
 
     private static long sizeOf(@Nullable Object value) {

@@ -16,6 +16,7 @@ final class ColumnBuilder {
     private static final String[] NO_STRINGS = {};
 
     final ColumnType type;
+    final ColumnType.Kind kind;
     boolean[] booleans = NO_BOOLEANS;
     /** Ints, the bits of floats, the nanoseconds of times, or the codes of strings. */
     int[] ints = NO_INTS;
@@ -35,12 +36,13 @@ final class ColumnBuilder {
 
     ColumnBuilder(ColumnType type, int capacity) {
         this.type = type;
+        this.kind = type.kind();
         resize(capacity);
     }
 
     void resize(int capacity) {
         present = Arrays.copyOf(present, (capacity + 63) >>> 6);
-        switch (type.kind()) {
+        switch (kind) {
             case BOOLEAN -> booleans = Arrays.copyOf(booleans, capacity);
             case INT, FLOAT -> ints = Arrays.copyOf(ints, capacity);
             case LONG, DOUBLE, DATE -> longs = Arrays.copyOf(longs, capacity);
@@ -69,24 +71,29 @@ final class ColumnBuilder {
 
     /** Returns the bytes of heap that this takes beyond the arrays. */
     long setString(int row, String value) {
-        if (coded && 2 * entries == slots.length) {
+        int known = coded && entries > 0 ? slots[find(value)] : 0;
+        if (known != 0) {
+            ints[row] = known - 1;
+            return 0;
+        }
+        if (!coded || !addEntry(row, value)) {
+            strings[row] = value;
+        }
+        return sizeOf(value);
+    }
+
+    /** Returns false if the column has stopped being coded instead. */
+    private boolean addEntry(int row, String value) {
+        if (entries >= FREE_ENTRIES + row / 2) {
+            decode(row);
+            return false;
+        } else if (entries == strings.length) {
             growDictionary();
         }
-        if (coded) {
-            int slot = find(value);
-            if (slots[slot] != 0) {
-                ints[row] = slots[slot] - 1;
-                return 0;
-            } else if (entries < FREE_ENTRIES + row / 2) {
-                ints[row] = entries;
-                strings[entries++] = value;
-                slots[slot] = entries;
-                return sizeOf(value);
-            }
-            decode(row);
-        }
-        strings[row] = value;
-        return sizeOf(value);
+        slots[find(value)] = entries + 1;
+        ints[row] = entries;
+        strings[entries++] = value;
+        return true;
     }
 
     static long sizeOf(String value) {
@@ -105,7 +112,7 @@ final class ColumnBuilder {
 
     private void growDictionary() {
         strings = Arrays.copyOf(strings, Math.max(8, 4 * entries));
-        slots = new int[2 * strings.length];
+        slots = new int[4 * strings.length];
         for (int code = 0; code < entries; code++) {
             slots[find(strings[code])] = code + 1;
         }
@@ -122,7 +129,7 @@ final class ColumnBuilder {
 
     /** Hands the arrays over, so this builder is of no use afterwards. */
     Column build(int size) {
-        Object values = switch (type.kind()) {
+        Object values = switch (kind) {
             case BOOLEAN -> booleans;
             case INT, FLOAT -> ints;
             case LONG, DOUBLE, DATE, TIMESTAMP, INSTANT -> longs;
@@ -133,7 +140,7 @@ final class ColumnBuilder {
     }
 
     private @Nullable Object extra() {
-        if (type.kind() == ColumnType.Kind.STRING) {
+        if (kind == ColumnType.Kind.STRING) {
             // A null row has code 0, which is to be readable even where all rows are null.
             return !coded ? null : entries == 0 ? new String[] {""} : Arrays.copyOf(strings, entries);
         }

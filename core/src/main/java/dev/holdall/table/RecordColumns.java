@@ -13,8 +13,12 @@ final class RecordColumns<R> implements Serializable {
 
     /** A component. Those that are columns are numbered in order, and this one spans those from {@code from}. */
     private record Part(
-            JavaType type, int from, int to, @Nullable RecordType<Object> nested, List<Part> parts)
-            implements Serializable {}
+            JavaType type,
+            Class<?> boxed,
+            int from,
+            int to,
+            @Nullable RecordType<Object> nested,
+            List<Part> parts) implements Serializable {}
 
     private final Class<R> type;
     private final List<String> names = new ArrayList<>();
@@ -38,7 +42,7 @@ final class RecordColumns<R> implements Serializable {
             }
             names.add(name);
             types.add(part);
-            return new Part(part, from, from + 1, null, List.of());
+            return new Part(part, Values.boxed(part.raw()), from, from + 1, null, List.of());
         }
         String prefix = path.isEmpty() ? "" : name + ".";
         List<Part> parts = new ArrayList<>();
@@ -47,7 +51,7 @@ final class RecordColumns<R> implements Serializable {
             parts.add(layOut(prefix + record.names().get(i), part.resolve(record.componentType(i)), path));
         }
         path.remove(path.size() - 1);
-        return new Part(part, from, names.size(), record, parts);
+        return new Part(part, Values.boxed(part.raw()), from, names.size(), record, parts);
     }
 
     // From records
@@ -65,7 +69,7 @@ final class RecordColumns<R> implements Serializable {
     }
 
     private <T extends @Nullable Object> Plan<Batch> pack(Plan<T> records, Schema wanted) {
-        Batches.Filler<Object> filler = filler(root, wanted);
+        Fields filler = new Fields(root, wanted);
         String step = wanted.size() == names.size() ? "table" : "table (" + Projection.NONE.with(wanted.names()) + ")";
         return Batches.<T>pack(step, records, wanted, (record, row) -> {
             if (record == null) {
@@ -75,33 +79,58 @@ final class RecordColumns<R> implements Serializable {
         });
     }
 
-    /** Visits only the components that lead to a wanted column. */
-    private Batches.Filler<Object> filler(Part part, Schema wanted) {
-        RecordType<Object> record = part.nested();
-        if (record == null) {
-            String name = names.get(part.from());
-            int column = wanted.indexOf(name);
-            return part.type().column() != null
-                    ? (value, row) -> row.set(column, value)
-                    : (value, row) -> row.setString(column, JsonText.of(name, value));
-        }
-        List<Batches.Filler<Object>> fillers = new ArrayList<>();
-        int[] components = new int[record.size()];
-        for (int i = 0; i < record.size(); i++) {
-            Part component = part.parts().get(i);
-            if (names.subList(component.from(), component.to()).stream().anyMatch(wanted::has)) {
-                components[fillers.size()] = i;
-                fillers.add(filler(component, wanted));
-            }
-        }
-        return (value, row) -> {
-            for (int i = 0; i < fillers.size(); i++) {
-                Object component = record.get(value, components[i]);
-                if (component != null) {
-                    fillers.get(i).fill(component, row);
+    /** Takes a record apart, visiting only the components that lead to a wanted column. */
+    private final class Fields implements Batches.Filler<Object> {
+        /** @param nested what takes the component apart, or null if it is {@code column} */
+        private record Field(int component, int column, boolean isJson, Batches.@Nullable Filler<Object> nested)
+                implements Serializable {}
+
+        private final RecordType<Object> record;
+        private final Field[] fields;
+
+        Fields(Part whole, Schema wanted) {
+            this.record = Objects.requireNonNull(whole.nested());
+            List<Field> needed = new ArrayList<>();
+            for (int i = 0; i < record.size(); i++) {
+                Part part = whole.parts().get(i);
+                List<String> columns = names.subList(part.from(), part.to());
+                if (columns.stream().anyMatch(wanted::has)) {
+                    needed.add(
+                            part.nested() == null
+                                    ? new Field(
+                                            i,
+                                            wanted.indexOf(columns.get(0)),
+                                            part.type().column() == null,
+                                            null)
+                                    : new Field(i, -1, false, new Fields(part, wanted)));
                 }
             }
-        };
+            this.fields = needed.toArray(new Field[0]);
+        }
+
+        @Override
+        public void fill(Object whole, BatchBuilder row) throws Exception {
+            for (Field field : fields) {
+                Object value = record.get(whole, field.component());
+                int column = field.column();
+                // A record's String, Long, Integer or Double is always in a column of just that type.
+                if (value instanceof String text) {
+                    row.setString(column, text);
+                } else if (value instanceof Long number) {
+                    row.setLong(column, number);
+                } else if (value instanceof Integer number) {
+                    row.setInt(column, number);
+                } else if (value instanceof Double number) {
+                    row.setDouble(column, number);
+                } else if (value != null && field.nested() != null) {
+                    field.nested().fill(value, row);
+                } else if (value != null) {
+                    row.set(
+                            column,
+                            field.isJson() ? JsonText.of(row.schema().names().get(column), value) : value);
+                }
+            }
+        }
     }
 
     // To records
@@ -128,8 +157,11 @@ final class RecordColumns<R> implements Serializable {
             Part part = record.parts().get(i);
             if (part.nested() == null) {
                 int column = columns[part.from()];
+                Object value = batch.column(column).get(row);
                 try {
-                    components[i] = part.type().convert(batch.column(column).get(row));
+                    components[i] = (value != null && value.getClass() == part.boxed())
+                            ? value
+                            : part.type().convert(value);
                 } catch (IllegalArgumentException e) {
                     throw Values.inColumn(batch.schema().names().get(column), e);
                 }

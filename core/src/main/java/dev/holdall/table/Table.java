@@ -7,7 +7,6 @@ import dev.holdall.Output;
 import dev.holdall.WriteResult;
 import dev.holdall.engine.Engine;
 import dev.holdall.engine.HoldallException;
-import dev.holdall.engine.Job;
 import dev.holdall.engine.Plan;
 import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
@@ -58,9 +57,7 @@ public final class Table {
         if (known != null) {
             return known;
         }
-        try (Job job = home.engine().start("schema", source.read(Projection.ALL))) {
-            return source.schema(job, Projection.ALL);
-        }
+        return home.engine().run("schema", source.read(Projection.ALL), job -> source.schema(job, Projection.ALL));
     }
 
     // Columns
@@ -182,9 +179,13 @@ public final class Table {
     /** The number of rows. */
     public long count() {
         Plan<Long> sizes = Head.sizes("count", read(Projection.NONE));
-        try (Job job = home.engine().start("count", sizes)) {
-            return job.collect(sizes).stream().mapToLong(Long::longValue).sum();
-        }
+        return home.engine()
+                .run(
+                        "count",
+                        sizes,
+                        job -> job.collect(sizes).stream()
+                                .mapToLong(Long::longValue)
+                                .sum());
     }
 
     /** Writes the rows. The output is whole or absent, whatever fails. */

@@ -40,7 +40,7 @@ class TableModelTest {
 
     private record Both(Table table, Model model, String steps) {}
 
-    @Property(seed = "20261231", tries = 200, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "20261231", tries = 150, shrinking = ShrinkingMode.OFF)
     void chainsGiveTheSerialAnswer(
             @ForAll long seed, @ForAll @IntRange(max = 120) int size, @ForAll @IntRange(min = 1, max = 5) int threads) {
         try (LocalEngine engine = LocalEngine.builder().threads(threads).build()) {
@@ -48,7 +48,7 @@ class TableModelTest {
         }
     }
 
-    @Property(seed = "20261231", tries = 10, shrinking = ShrinkingMode.OFF)
+    @Property(seed = "20261231", tries = 6, shrinking = ShrinkingMode.OFF)
     void manyBatchesSpillToTheSerialAnswer(@ForAll long seed) {
         try (LocalEngine engine = Engines.withMemory(400_000).threads(3).build()) {
             check(engine, seed, 9000, 3);

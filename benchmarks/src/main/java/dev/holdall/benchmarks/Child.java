@@ -2,6 +2,7 @@ package dev.holdall.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -26,6 +27,16 @@ record Child(int exitCode, List<String> output, double seconds) {
         command.add(main.getName());
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         return run(command);
+    }
+
+    /** Flags for a class path without Spark's hundred jars, which slow the start of a program that has no use for them. */
+    static List<String> withoutSpark() {
+        String all = System.getProperty("java.class.path");
+        List<String> entries = new ArrayList<>(List.of(System.getProperty("holdall.classpath", all)));
+        List<String> others = List.of(all.split(File.pathSeparator, -1));
+        entries.add(others.get(0));
+        others.stream().filter(entry -> entry.contains("duckdb_jdbc")).forEach(entries::add);
+        return List.of("-cp", String.join(File.pathSeparator, entries));
     }
 
     static Child run(List<String> command) throws IOException, InterruptedException {

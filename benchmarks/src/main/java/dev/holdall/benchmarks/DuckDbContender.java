@@ -1,0 +1,69 @@
+package dev.holdall.benchmarks;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** DuckDB with declared columns, so that it spends nothing on detecting them. */
+public final class DuckDbContender implements Contender {
+    private final Connection connection;
+
+    public DuckDbContender() throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+    }
+
+    @Override
+    public List<Map.Entry<String, Long>> topTen(Shape shape, Path file) throws SQLException {
+        String sql = "SELECT v, count(*) AS n FROM (" + values(shape) + ") GROUP BY v ORDER BY n DESC LIMIT 10";
+        try (PreparedStatement query = connection.prepareStatement(sql)) {
+            query.setString(1, file.toString());
+            List<Map.Entry<String, Long>> top = new ArrayList<>();
+            try (ResultSet rows = query.executeQuery()) {
+                while (rows.next()) {
+                    top.add(Map.entry(rows.getString(1), rows.getLong(2)));
+                }
+            }
+            return top;
+        }
+    }
+
+    private static String values(Shape shape) {
+        return switch (shape) {
+            case PEOPLE -> """
+                SELECT occupation AS v FROM read_json(?, format = 'newline_delimited',
+                    columns = {age: 'INTEGER', occupation: 'VARCHAR'}) WHERE age > 30""";
+            case EVENTS -> """
+                SELECT repo.name AS v FROM read_json(?, format = 'newline_delimited',
+                    columns = {type: 'VARCHAR', repo: 'STRUCT(name VARCHAR)'}) WHERE type = 'push'""";
+            case ACCESS -> """
+                SELECT split_part(request, ' ', 2) AS v FROM read_csv(?, auto_detect = false, header = false,
+                    delim = ' ', quote = '"', escape = '\\', columns = {host: 'VARCHAR', ident: 'VARCHAR',
+                    name: 'VARCHAR', time: 'VARCHAR', zone: 'VARCHAR', request: 'VARCHAR', status: 'INTEGER',
+                    bytes: 'VARCHAR', referrer: 'VARCHAR', agent: 'VARCHAR'}) WHERE status = 500""";
+            case FLIGHTS ->
+                "SELECT Carrier AS v FROM read_csv(?, auto_detect = false, header = true, delim = ',',"
+                        + " quote = '\"', escape = '\"', columns = {"
+                        + Generator.flightColumns().stream()
+                                .map(name -> name + (name.equals("ArrDelay") ? ": 'DOUBLE'" : ": 'VARCHAR'"))
+                                .collect(joining(", "))
+                        + ", unnamed: 'VARCHAR'}) WHERE OriginCityName = 'Boston, MA' AND ArrDelay > 0";
+        };
+    }
+
+    @Override
+    public void stop() throws SQLException {
+        connection.close();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.holdall.benchmarks;
+
+import dev.holdall.io.Bytes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+
+/** No contender, but what none can avoid: it reads the file on all cores, and answers with its number of lines. */
+public final class Floor implements Contender {
+    private static final int RANGE = 16 << 20;
+
+    @Override
+    public List<Map.Entry<String, Long>> topTen(Shape shape, Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file)) {
+            long size = channel.size();
+            long lines = LongStream.range(0, (size + RANGE - 1) / RANGE)
+                    .parallel()
+                    .map(range -> countLines(channel, range * RANGE, Math.min(RANGE, size - range * RANGE)))
+                    .sum();
+            return List.of(Map.entry("lines", lines));
+        }
+    }
+
+    private static long countLines(FileChannel channel, long from, long length) {
+        ByteBuffer pages;
+        try {
+            pages = channel.map(FileChannel.MapMode.READ_ONLY, from, length);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        long lines = 0;
+        while (pages.remaining() >= Long.BYTES) {
+            lines += Long.bitCount(Bytes.matches(pages.getLong(), '\n'));
+        }
+        while (pages.hasRemaining()) {
+            lines += pages.get() == '\n' ? 1 : 0;
+        }
+        return lines;
+    }
+}

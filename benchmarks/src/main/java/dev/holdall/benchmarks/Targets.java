@@ -1,0 +1,193 @@
+package dev.holdall.benchmarks;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.holdall.Bag;
+import dev.holdall.Fold;
+import dev.holdall.Pair;
+import dev.holdall.benchmarks.Records.Person;
+import dev.holdall.json.Json;
+import dev.holdall.local.LocalEngine;
+import dev.holdall.text.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+
+/** What the race does not show: the gain from a second thread, many distinct keys, and start-up. */
+public final class Targets {
+    private static final int DISTINCT = 10_000_000;
+    private static final int HEAP_STEP = 64;
+
+    private Targets() {}
+
+    /** Takes some of {@code threads gzip distinct startup}, and by default runs all. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        for (String target : args.length == 0 ? List.of("threads", "gzip", "distinct", "startup") : List.of(args)) {
+            switch (target) {
+                case "threads" -> threads("people", List.of(), Inputs.file(Shape.PEOPLE, 500));
+                case "gzip" -> threads("gzip", List.of("-Xmx64m"), Inputs.gzip(Shape.PEOPLE, 100));
+                case "distinct" -> distinct();
+                case "startup" -> startup();
+                default -> throw new IllegalArgumentException("No target " + target);
+            }
+        }
+    }
+
+    private static void threads(String job, List<String> flags, Path file) throws IOException, InterruptedException {
+        Child child = job(flags, job, file);
+        double one = Child.median(child.numbers("one"));
+        double two = Child.median(child.numbers("two"));
+        print("%s %s: one thread %.3f s, two %.3f s, ratio %.2f", job, flags, one, two, one / two);
+    }
+
+    /** Streams are timed with the default heap, so that no shortage slows them. */
+    private static void distinct() throws IOException, InterruptedException {
+        int enough = 2048;
+        for (int tooLittle = 0; enough - tooLittle > HEAP_STEP; ) {
+            int heap = (enough + tooLittle) / 2;
+            if (job(List.of("-Xmx" + heap + "m"), "streams", 1).exitCode() == 0) {
+                enough = heap;
+            } else {
+                tooLittle = heap;
+            }
+        }
+        double streams = Child.median(job(List.of(), "streams", 5).numbers("seconds"));
+        double holdall = Child.median(
+                job(List.of("-Xmx" + enough / 4 + "m"), "frequencies", 5).numbers("seconds"));
+        print(
+                "distinct: streams need %d MiB, and take %.2f s in the default heap; Holdall takes %.2f s in %d MiB, ratio %.2f",
+                enough, streams, holdall, enough / 4, streams / holdall);
+    }
+
+    private static void startup() throws IOException, InterruptedException {
+        Path file = Inputs.file(Shape.PEOPLE, 1);
+        List<Double> bare = new ArrayList<>();
+        List<Double> answered = new ArrayList<>();
+        for (int run = 0; run < 11; run++) {
+            bare.add(Child.java(Child.withoutSpark(), Bare.class).seconds());
+            Child child = Child.java(Child.withoutSpark(), Snippet.class, file);
+            if (child.values("answer").isEmpty()) {
+                throw new IllegalStateException("No answer");
+            }
+            answered.add(child.seconds());
+        }
+        double base = Child.median(bare);
+        double whole = Child.median(answered);
+        print("startup: a bare JVM %.3f s, 1 MB answered %.3f s, difference %.3f s", base, whole, whole - base);
+    }
+
+    private static Child job(List<String> flags, String name, Object argument)
+            throws IOException, InterruptedException {
+        List<String> all = new ArrayList<>(Child.withoutSpark());
+        all.addAll(flags);
+        return Child.java(all, Job.class, name, argument);
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // the annotation would be one more dependency
+    private static void print(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+
+    /** A child that does nothing. */
+    public static final class Bare {
+        private Bare() {}
+
+        public static void main(String[] args) {}
+    }
+
+    /** A child that runs the README's pipeline. */
+    public static final class Snippet {
+        private Snippet() {}
+
+        public static void main(String[] args) {
+            List<Pair<String, Long>> top = Json.read(args[0], Person.class)
+                    .filter(p -> p.age() > 30)
+                    .map(Person::occupation)
+                    .frequencies()
+                    .topK(10, Pair::value)
+                    .toList();
+            System.out.println("answer=" + top);
+        }
+    }
+
+    /** A child that times a job. */
+    public static final class Job {
+        private Job() {}
+
+        public static void main(String[] args) {
+            switch (args[0]) {
+                case "people" ->
+                    oneAgainstTwo(HoldallContender.pipeline(Shape.PEOPLE, Path.of(args[1])), Bag::toList, 12);
+                case "gzip" ->
+                    oneAgainstTwo(Text.read(args[1]).map(Job::costly), bag -> bag.fold(Fold.sumLong(n -> n)), 4);
+                case "streams" -> repeat(Integer.parseInt(args[1]), Job::countWithStreams);
+                default -> repeat(Integer.parseInt(args[1]), Job::countWithHoldall);
+            }
+        }
+
+        /** Takes turns, so that a noisy moment hits both. The first third warms up. */
+        private static <T> void oneAgainstTwo(Bag<T> bag, Function<Bag<T>, Object> action, int rounds) {
+            try (LocalEngine one = LocalEngine.builder().threads(1).build();
+                    LocalEngine two = LocalEngine.builder().threads(2).build()) {
+                for (int round = 0; round < rounds; round++) {
+                    String prefix = round < rounds / 3 ? "warming " : "";
+                    Object expected = timed(prefix + "one", () -> action.apply(bag.on(one)));
+                    if (!timed(prefix + "two", () -> action.apply(bag.on(two))).equals(expected)) {
+                        throw new IllegalStateException("The answers differ");
+                    }
+                }
+            }
+        }
+
+        /** A few microseconds a line. */
+        private static int costly(String line) {
+            int hash = 0;
+            for (int i = 0; i < 8 * line.length(); i++) {
+                hash = Integer.rotateLeft(hash * 31 + line.charAt(i % line.length()), 5);
+            }
+            return hash;
+        }
+
+        private static void repeat(int runs, Supplier<Object> keysSeenOnce) {
+            for (int run = 0; run < runs; run++) {
+                if (!timed("seconds", keysSeenOnce).equals((long) DISTINCT)) {
+                    throw new IllegalStateException("The answer is wrong");
+                }
+            }
+        }
+
+        private static String key(long index) {
+            return "key-" + Long.toHexString(index * 0x9E3779B97F4A7C15L);
+        }
+
+        private static long countWithStreams() {
+            Map<String, Long> counts = LongStream.range(0, DISTINCT)
+                    .parallel()
+                    .mapToObj(Job::key)
+                    .collect(groupingBy(key -> key, counting()));
+            return counts.values().parallelStream().filter(count -> count == 1).count();
+        }
+
+        private static long countWithHoldall() {
+            return Bag.range(0, DISTINCT, 16)
+                    .map(Job::key)
+                    .frequencies()
+                    .filter(pair -> pair.value() == 1)
+                    .count();
+        }
+
+        private static Object timed(String name, Supplier<Object> job) {
+            long start = System.nanoTime();
+            Object answer = job.get();
+            System.out.println(name + "=" + (System.nanoTime() - start) / 1e9);
+            return answer;
+        }
+    }
+}

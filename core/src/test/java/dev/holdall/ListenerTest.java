@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Operations.Operation;
+import dev.holdall.csv.Csv;
 import dev.holdall.engine.Bundle;
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.HoldallException;
@@ -166,6 +167,25 @@ class ListenerTest {
         assertThat(seen.get(18).fraction()).isBetween(0.3, 0.5);
         assertThat(seen.get(37).fraction()).isBetween(0.7, 0.99);
         assertThat(seen).extracting(Progress::bytesToRead).containsOnly(2 * Files.size(file));
+    }
+
+    @Test
+    void inferringATablesTypesIsHalfOfItsJob() throws IOException {
+        Path file = lines("a.csv", 20_000, 0);
+        List<Progress> seen = new ArrayList<>();
+        try (LocalEngine serial = listened().threads(1).build()) {
+            Csv.from(file)
+                    .blockSize(10_000)
+                    .read()
+                    .on(serial)
+                    .where(row -> seen.add(firstJob.get().progress()))
+                    .count();
+        }
+
+        assertThat(seen.get(0).fraction()).isBetween(0.49, 0.55);
+        assertThat(seen.get(10_000).fraction()).isBetween(0.7, 0.8);
+        assertThat(end().job().outline().stages()).hasSize(1);
+        assertThat(steps()).startsWith(new Step("Csv.read", 19_999, 19_999, 0), new Step("where", 19_999, 19_999, 0));
     }
 
     @Test

@@ -20,6 +20,17 @@ public record Outline(List<Stage> stages) {
     }
 
     /**
+     * Whether the node runs in its input's pass and needs no other. So does one that is deferred only to check something,
+     * and has no details to tell. For writers of engines.
+     */
+    public static boolean isFused(Plan<?> node) {
+        return node instanceof Plan.Step
+                || (node instanceof Plan.Deferred<?> deferred
+                        && deferred.details().isEmpty()
+                        && deferred.inputs().size() == 1);
+    }
+
+    /**
      * Steps that are fused into one pass. A stage also ends where the plan branches or joins.
      *
      * @param inputs the numbers of the stages that its first step reads

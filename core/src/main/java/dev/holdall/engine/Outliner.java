@@ -48,8 +48,9 @@ final class Outliner {
             return known;
         }
         Deque<Plan<?>> chain = new ArrayDeque<>(List.of(last));
-        while (chain.element() instanceof Plan.Step<?, ?> step && !isShared(step.input())) {
-            chain.push(step.input());
+        while (Outline.isFused(chain.element())
+                && !isShared(chain.element().inputs().get(0))) {
+            chain.push(chain.element().inputs().get(0));
         }
         Plan<?> head = chain.element();
         List<Integer> inputs = new ArrayList<>();
@@ -123,7 +124,7 @@ final class Outliner {
         if (head instanceof Plan.Concat) {
             return Kind.CONCAT;
         }
-        if (head instanceof Plan.Step) {
+        if (Outline.isFused(head)) {
             return Kind.BRANCH;
         }
         return head.inputs().isEmpty() ? Kind.SOURCE : Kind.TWO_PASS;

@@ -2,9 +2,13 @@ package dev.holdall.local;
 
 import dev.holdall.engine.Outline.Count;
 import dev.holdall.engine.Plan;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +50,19 @@ final class Account {
                     0);
         }
         return new Count(of(node).tally.records(), node.inputs().isEmpty() ? badBelow(node) : 0);
+    }
+
+    /** Whether the plan has a source that is deferred and not yet resolved, so that its size is unknown. */
+    boolean hasUnsizedSource(Plan<?> plan) {
+        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Plan<?>> unseen = new ArrayDeque<>(List.of(plan));
+        for (Plan<?> node; (node = unseen.poll()) != null; ) {
+            if (node instanceof Plan.Deferred && node.inputs().isEmpty() && of(node).resolved == null) {
+                return true;
+            }
+            node.inputs().stream().filter(seen::add).forEach(unseen::add);
+        }
+        return false;
     }
 
     /** A source that is deferred, as one that infers its types is, skips its records in the plan that it became. */

@@ -1,5 +1,6 @@
 package dev.holdall.local;
 
+import dev.holdall.engine.Outline;
 import dev.holdall.engine.Plan;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -56,7 +57,7 @@ final class Forecast {
             double kept = filling.records == 0 ? 1 : Math.min(1, (double) entries / (double) filling.records);
             return new Work(filling.effort * kept / 2, 0, known.tally.records());
         }
-        if (plan instanceof Plan.Deferred && plan.inputs().isEmpty() && latestPass.effort > 0) {
+        if (plan instanceof Plan.Deferred && plan.inputs().isEmpty() && latestPass.bytes > 0) {
             return latestPass;
         }
         if (plan.inputs().isEmpty() || isCached(known)) {
@@ -79,7 +80,7 @@ final class Forecast {
         }
         boolean comes = plan instanceof Plan.Shuffle<?, ?> shuffle
                 ? !account.of(shuffle.input()).begun
-                : plan instanceof Plan.Deferred && !known.begun;
+                : plan instanceof Plan.Deferred && !known.begun && !Outline.isFused(plan);
         Work work = comes ? passesOverInputs(plan) : Work.NONE;
         for (Plan<?> input : plan.inputs()) {
             work = work.plus(before(input));

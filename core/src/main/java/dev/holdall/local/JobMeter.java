@@ -86,7 +86,7 @@ final class JobMeter implements Meter, JobView {
 
     @Override
     public OfStage stage(Plan<?> plan) {
-        StageMeter stage = new StageMeter(this, stages.size() + 1, plan);
+        StageMeter stage = new StageMeter(this, stages.size() + 1, plan, account.hasUnsizedSource(shown));
         stages.add(stage);
         account.of(plan).begun = true;
         expected.removeIf(other -> other == plan);
@@ -145,8 +145,11 @@ final class JobMeter implements Meter, JobView {
         long bytesRead = 0;
         long bytesLeft = 0;
         for (StageMeter stage : stages) {
-            latest = forecast.pass(stage.plan);
             long read = stage.bytesRead();
+            if (stage.early && read == 0) {
+                continue;
+            }
+            latest = forecast.pass(stage.plan);
             double before = stage.reported;
             stage.reported = Math.max(before, stage.fraction(latest.bytes()));
             gained += latest.effort() * (stage.reported - before);

@@ -2,6 +2,7 @@ package dev.holdall.local;
 
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.JobEvent;
+import dev.holdall.engine.Outline;
 import dev.holdall.engine.Plan;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Meters one pass over a plan's partitions, whether a {@link Stage} or a {@link ReadAhead} runs it. Thread-safe. */
 final class StageMeter implements Meter.OfStage {
     final Plan<?> plan;
+
+    /** Whether it began before the job knew its size. If it reads no bytes, as a look at headers, it is no progress. */
+    final boolean early;
+
     private final JobMeter job;
     private final int number;
     private final AtomicLong bytesRead = new AtomicLong();
@@ -25,10 +30,11 @@ final class StageMeter implements Meter.OfStage {
     /** The fraction that has gone into the job's progress. Guarded by the job meter's lock. */
     double reported;
 
-    StageMeter(JobMeter job, int number, Plan<?> plan) {
+    StageMeter(JobMeter job, int number, Plan<?> plan, boolean early) {
         this.job = job;
         this.number = number;
         this.plan = plan;
+        this.early = early;
     }
 
     void start() {
@@ -37,8 +43,8 @@ final class StageMeter implements Meter.OfStage {
                 ? sides.parts().get(sides.parts().size() - 1)
                 : plan;
         Plan<?> first = last;
-        while (first instanceof Plan.Step<?, ?> step) {
-            first = step.input();
+        while (Outline.isFused(first)) {
+            first = first.inputs().get(0);
         }
         String from = first instanceof Plan.Shuffle ? "shuffle" : first.name();
         String name = from.equals(last.name()) ? from : from + " -> " + last.name();

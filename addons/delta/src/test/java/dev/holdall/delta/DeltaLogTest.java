@@ -26,6 +26,7 @@ import java.util.stream.LongStream;
 import java.util.zip.CRC32;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -222,6 +223,24 @@ class DeltaLogTest {
         Table table = lake.reader().blockSize(17 * size).read();
         assertThat(table.rows().partitions()).isEqualTo(3);
         assertThat(ids(table)).isEqualTo(LongStream.range(0, 12).boxed().toList());
+    }
+
+    static final class Program {
+        public static void main(String[] arguments) {
+            System.out.print(ids(Delta.read("s3://bucket/program")));
+        }
+
+        private Program() {}
+    }
+
+    @Test
+    void aProgramPrintsNothingAndEnds() throws Exception {
+        Lake lake = Lake.ofIds(folder);
+        lake.writing = builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY);
+        SERVER.upload(lake.ids(0, 2).commit().folder, "program");
+        // From Java 24 on, the JVM itself warns of a native library such as Snappy's unless it is allowed.
+        assertThat(SERVER.run(folder, Program.class, "--enable-native-access=ALL-UNNAMED"))
+                .isEqualTo("[0, 1]");
     }
 
     /** The rest of an add action: a vector inline ("i"), beside the table ("u") or at an absolute path ("p"). */

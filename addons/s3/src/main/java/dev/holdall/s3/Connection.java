@@ -39,6 +39,7 @@ final class Connection {
     }
 
     private final S3Client client;
+    private final String server;
 
     /** What the last request was signed with, to keep it out of errors. */
     private volatile @Nullable AwsCredentials used;
@@ -46,6 +47,7 @@ final class Connection {
     private Connection(Settings settings) {
         URI endpoint = settings.endpoint();
         AwsCredentialsProvider credentials = credentials(settings.keys());
+        this.server = settings.toString();
         this.client = S3Client.builder()
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
                 .credentialsProvider(() -> remember(credentials))
@@ -73,7 +75,7 @@ final class Connection {
         try {
             return request.apply(client);
         } catch (RuntimeException e) {
-            throw Failures.translate(e, subject, used);
+            throw Failures.translate(e, server, subject, used);
         }
     }
 

@@ -23,12 +23,15 @@ final class Failures {
         return new IOException("it has been replaced or changed since it was listed");
     }
 
-    static IOException translate(RuntimeException e, Address subject, @Nullable AwsCredentials used) {
+    static IOException translate(RuntimeException e, String server, Address subject, @Nullable AwsCredentials used) {
         if (e instanceof AbortedException) {
             return new InterruptedIOException("interrupted while waiting for " + subject);
         }
         if (!(e instanceof AwsServiceException answer)) {
-            return new IOException(redact(Objects.toString(e.getMessage(), e.toString()), used));
+            String reason = e.getCause() instanceof IOException network
+                    ? "no answer from " + server + ": " + network
+                    : Objects.toString(e.getMessage(), e.toString());
+            return new IOException(redact(reason, used));
         }
         AwsErrorDetails details = answer.awsErrorDetails();
         String code = details == null ? "" : Objects.toString(details.errorCode(), "");

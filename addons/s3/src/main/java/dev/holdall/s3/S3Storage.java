@@ -241,6 +241,6 @@ final class S3Storage implements Storage {
 
     @Override
     public String toString() {
-        return settings.endpoint() == null ? "S3" : "S3 at " + settings.endpoint();
+        return settings.toString();
     }
 }

@@ -21,4 +21,9 @@ record Settings(
         }
         return endpoint;
     }
+
+    @Override
+    public String toString() {
+        return endpoint == null ? "S3" : "S3 at " + endpoint;
+    }
 }

@@ -57,7 +57,7 @@ class S3FailuresTest {
         assertThatThrownBy(() -> Text.read("s3://bucket/none.txt")).hasMessage("No files match s3://bucket/none.txt");
         Bag<String> bag = Text.read(SERVER.put("gone.txt", new byte[] {'a'}));
         SERVER.store().removeBlob("bucket", "gone.txt");
-        assertThatThrownBy(bag::count).hasMessageContainingAll("s3://bucket/gone.txt", "NoSuchKey");
+        assertThatThrownBy(bag::count).hasMessageContainingAll("s3://bucket/gone.txt", "deleted");
     }
 
     @Test
@@ -127,6 +127,35 @@ class S3FailuresTest {
                 catchThrowable(() -> Text.from("s3://bucket/*").storage(storage).read());
         assertThat(failure).hasMessageContaining("400 Odd: got ***");
         assertThat(ExceptionUtils.getStackTrace(failure)).doesNotContain("hunter");
+    }
+
+    @Test
+    void aServerThatHangsUpIsNamed() throws IOException {
+        try (Relay relay = new Relay(SERVER.endpoint())) {
+            relay.dropAfter = 0;
+            assertThatThrownBy(() -> relay.storage().list("s3://bucket"))
+                    .hasMessageStartingWith("no answer from S3 at " + relay.endpoint());
+        }
+    }
+
+    @Test
+    void oneObjectIsReadWithoutTheRightToList() throws IOException {
+        Storage storage = serve(exchange -> {
+            exchange.getResponseHeaders().add("ETag", "v1");
+            if (exchange.getRequestURI().getQuery() != null) {
+                answer(exchange, 403, "<Error><Code>AccessDenied</Code></Error>");
+            } else if (exchange.getRequestMethod().equals("HEAD")) {
+                exchange.getResponseHeaders().add("Content-Length", "4");
+                exchange.sendResponseHeaders(200, -1);
+                exchange.close();
+            } else {
+                answer(exchange, 200, "a\nb\n");
+            }
+        });
+        assertThat(Text.from("s3://bucket/a/b.txt").storage(storage).read().toList())
+                .containsExactly("a", "b");
+        assertThatThrownBy(() -> Text.from("s3://bucket/a/*").storage(storage).read())
+                .hasMessageContaining("403 AccessDenied");
     }
 
     @Test

@@ -1,20 +1,25 @@
 package dev.holdall.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
+import dev.holdall.csv.Csv;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.io.Storage;
 import dev.holdall.io.StoredFile;
+import dev.holdall.json.Json;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.s3.fixture.LocalS3;
 import dev.holdall.text.Text;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.lang3.SerializationUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -36,6 +41,59 @@ class S3JobsTest {
         assertThat(LINES.write(Text.to(path).storage(s3)).records()).isEqualTo(20_000);
         assertThat(Text.from(path).storage(s3).blockSize(50_000).read().toList())
                 .isEqualTo(LINES.toList());
+    }
+
+    record Note(long id, String text) {}
+
+    @Test
+    void jsonAndCsvGoOutAndIn() {
+        Bag<Note> notes = Bag.range(0, 3000, 2).map(i -> new Note(i, "a, \"b\"\n" + i));
+        notes.write(Json.to("s3://bucket/notes/*.json"));
+        notes.write(Csv.to("s3://bucket/notes/all.csv", Note.class));
+
+        assertThat(Json.from("s3://bucket/notes/*.json")
+                        .blockSize(20_000)
+                        .read(Note.class)
+                        .toList())
+                .isEqualTo(notes.toList());
+        assertThat(Csv.from("s3://bucket/notes/all.csv")
+                        .blockSize(20_000)
+                        .read()
+                        .as(Note.class)
+                        .toList())
+                .isEqualTo(notes.toList());
+    }
+
+    @Test
+    void aBadRecordHasItsObjectAndLine() {
+        String path = SERVER.put("bad.json", ("{\"id\":1}\n".repeat(999) + "oops\n").getBytes(UTF_8));
+        assertThatThrownBy(Json.from(path).blockSize(3000).read(Note.class)::toList)
+                .hasMessageContaining(path + ", line 1000");
+    }
+
+    @Test
+    void outputByKeyReplacesTheOldOne() {
+        String path = "s3://bucket/keyed/k={}/*.txt";
+        Bag.of("a/b", "c d", "old").write(Text.to(path), line -> line);
+        assertThatThrownBy(() -> Bag.of("x").write(Text.to(path), line -> line)).hasMessageContaining("overwrite()");
+        Bag.of("a/b", "c d").write(Text.to(path).overwrite(), line -> line);
+        assertThat(Text.read("s3://bucket/keyed/**.txt").toList()).containsExactly("a/b", "c d");
+    }
+
+    /** A program that uploads twice its heap, and reads it back. */
+    static final class Program {
+        public static void main(String[] arguments) {
+            Bag.range(0, 100_000, 1).map(i -> "x".repeat(999)).write(Text.to("s3://bucket/program.txt"));
+            System.out.print(Text.read("s3://bucket/program.txt").count());
+        }
+
+        private Program() {}
+    }
+
+    @Test
+    void aProgramNeedsLittleMemoryPrintsNothingAndEnds(@TempDir Path folder) throws Exception {
+        assertThat(SERVER.run(folder, Program.class, "-Xmx48m")).isEqualTo("100000");
+        SERVER.store().removeBlob("bucket", "program.txt");
     }
 
     @Test

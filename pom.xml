@@ -18,6 +18,7 @@
     <module>addons/s3-fixture</module>
     <module>addons/s3</module>
     <module>addons/delta</module>
+    <module>addons/spark</module>
     <module>examples/files</module>
     <module>benchmarks</module>
   </modules>

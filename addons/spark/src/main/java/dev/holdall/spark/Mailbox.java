@@ -1,0 +1,139 @@
+package dev.holdall.spark;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.SkipLedger;
+import dev.holdall.engine.Skipped;
+import dev.holdall.engine.Source;
+import java.io.Serializable;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.rpc.RpcCallContext;
+import org.apache.spark.rpc.RpcEndpoint;
+import org.apache.spark.rpc.RpcEnv;
+import org.jspecify.annotations.Nullable;
+import scala.PartialFunction;
+import scala.runtime.AbstractPartialFunction;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Where the driver takes {@linkplain Message messages} from running tasks, over Spark's own connections.
+ *
+ * <p>Results and accumulators would not do: they arrive only when a task has ended, whole, and for a failure only after
+ * every retry. Here a task waits for each answer, so nothing piles up on either side.
+ */
+final class Mailbox implements RpcEndpoint {
+    private final RpcEnv rpc;
+    private final String name = "holdall-" + UUID.randomUUID();
+    private final AtomicLong ids = new AtomicLong();
+    private final Cache<Long, Origin> origins =
+            Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+    private final Cache<Long, Inbox> inboxes =
+            Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+
+    /** An answer may wait for the user's code, which must not hold up the threads that carry Spark's heartbeats. */
+    private final Executor clerks = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "holdall-spark");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    /** How a stage's tasks reach the driver, and say who they are. */
+    record Address(String mailbox, long origin) implements Serializable {}
+
+    /** The driver's side of a stage. {@code loader} finds the user's classes. */
+    record Origin(List<Plan<?>> nodes, SkipLedger ledger, ClassLoader loader) {}
+
+    private Mailbox(RpcEnv rpc) {
+        this.rpc = rpc;
+    }
+
+    static Mailbox open(RpcEnv rpc) {
+        Mailbox mailbox = new Mailbox(rpc);
+        rpc.setupEndpoint(mailbox.name, mailbox);
+        return mailbox;
+    }
+
+    Address register(Origin origin) {
+        long id = ids.incrementAndGet();
+        origins.put(id, origin);
+        return new Address(name, id);
+    }
+
+    long register(Inbox inbox) {
+        long id = ids.incrementAndGet();
+        inboxes.put(id, inbox);
+        return id;
+    }
+
+    @Override
+    public RpcEnv rpcEnv() {
+        return rpc;
+    }
+
+    @Override
+    public PartialFunction<Object, BoxedUnit> receiveAndReply(RpcCallContext caller) {
+        return new AbstractPartialFunction<>() {
+            @Override
+            public boolean isDefinedAt(Object message) {
+                return message instanceof byte[];
+            }
+
+            @Override
+            public BoxedUnit apply(Object message) {
+                clerks.execute(() -> answer((byte[]) message, caller));
+                return BoxedUnit.UNIT;
+            }
+        };
+    }
+
+    private void answer(byte[] bytes, RpcCallContext caller) {
+        Inbox inbox = null;
+        try {
+            Thread.currentThread().setContextClassLoader(Mailbox.class.getClassLoader());
+            Message.Envelope envelope = (Message.Envelope) Wire.read(bytes);
+            inbox = inboxes.getIfPresent(envelope.inbox());
+            Origin origin = origins.getIfPresent(envelope.origin());
+            caller.reply(origin == null ? false : handle(envelope.message(), origin, inbox));
+        } catch (InterruptedException | RuntimeException | Error e) {
+            if (inbox == null) {
+                caller.sendFailure(new IllegalStateException(e.toString()));
+            } else {
+                // The job ends with this very exception, and the task need not fail as well.
+                inbox.fail(e);
+                caller.reply(false);
+            }
+        }
+    }
+
+    private static Object handle(Message message, Origin origin, @Nullable Inbox inbox) throws InterruptedException {
+        Thread.currentThread().setContextClassLoader(origin.loader());
+        if (message instanceof Message.Skips skips) {
+            SkipLedger ledger = inbox == null ? origin.ledger() : inbox.ledger();
+            Source<?> source = ((Plan.Read<?>) origin.nodes().get(skips.node())).source();
+            long ordinal = skips.before();
+            for (Skipped record : skips.records()) {
+                if (inbox == null || inbox.isOpen()) {
+                    ledger.add(source, skips.partition(), ordinal++, record);
+                }
+            }
+            return true;
+        }
+        if (message instanceof Message.Witnesses witnesses) {
+            return HashCheck.disagreement(witnesses.block());
+        }
+        if (inbox == null) {
+            return false;
+        }
+        if (message instanceof Message.Failed failed) {
+            inbox.taskFailed(failed.stage(), failed.partition(), Failures.read(failed.failure()));
+        } else {
+            inbox.offer((Message.Block) message);
+        }
+        return true;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.holdall.spark;
+
+import dev.holdall.engine.Skipped;
+import java.io.Serializable;
+import java.util.List;
+
+/** What a running task tells the driver. Users' objects are bytes here, so that reading one needs only our classes. */
+@SuppressWarnings("ArrayRecordComponent") // messages are never compared
+sealed interface Message extends Serializable {
+    /**
+     * Bad records, in order.
+     *
+     * @param node the source's index among the nodes of its stage
+     * @param before how many this reading of the partition has sent already
+     */
+    record Skips(int node, int partition, long before, List<Skipped> records) implements Message {}
+
+    /** Keys and their hashes, as a block of entries. The answer is the class of one that hashes differently there. */
+    record Witnesses(byte[] block) implements Message {}
+
+    /** A block of a streamed result that has more to come. The answer comes when the next one is welcome. */
+    record Block(int partition, long task, int number, byte[] bytes) implements Message {}
+
+    /** A task before a shuffle has failed for good. The answer says whether the driver will end the job. */
+    record Failed(int stage, int partition, byte[] failure) implements Message {}
+
+    /**
+     * A message on its way.
+     *
+     * @param origin the id of the stage that sends it
+     * @param inbox the id of the inbox that the task works for, or 0 in a job of the user's own
+     */
+    record Envelope(long origin, long inbox, Message message) implements Serializable {}
+}

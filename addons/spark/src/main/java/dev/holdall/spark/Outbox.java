@@ -1,0 +1,102 @@
+package dev.holdall.spark;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.holdall.engine.Skipped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rpc.RpcEndpointRef;
+import org.apache.spark.rpc.RpcTimeout;
+import org.apache.spark.util.RpcUtils;
+import scala.concurrent.duration.FiniteDuration;
+
+/** A task's line to the driver's {@link Mailbox}. Most tasks never use it. */
+final class Outbox {
+    /** The local property in which Spark carries the id of a job's {@link Inbox} to its tasks. */
+    static final String INBOX = "holdall.inbox";
+
+    private static final int BATCH_CHARACTERS = 256 << 10;
+    private static final long WAIT_TO_BE_KILLED_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    /** The answer may wait for a slow consumer. A lost connection ends the wait at once, and so does a kill. */
+    private static final RpcTimeout PATIENT = new RpcTimeout(new FiniteDuration(365, TimeUnit.DAYS), "Holdall");
+
+    private static final Cache<String, RpcEndpointRef> MAILBOXES =
+            Caffeine.newBuilder().executor(Runnable::run).maximumSize(1).build();
+
+    private final Mailbox.Address address;
+    private final TaskContext context;
+
+    // The bad records of the one source that a chain has.
+    private final List<Skipped> batch = new ArrayList<>();
+    private long characters;
+    private long sent;
+    private int node = -1;
+    private int partition;
+
+    Outbox(Mailbox.Address address, TaskContext context) {
+        this.address = address;
+        this.context = context;
+    }
+
+    void skip(IntSupplier source, int sourcePartition, Skipped record) {
+        if (node < 0) {
+            node = source.getAsInt();
+            partition = sourcePartition;
+        }
+        batch.add(record);
+        characters += 200L + record.position().text().length() + record.reason().length();
+        if (characters >= BATCH_CHARACTERS) {
+            flush();
+        }
+    }
+
+    /** Returns when the handler has had all bad records so far. */
+    void flush() {
+        if (!batch.isEmpty() && !context.isInterrupted()) {
+            Message skips = new Message.Skips(node, partition, sent, List.copyOf(batch));
+            sent += batch.size();
+            batch.clear();
+            characters = 0;
+            ask(skips);
+        }
+    }
+
+    /** Reports a failure, and then waits for the job to be cancelled, since Spark would retry a task that threw. */
+    void giveUp(Throwable failure) {
+        if (ask(new Message.Failed(context.stageId(), context.partitionId(), Failures.write(failure)))
+                .equals(true)) {
+            long since = System.nanoTime();
+            try {
+                while (!context.isInterrupted() && System.nanoTime() - since < WAIT_TO_BE_KILLED_NANOS) {
+                    Thread.sleep(20);
+                }
+            } catch (InterruptedException killed) {
+                Thread.currentThread().interrupt();
+            }
+            if (context.isInterrupted()) {
+                throw new CancellationException();
+            }
+        }
+    }
+
+    Object ask(Message message) {
+        String inbox = context.getLocalProperty(INBOX);
+        byte[] bytes =
+                Wire.write(new Message.Envelope(address.origin(), inbox == null ? 0 : Long.parseLong(inbox), message));
+        try {
+            SparkEnv env = SparkEnv.get();
+            return MAILBOXES
+                    .get(address.mailbox(), name -> RpcUtils.makeDriverRef(name, env.conf(), env.rpcEnv()))
+                    .askSync(bytes, PATIENT, Scala.tag(Object.class));
+        } catch (Exception e) {
+            // Scala throws checked exceptions undeclared, and steps clean up only after unchecked ones.
+            throw new IllegalStateException("The driver did not take a task's message: " + e, e);
+        }
+    }
+}

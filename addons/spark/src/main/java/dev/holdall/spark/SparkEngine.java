@@ -1,0 +1,89 @@
+package dev.holdall.spark;
+
+import dev.holdall.Bag;
+import dev.holdall.engine.Engine;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import java.util.List;
+import java.util.UUID;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs bags and tables on Spark, with the local engine's results and errors: {@code bag.on(SparkEngine.of(context))}.
+ *
+ * <p>Functions are serialized, so what they capture must be {@link java.io.Serializable}, and they change only their
+ * executor's copy of it. Elements need not be. Every executor must see the files under the same names.
+ *
+ * <p>An engine is immutable and needs no closing: it lasts as long as its context. All engines of one context share
+ * what {@link Bag#persist} keeps.
+ */
+public final class SparkEngine implements Engine {
+    private final Driver driver;
+
+    /** Zero leaves it to each executor. */
+    private final long taskMemory;
+
+    private SparkEngine(Driver driver, long taskMemory) {
+        this.driver = driver;
+        this.taskMemory = taskMemory;
+    }
+
+    /** An engine on a running context. */
+    public static SparkEngine of(JavaSparkContext context) {
+        return of(context.sc());
+    }
+
+    /** An engine on a running context, such as a session's {@code sparkContext()}. */
+    public static SparkEngine of(SparkContext context) {
+        return new SparkEngine(Driver.of(context), 0);
+    }
+
+    /**
+     * This engine, with another limit on what one task holds in tables and buffers before it spills. By default an
+     * executor's tasks share half of the heap that Spark leaves to user code.
+     */
+    public SparkEngine taskMemoryMiB(int mebibytes) {
+        if (mebibytes < 1) {
+            throw new IllegalArgumentException("taskMemoryMiB must be at least 1, not " + mebibytes);
+        }
+        return new SparkEngine(driver, (long) mebibytes << 20);
+    }
+
+    /** The elements of an RDD as a bag on this engine, partition for partition. Runs nothing. */
+    public <T extends @Nullable Object> Bag<T> toBag(JavaRDD<T> rdd) {
+        JavaRDD<T> some =
+                rdd.getNumPartitions() > 0 ? rdd : new JavaSparkContext(driver.context()).<T>parallelize(List.of(), 1);
+        return Bag.<T>ofPlan(new Plan.Read<T>("RDD", new RddSource<T>(some.rdd(), false)))
+                .on(this);
+    }
+
+    /**
+     * The elements of a bag as an RDD, partition for partition. Runs nothing: a first pass, such as a sort's, waits
+     * until Spark asks for the partitions. Each bad record is handed over once for the RDD, however many actions read
+     * it. From here on Spark's rules hold for serializing elements, retrying and reporting failures.
+     *
+     * @throws HoldallException if a function captures something that is not serializable
+     */
+    public <T extends @Nullable Object> JavaRDD<T> toRdd(Bag<T> bag) {
+        return new SparkJob(driver, "toRdd", taskMemory).<T>export(bag.plan()).toJavaRDD();
+    }
+
+    @Override
+    public Job start(String action, Plan<?> plan) {
+        return new SparkJob(driver, action, taskMemory);
+    }
+
+    @Override
+    public boolean inProcess() {
+        return false;
+    }
+
+    @Override
+    public void unpersist(UUID id) {
+        driver.unpersist(id);
+    }
+}

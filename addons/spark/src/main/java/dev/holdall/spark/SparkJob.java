@@ -1,0 +1,152 @@
+package dev.holdall.spark;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.Entry;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Job;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.SkipLedger;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * One action on Spark, and the six node kinds as RDDs.
+ *
+ * <p>A plan is cut at its shuffles and caches. What lies between is a <em>stage</em>: a plan of only sources, steps and
+ * concatenations, which one {@link StageRdd} runs as one chain of cursors. Turning elements into bytes for Spark, and
+ * back, are steps of that chain like any other.
+ */
+final class SparkJob implements Job {
+    private final Driver driver;
+    private final String action;
+    private final long taskMemory;
+    private final SkipLedger ledger = new SkipLedger();
+    private final List<Results<?>> opened = new CopyOnWriteArrayList<>();
+    private final IdentityHashMap<Plan<?>, Plan<?>> staged = new IdentityHashMap<>();
+    private int resolving;
+    private volatile boolean closed;
+
+    SparkJob(Driver driver, String action, long taskMemory) {
+        this.driver = driver;
+        this.action = action;
+        this.taskMemory = taskMemory;
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<T> collect(Plan<T> plan) {
+        try (Cursor<T> results = run(plan, false)) {
+            return results.drainTo(new ArrayList<>());
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan) {
+        return run(plan, true);
+    }
+
+    /** An RDD whose actions are the user's. This job then stays open for as long as that RDD is in use. */
+    <T extends @Nullable Object> RDD<T> export(Plan<T> plan) {
+        Wire.check(plan);
+        driver.settleAfterEachJob(ledger);
+        return new StageRdd<T>(driver, () -> stage(plan), ledger, taskMemory, false);
+    }
+
+    private <T extends @Nullable Object> Cursor<T> run(Plan<T> plan, boolean streamed) {
+        if (driver.context().isStopped()) {
+            throw new HoldallException("The Spark context has been stopped");
+        }
+        // Stages are serialized before any is run, which checks them. Only a first pass would run too early.
+        if (resolving == 0 && Wire.nodes(plan).stream().anyMatch(Plan.Deferred.class::isInstance)) {
+            Wire.check(plan);
+        }
+        StageRdd<byte[]> blocks = rdd(Blocks.<T>pack(action, stage(plan)), false);
+        Results<T> results = new Results<T>(driver, action, blocks, ledger, streamed);
+        opened.add(results);
+        if (closed) {
+            results.close();
+        }
+        return results;
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // a node's stage has the node's type
+    private <T extends @Nullable Object> Plan<T> stage(Plan<T> plan) {
+        Plan<?> stage = staged.get(plan);
+        if (stage == null) {
+            stage = translate(plan);
+            staged.put(plan, stage);
+        }
+        return (Plan<T>) stage;
+    }
+
+    private <T extends @Nullable Object> Plan<?> translate(Plan<T> plan) {
+        if (plan instanceof Plan.Step<?, T> step) {
+            return step(step);
+        }
+        if (plan instanceof Plan.Concat<T> concat) {
+            List<Plan<T>> parts = new ArrayList<>();
+            concat.parts().forEach(part -> parts.add(stage(part)));
+            return new Plan.Concat<T>(parts);
+        }
+        if (plan instanceof Plan.Shuffle<?, ?> shuffle) {
+            return shuffle(shuffle);
+        }
+        if (plan instanceof Plan.Cache<T> cache) {
+            RDD<byte[]> blocks =
+                    driver.persist(cache.id(), () -> rdd(Blocks.<T>pack(cache.name(), stage(cache.input())), false));
+            return Blocks.<T>unpack(new Plan.Read<>(cache.name(), new RddSource<>(blocks, false)));
+        }
+        return plan instanceof Plan.Deferred<T> deferred ? stage(resolve(deferred)) : plan;
+    }
+
+    private <A extends @Nullable Object, T extends @Nullable Object> Plan<T> step(Plan.Step<A, T> step) {
+        return new Plan.Step<A, T>(step.name(), stage(step.input()), step.transform(), step.elementwise());
+    }
+
+    private <K extends @Nullable Object, V extends @Nullable Object> Plan<Entry<K, V>> shuffle(
+            Plan.Shuffle<K, V> shuffle) {
+        Plan<Tuple2<Integer, byte[]>> parcels =
+                Shuffles.<K, V>send(shuffle.name(), stage(shuffle.input()), shuffle.layout());
+        return Shuffles.<K, V>receive(shuffle.name(), rdd(parcels, true), shuffle.layout());
+    }
+
+    private <T extends @Nullable Object> Plan<T> resolve(Plan.Deferred<T> deferred) {
+        Plan<T> plan;
+        resolving++;
+        try {
+            plan = deferred.resolver().resolve(this);
+        } finally {
+            resolving--;
+        }
+        if (plan.partitions() != deferred.partitions()) {
+            throw new IllegalStateException(
+                    deferred.name() + " promised " + deferred.partitions() + " partitions, not " + plan.partitions());
+        }
+        return plan;
+    }
+
+    private <T> StageRdd<T> rdd(Plan<T> stage, boolean feedsShuffle) {
+        StageRdd<T> rdd = new StageRdd<>(driver, () -> stage, ledger, taskMemory, feedsShuffle);
+        rdd.prepare();
+        return rdd;
+    }
+
+    @Override
+    public long badRecords() {
+        return ledger.total();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        try {
+            opened.forEach(Results::close);
+        } finally {
+            ledger.settle();
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.holdall.spark;
+
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Skipped;
+import dev.holdall.spill.Scratch;
+import dev.holdall.spill.ScratchTask;
+
+/** What one node of a stage gets inside a Spark task. */
+final class SparkTask extends ScratchTask {
+    private final Chain chain;
+    private final Plan<?> node;
+
+    SparkTask(Chain chain, Plan<?> node, int partition, long memory, Scratch scratch) {
+        super(node.name(), partition, memory, scratch);
+        this.chain = chain;
+        this.node = node;
+    }
+
+    Chain chain() {
+        return chain;
+    }
+
+    @Override
+    public void checkCancelled() {
+        chain.checkCancelled();
+    }
+
+    @Override
+    public void skip(Skipped record) {
+        checkCancelled();
+        chain.outbox().skip(() -> chain.indexOf(node), partition(), record);
+    }
+
+    @Override
+    public void countBytes(long bytes) {
+        chain.countBytes(bytes);
+    }
+}

@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the records of one class apart, and puts them together. For writers of engines. */
@@ -30,6 +31,7 @@ public final class RecordClass {
     private final RecordComponent[] components;
     private final MethodHandle[] typedGetters;
     private final MethodHandle[] getters;
+    private final MethodHandle typedConstructor;
     private final MethodHandle constructor;
     private final @Nullable RecordCode code;
 
@@ -51,8 +53,8 @@ public final class RecordClass {
         }
         Constructor<?> canonical = type.getDeclaredConstructor(parameters);
         canonical.trySetAccessible();
-        this.constructor = lookup.unreflectConstructor(canonical)
-                .asFixedArity()
+        this.typedConstructor = lookup.unreflectConstructor(canonical).asFixedArity();
+        this.constructor = typedConstructor
                 .asType(MethodType.genericMethodType(parameters.length))
                 .asSpreader(Object[].class, parameters.length);
         this.code = RecordCode.read(type);
@@ -96,6 +98,19 @@ public final class RecordClass {
         } catch (Throwable e) {
             throw unchecked(e);
         }
+    }
+
+    /**
+     * A handle of the given type that makes a record without boxing. It passes all its arguments to the handle for each
+     * component, in order, and their results to the canonical constructor.
+     */
+    public MethodHandle maker(MethodType type, IntFunction<MethodHandle> component) {
+        MethodHandle maker = MethodHandles.dropArguments(typedConstructor, components.length, type.parameterList());
+        for (int i = components.length - 1; i >= 0; i--) {
+            maker = MethodHandles.foldArguments(
+                    maker, i, component.apply(i).asType(type.changeReturnType(components[i].getType())));
+        }
+        return maker.asType(type);
     }
 
     /** Whether the canonical constructor is known to store its arguments and do nothing else. */

@@ -1,6 +1,5 @@
 package dev.holdall.text;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.io.Line;
@@ -10,6 +9,7 @@ import dev.holdall.table.Notation;
 import dev.holdall.table.RecordType;
 import dev.holdall.text.Component.Conversion;
 import dev.holdall.text.LogField.Kind;
+import java.lang.invoke.MethodHandle;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,15 +18,12 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a record of the fields that a {@link LogScanner} has marked, and of no others. */
 final class AccessParser<R> implements LineParser<R> {
     private final LogScanner scanner;
-    private final RecordType<R> type;
-    private final int[] slots;
-    private final Component[] components;
-    private final StringTable strings = new StringTable(this::decode);
+    private final MethodHandle maker;
+    private final LogValue[] values;
     private final int firstPart;
 
     /** The request's field, or -1 if none of its parts is wanted. */
@@ -34,18 +31,21 @@ final class AccessParser<R> implements LineParser<R> {
 
     AccessParser(LogLayout layout, RecordType<R> type, int[] slots, Notation notation) {
         this.scanner = new LogScanner(layout);
-        this.type = type;
-        this.slots = slots;
+        this.maker = LogValue.maker(type.type());
         this.firstPart = layout.fields().size();
         this.request = Arrays.stream(slots).anyMatch(slot -> slot >= firstPart) ? layout.request() : -1;
-        this.components = new Component[slots.length];
+        this.values = new LogValue[slots.length];
+        StringTable strings = new StringTable(this::decode);
         for (int i = 0; i < slots.length; i++) {
             LogField field = layout.fields().get(slots[i] < firstPart ? slots[i] : request);
-            components[i] = new Component(type, i, conversion(field, type.componentClass(i), notation));
+            boolean digits = field.kind() == Kind.STATUS || field.kind() == Kind.WHOLE;
+            Component component = new Component(type, i, conversion(field, type.componentClass(i), notation));
+            values[i] = new LogValue(scanner.marks, slots[i], digits, strings.newField(), component);
         }
     }
 
     @Override
+    @SuppressWarnings("unchecked") // made by the constructor of R
     public R parse(Line line) {
         scanner.scan(line);
         byte[] bytes = line.bytes();
@@ -53,21 +53,18 @@ final class AccessParser<R> implements LineParser<R> {
         if (request >= 0) {
             RequestLine.split(bytes, marks[2 * request], marks[2 * request + 1], marks, 2 * firstPart);
         }
-        @Nullable Object[] values = new Object[slots.length];
-        for (int i = 0; i < values.length; i++) {
-            int from = marks[2 * slots[i]];
-            values[i] = from == LogScanner.ABSENT
-                    ? components[i].absent()
-                    : components[i].read(bytes, from, marks[2 * slots[i] + 1]);
+        try {
+            return (R) (Object) maker.invokeExact(values, bytes);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable checked) {
+            throw new IllegalStateException(checked);
         }
-        return type.create(values);
     }
 
+    @SuppressWarnings("deprecation") // right for ASCII, and the one constructor small enough to be inlined
     private String decode(byte[] bytes, int from, int to) {
-        if (scanner.plain) {
-            return new String(bytes, from, to - from, ISO_8859_1);
-        }
-        String text = new String(bytes, from, to - from, UTF_8);
+        String text = scanner.ascii ? new String(bytes, 0, from, to - from) : new String(bytes, from, to - from, UTF_8);
         return text.indexOf('\\') < 0 ? text : Escapes.undo(bytes, from, to);
     }
 
@@ -75,7 +72,7 @@ final class AccessParser<R> implements LineParser<R> {
         Kind kind = field.kind();
         LogClock clock = scanner.clock;
         if (wanted == String.class) {
-            return strings.newField()::get;
+            return this::decode;
         }
         if (wanted == Duration.class && field.unitNanos() > 0) {
             Conversion number = Component.conversion(BigDecimal.class, notation);
@@ -86,21 +83,10 @@ final class AccessParser<R> implements LineParser<R> {
         if (kind == Kind.TIME && wanted == Instant.class) {
             return clock::instant;
         }
-        Conversion usual = Component.conversion(wanted, notation);
         if (field.name().equals("time") && (wanted == LocalDateTime.class || wanted == LocalDate.class)) {
             return onTheServersClock(wanted, notation);
         }
-        // The scanner has seen that these are digits, and so few of them cannot overflow.
-        boolean digits = kind == Kind.STATUS || kind == Kind.WHOLE;
-        if (digits && (wanted == int.class || wanted == Integer.class)) {
-            return (bytes, from, to) ->
-                    to - from <= 9 ? (Object) (int) whole(bytes, from, to) : usual.apply(bytes, from, to);
-        }
-        if (digits && (wanted == long.class || wanted == Long.class)) {
-            return (bytes, from, to) ->
-                    to - from <= 18 ? (Object) whole(bytes, from, to) : usual.apply(bytes, from, to);
-        }
-        return usual;
+        return Component.conversion(wanted, notation);
     }
 
     /** The time as it is written, whatever its offset. */
@@ -118,13 +104,5 @@ final class AccessParser<R> implements LineParser<R> {
         } catch (ArithmeticException e) {
             throw new IllegalArgumentException(units + " does not fit a duration in nanoseconds", e);
         }
-    }
-
-    private static long whole(byte[] bytes, int from, int to) {
-        long value = 0;
-        for (int at = from; at < to; at++) {
-            value = 10 * value + bytes[at] - '0';
-        }
-        return value;
     }
 }

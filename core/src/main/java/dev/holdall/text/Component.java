@@ -72,6 +72,10 @@ final class Component {
         };
     }
 
+    Class<?> type() {
+        return type;
+    }
+
     @Nullable
     Object read(byte[] bytes, int from, int to) {
         Object value;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * The fields of an access log's lines, and the fixed text around them.
@@ -28,9 +29,10 @@ record LogLayout(List<LogField> fields, List<String> literals, String source) im
             Pattern.compile("%%|%[<>!,\\d]*(?:\\{([^}]*)})?[<>]?(\\^\\p{Alpha}{2}|\\p{Alpha})");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}|\\$(\\w+)");
 
+    private static final LogLayout LONGEST_USUAL = of(USUAL);
+
     static LogLayout usual() {
-        LogLayout longest = of(USUAL);
-        return new LogLayout(longest.fields, longest.literals, "");
+        return new LogLayout(LONGEST_USUAL.fields, LONGEST_USUAL.literals, "");
     }
 
     static LogLayout of(String source) {
@@ -43,6 +45,8 @@ record LogLayout(List<LogField> fields, List<String> literals, String source) im
         if (layout.chars().anyMatch(c -> c == '\n' || c == '\r')) {
             throw new IllegalArgumentException("A log format must be one line");
         }
+        // Nginx writes a dash where Apache has the identity, which is the same to a reader.
+        layout = layout.replaceFirst("^\\$remote_addr - \\$remote_user ", "\\$remote_addr \\$identity \\$remote_user ");
         boolean nginx = VARIABLE.matcher(layout).find();
         Matcher next = (nginx ? VARIABLE : DIRECTIVE).matcher(layout);
         List<LogField> fields = new ArrayList<>();
@@ -82,6 +86,16 @@ record LogLayout(List<LogField> fields, List<String> literals, String source) im
         boolean optional = source.isEmpty()
                 && List.of("bytes", "userAgent").contains(fields.get(field).name());
         return optional ? literals.get(field + 1).indexOf(' ') : -1;
+    }
+
+    /** Whether the first fields are checked, and set apart, as those of the combined format are. */
+    boolean startsAsUsual(int count) {
+        return fields.size() >= count
+                && literals.subList(0, count).equals(LONGEST_USUAL.literals.subList(0, count))
+                && IntStream.range(0, count)
+                        .allMatch(i -> fields.get(i).spaces() == 0
+                                && fields.get(i).kind()
+                                        == LONGEST_USUAL.fields.get(i).kind());
     }
 
     /** The field that holds the request, or -1. */

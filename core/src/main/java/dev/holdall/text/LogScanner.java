@@ -16,26 +16,31 @@ import java.util.Arrays;
 final class LogScanner {
     static final int ABSENT = -1;
 
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES << 7;
+    static final long ONES = 0x0101010101010101L;
+    static final long HIGH_BITS = ONES << 7;
 
-    /** Where each slot begins and ends. It begins at {@link #ABSENT} if the line has no value for it. */
+    /** Where each slot begins and ends. One without a value holds a dash, or begins at {@link #ABSENT}. */
     final int[] marks;
 
     final LogClock clock = new LogClock();
 
-    /** Whether the line is free of escapes and all ASCII. */
-    boolean plain;
+    /** Whether the line is all ASCII. */
+    boolean ascii;
 
     private final LogLayout layout;
     private final byte[] prefix;
     private final Step[] steps;
+    private final boolean startsAsCommon;
+    private final boolean startsAsCombined;
 
     LogScanner(LogLayout layout) {
         this.layout = layout;
         this.prefix = layout.literals().get(0).getBytes(UTF_8);
         this.steps = new Step[layout.fields().size()];
         Arrays.setAll(steps, i -> new Step(layout, i));
+        this.startsAsCommon = layout.startsAsUsual(UsualFields.COMMON);
+        this.startsAsCombined = layout.startsAsUsual(UsualFields.COMBINED)
+                && layout.literals().get(UsualFields.COMBINED).startsWith("\"");
         this.marks = new int[2 * (steps.length + LogLayout.REQUEST_PARTS.size())];
     }
 
@@ -54,6 +59,11 @@ final class LogScanner {
 
         final long mask;
 
+        /** Likewise for the text that a line may end with here, and an LF. */
+        final long endWord;
+
+        final long endMask;
+
         Step(LogLayout layout, int index) {
             String text = layout.literals().get(index + 1);
             this.field = layout.fields().get(index);
@@ -67,37 +77,59 @@ final class LogScanner {
             boolean quick = length < Long.BYTES && index < layout.fields().size() - 1;
             this.mask = quick ? (1L << (8 * length)) - 1 : 0;
             this.word = quick ? word(Arrays.copyOf(after, Long.BYTES), 0) : 1;
+            boolean ends = mayEndAfter >= 0 && mayEndAfter < Long.BYTES - 1;
+            this.endMask = ends ? (1L << (8 * mayEndAfter + 8)) - 1 : 0;
+            this.endWord =
+                    ends ? word(Arrays.copyOf((text.substring(0, end) + '\n').getBytes(UTF_8), Long.BYTES), 0) : 1;
         }
     }
 
     /** Throws {@link IllegalArgumentException} with the reason if the line is bad. */
     void scan(Line line) {
         byte[] bytes = line.bytes();
-        int at = line.start();
-        if (prefix.length > 0 && !startsWith(bytes, at, prefix, prefix.length)) {
-            throw bad("it does not begin with " + layout.literals().get(0));
+        ascii = true;
+        int size = startsAsCommon ? UsualFields.common(bytes, line.start(), marks, clock) : UsualFields.DECLINED;
+        if (size == UsualFields.DECLINED) {
+            if (!startsWith(bytes, line.start(), prefix, prefix.length)) {
+                throw bad("it does not begin with " + layout.literals().get(0));
+            }
+            scanFrom(line, 0, line.start() + prefix.length);
+            return;
         }
-        at += prefix.length;
-        plain = true;
-        for (int i = 0; ; i++) {
+        int agent = startsAsCombined ? UsualFields.combined(bytes, size, marks) : UsualFields.DECLINED;
+        int last = (agent == UsualFields.DECLINED ? UsualFields.COMMON : UsualFields.COMBINED) - 1;
+        int end = marks[2 * last + 1];
+        Step step = steps[last];
+        if ((word(bytes, end) & step.endMask) == step.endWord) {
+            endAfter(line, last, end + step.mayEndAfter);
+            return;
+        }
+        int next = pass(line, last, marks[2 * last], end);
+        if (next >= 0) {
+            scanFrom(line, last + 1, next);
+        }
+    }
+
+    private void scanFrom(Line line, int firstField, int from) {
+        byte[] bytes = line.bytes();
+        for (int i = firstField, at = from; at >= 0; i++) {
             Step step = steps[i];
             long first = word(bytes, at);
-            if ((byte) first == '-' && ((first >>> 8) & step.mask) == step.word) {
-                marks[2 * i] = ABSENT;
-                at += 1 + step.length;
-                continue;
-            }
-            int end = fieldEnd(step, bytes, at, first);
+            boolean dash = (byte) first == '-' && ((first >>> 8) & step.mask) == step.word;
+            int end = dash ? at + 1 : fieldEnd(step, bytes, at, first);
             marks[2 * i] = at;
             marks[2 * i + 1] = end;
-            if (end > at && (word(bytes, end) & step.mask) == step.word) {
-                at = end + step.length;
-            } else if ((at = passUnusual(line, i, at, end)) < 0) {
-                break;
-            }
+            at = end > at && (word(bytes, end) & step.mask) == step.word ? end + step.length : pass(line, i, at, end);
         }
-        if (!plain) {
+        if (!ascii) {
             Bytes.text(bytes, line.start(), line.end());
+        }
+    }
+
+    private void endAfter(Line line, int lastField, int end) {
+        line.endsAt(end);
+        for (int later = lastField + 1; later < steps.length; later++) {
+            marks[2 * later] = ABSENT;
         }
     }
 
@@ -140,7 +172,7 @@ final class LogScanner {
                     return at;
                 }
             }
-            plain = false;
+            ascii &= found >= 0;
             at += found == '\\' && (bytes[at + 1] == '"' || bytes[at + 1] == '\\') ? 2 : 1;
         }
     }
@@ -179,14 +211,14 @@ final class LogScanner {
         }
     }
 
-    /** Passes an empty field, long text after a field, or the line's end. Gives the next field's start, or -1. */
-    private int passUnusual(Line line, int index, int start, int foundEnd) {
+    /** Passes whatever follows a field, the line's end included. Gives the next field's start, or -1. */
+    private int pass(Line line, int index, int start, int foundEnd) {
         byte[] bytes = line.bytes();
         Step step = steps[index];
         int end = foundEnd;
         if (bytes[start] == '-' && end <= start + 1) {
             end = start + 1;
-            marks[2 * index] = ABSENT;
+            marks[2 * index + 1] = end;
         } else if (end == start && !mayBeEmpty(step)) {
             throw mismatch(line, step, start, end);
         }
@@ -196,10 +228,7 @@ final class LogScanner {
                 rest++;
             }
             if (bytes[rest] == '\n' || bytes[rest] == '\r') {
-                line.endsAt(rest);
-                for (int later = index + 1; later < steps.length; later++) {
-                    marks[2 * later] = ABSENT;
-                }
+                endAfter(line, index, rest);
                 return -1;
             }
         }
@@ -247,7 +276,7 @@ final class LogScanner {
         return true;
     }
 
-    private static int digitsEnd(byte[] bytes, int from) {
+    static int digitsEnd(byte[] bytes, int from) {
         for (int at = from; ; at += Long.BYTES) {
             long others = nonDigits(word(bytes, at));
             if (others != 0) {

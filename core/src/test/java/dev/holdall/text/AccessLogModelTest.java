@@ -95,7 +95,7 @@ class AccessLogModelTest {
     private static String damaged(String line, Random random) {
         int at = random.nextInt(line.length());
         boolean inTime = at > line.indexOf('[') && at <= line.indexOf(']');
-        String piece = pick(random, " ", "\"", "-", "7", "z", "\t", "\1", "\u00e9", "[", "/");
+        String piece = pick(random, " ", "\"", "-", "7", "z", "\t", "\1", "\u00e9", "[", "/", "\\");
         return switch (inTime ? random.nextInt(2) : random.nextInt(5)) {
             case 0 -> line;
             case 1 -> line.substring(0, at);
@@ -127,7 +127,7 @@ class AccessLogModelTest {
                 value(fields.group("host")),
                 value(fields.group("user")),
                 time,
-                path,
+                value(path),
                 status == null ? null : Integer.valueOf(status),
                 value(fields.group("bytes")),
                 value(fields.group("agent")));

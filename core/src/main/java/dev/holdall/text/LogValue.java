@@ -1,0 +1,110 @@
+package dev.holdall.text;
+
+import static java.lang.invoke.MethodType.methodType;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import dev.holdall.engine.RecordClass;
+import dev.holdall.io.Bytes;
+import dev.holdall.io.StringTable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
+
+/** One component's value in the line that a {@link LogScanner} has just marked. */
+final class LogValue {
+    /** One for each class, so that the code which the JVM compiles for it serves later jobs too. */
+    private static final ClassValue<MethodHandle> MAKERS = new ClassValue<>() {
+        @Override
+        protected MethodHandle computeValue(Class<?> type) {
+            RecordClass record = RecordClass.of(type);
+            return record.maker(
+                    methodType(Object.class, LogValue[].class, byte[].class),
+                    i -> getter(record.component(i).getType(), i));
+        }
+    };
+
+    private final int[] marks;
+    private final int mark;
+    private final boolean digits;
+    private final StringTable.Field strings;
+    private final Component component;
+
+    /** @param digits whether the scanner lets through nothing else but a dash */
+    LogValue(int[] marks, int slot, boolean digits, StringTable.Field strings, Component component) {
+        this.marks = marks;
+        this.mark = 2 * slot;
+        this.digits = digits;
+        this.strings = strings;
+        this.component = component;
+    }
+
+    /** Calls a record's constructor without boxing. Of type {@code (LogValue[], byte[])Object}. */
+    static MethodHandle maker(Class<?> record) {
+        return MAKERS.get(record);
+    }
+
+    private static MethodHandle getter(Class<?> type, int index) {
+        Class<?> given = type == String.class || type == int.class || type == long.class ? type : Object.class;
+        String name = given == String.class
+                ? "asText"
+                : given == int.class ? "asInt" : given == long.class ? "asLong" : "asObject";
+        try {
+            return MethodHandles.filterArguments(
+                    MethodHandles.lookup().findVirtual(LogValue.class, name, methodType(given, byte[].class)),
+                    0,
+                    MethodHandles.insertArguments(MethodHandles.arrayElementGetter(LogValue[].class), 1, index));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+
+    @Nullable
+    String asText(byte[] bytes) {
+        return isAbsent(bytes) ? null : strings.get(bytes, marks[mark], marks[mark + 1]);
+    }
+
+    int asInt(byte[] bytes) {
+        return hasDigits(bytes, 9) ? (int) whole(bytes) : (int) requireNonNull(asObject(bytes));
+    }
+
+    long asLong(byte[] bytes) {
+        return hasDigits(bytes, 18) ? whole(bytes) : (long) requireNonNull(asObject(bytes));
+    }
+
+    @Nullable
+    Object asObject(byte[] bytes) {
+        if (isAbsent(bytes)) {
+            return component.absent();
+        }
+        if (component.type() == Long.class && hasDigits(bytes, 18)) {
+            return whole(bytes);
+        }
+        if (component.type() == Integer.class && hasDigits(bytes, 9)) {
+            return (int) whole(bytes);
+        }
+        return component.read(bytes, marks[mark], marks[mark + 1]);
+    }
+
+    private boolean isAbsent(byte[] bytes) {
+        int from = marks[mark];
+        return from == LogScanner.ABSENT || (bytes[from] == '-' && marks[mark + 1] == from + 1);
+    }
+
+    private boolean hasDigits(byte[] bytes, int most) {
+        return digits && !isAbsent(bytes) && marks[mark + 1] - marks[mark] <= most;
+    }
+
+    private long whole(byte[] bytes) {
+        int from = marks[mark];
+        int length = marks[mark + 1] - from;
+        if (length > Long.BYTES) {
+            return Long.parseLong(new String(bytes, from, length, US_ASCII));
+        }
+        // Right-aligned in a word, neighbours join into pairs, fours and eights.
+        long value = (Bytes.word(bytes, from) & 0x0F0F0F0F0F0F0F0FL) << (8 * (Long.BYTES - length));
+        value = (10 * value + (value >>> 8)) & 0x00FF00FF00FF00FFL;
+        value = (100 * value + (value >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (10_000 * value + (value >>> 32)) & 0xFFFFFFFFL;
+    }
+}

@@ -121,7 +121,12 @@ final class DeltaLog {
         texts.putAll(InternalScanFileUtils.getPartitionValues(row));
         List<@Nullable Object> values = new ArrayList<>(partitioning.size());
         for (DeltaColumn column : partitioning) {
-            values.add(PartitionValues.parse(column, texts.get(column.field().storedName())));
+            values.add(PartitionValues.parse(column, texts.remove(column.field().storedName())));
+        }
+        // A value under another name would otherwise be read as null.
+        if (!texts.isEmpty()) {
+            throw new IOException("its log gives " + added.getPath() + " a value for " + texts.keySet()
+                    + ", by which the table is not partitioned");
         }
         return new DataFile(
                 folder.resolve(added.getPath()),

@@ -62,6 +62,7 @@ class ColumnsTest {
                 arguments("string", "binary v (STRING)", "é😀\uFFFD", "string", "é😀\uFFFD"),
                 arguments("string", "binary v", "", "string", ""),
                 arguments("binary", "binary v", new byte[] {-1, 0}, "bytes", new byte[] {-1, 0}),
+                arguments("geometry(OGC:CRS84)", "binary v", new byte[] {1, 2}, "bytes", new byte[] {1, 2}),
                 arguments("date", "int32 v (DATE)", -719_162, "date", LocalDate.of(1, 1, 1)),
                 arguments("timestamp", "int64 v (TIMESTAMP(MICROS,true))", -1L, "instant", before1970),
                 arguments("timestamp", "int64 v (TIMESTAMP(MICROS,false))", -1L, "instant", before1970),
@@ -384,7 +385,8 @@ class ColumnsTest {
     }
 
     private Table table(String stored, int rows, BiConsumer<Integer, Group> fill, String... fields) throws IOException {
-        Lake lake = new Lake(folder).protocol("timestampNtz", "typeWidening", "variantType", "variantShredding");
+        Lake lake = new Lake(folder)
+                .protocol("geospatial", "timestampNtz", "typeWidening", "variantType", "variantShredding");
         return lake.schema(fields)
                 .write("data.parquet", stored, rows, fill)
                 .add("data.parquet")

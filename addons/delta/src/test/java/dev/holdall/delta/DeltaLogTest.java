@@ -72,10 +72,9 @@ class DeltaLogTest {
         assertThatThrownBy(table::count).hasMessageContainingAll("0.parquet", "the log says");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"vacuumProtocolCheck", "v2Checkpoint"})
-    void aCheckpointStandsForTheCommitsBeforeIt(String feature) throws IOException {
-        Lake lake = Lake.ofIds(folder, feature).ids(0, 2).commit();
+    @Test
+    void aCheckpointStandsForTheCommitsBeforeIt() throws IOException {
+        Lake lake = Lake.ofIds(folder, "vacuumProtocolCheck").ids(0, 2).commit();
         lake.ids(2, 4).commit().remove("0.parquet").commit();
         Engine hadoop = DefaultEngine.create(new Configuration());
         io.delta.kernel.Table.forPath(hadoop, folder.toString()).checkpoint(hadoop, 2);
@@ -84,10 +83,46 @@ class DeltaLogTest {
         Files.delete(lake.commitFile(1));
 
         assertThat(ids(lake.reader().read())).containsExactly(2L, 3L, 4L);
-        assertThat(ids(Delta.read(SERVER.upload(folder, feature)))).containsExactly(2L, 3L, 4L);
+        assertThat(ids(Delta.read(SERVER.upload(folder, "checkpointed")))).containsExactly(2L, 3L, 4L);
         assertThatThrownBy(lake.reader().version(1)::read).isInstanceOf(HoldallException.class);
         Files.delete(folder.resolve("_delta_log/_last_checkpoint"));
         assertThat(ids(lake.reader().version(2).read())).containsExactly(2L, 3L);
+    }
+
+    @Test
+    void aCheckpointMayKeepItsFilesInASidecar() throws IOException {
+        Lake lake = Lake.ofIds(folder, "v2Checkpoint").writeIds("0.parquet", 0, 2);
+        long size = Files.size(folder.resolve("0.parquet"));
+        String sidecar = "_delta_log/_sidecars/s.parquet";
+        lake.write(
+                sidecar,
+                """
+                optional group add {
+                  required binary path (STRING); required int64 size; required int64 modificationTime;
+                  required boolean dataChange;
+                  required group partitionValues (MAP) {
+                    repeated group key_value { required binary key (STRING); optional binary value (STRING); } } }
+                """,
+                1,
+                (i, row) -> row.addGroup("add")
+                        .append("path", "0.parquet")
+                        .append("size", size)
+                        .append("modificationTime", 0L)
+                        .append("dataChange", false)
+                        .addGroup("partitionValues"));
+        lake.action("{'checkpointMetadata':{'version':0}}")
+                .action("{'sidecar':{'path':'s.parquet','modificationTime':0,'sizeInBytes':"
+                        + Files.size(folder.resolve(sidecar)) + "}}")
+                .commit();
+        Path commit = lake.commitFile(0);
+        Files.move(commit, Path.of(commit.toString().replace(".json", ".checkpoint." + new UUID(1, 2) + ".json")));
+        Files.writeString(commit, "{\"commitInfo\":{}}");
+        lake.ids(2, 3).commit();
+
+        assertThat(ids(lake.reader().read())).containsExactly(0L, 1L, 2L);
+        assertThat(ids(Delta.read(SERVER.upload(folder, "sidecar")))).containsExactly(0L, 1L, 2L);
+        Files.delete(folder.resolve(sidecar));
+        assertThatThrownBy(lake.reader()::read).hasMessageContaining("s.parquet is missing");
     }
 
     @Test
@@ -238,9 +273,11 @@ class DeltaLogTest {
         Lake lake = Lake.ofIds(folder);
         lake.writing = builder -> builder.withCompressionCodec(CompressionCodecName.SNAPPY);
         SERVER.upload(lake.ids(0, 2).commit().folder, "program");
-        // From Java 24 on, the JVM itself warns of a native library such as Snappy's unless it is allowed.
-        assertThat(SERVER.run(folder, Program.class, "--enable-native-access=ALL-UNNAMED"))
-                .isEqualTo("[0, 1]");
+        // From Java 24 on, the JVM itself warns of how Parquet unpacks Snappy.
+        String[] flags = Runtime.version().feature() < 24
+                ? new String[0]
+                : new String[] {"--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"};
+        assertThat(SERVER.run(folder, Program.class, flags)).isEqualTo("[0, 1]");
     }
 
     /** The rest of an add action: a vector inline ("i"), beside the table ("u") or at an absolute path ("p"). */

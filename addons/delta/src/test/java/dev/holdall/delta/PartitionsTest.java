@@ -119,6 +119,13 @@ class PartitionsTest {
         assertThatThrownBy(() -> reader.partition("p", 3).partition("P", 4)).hasMessageContaining("in one call");
     }
 
+    @Test
+    void aValueUnderAnotherNameIsNotTakenForNull() throws IOException {
+        Lake lake = new Lake(folder).protocol().metadata("'p'", "", field("p", "long"), field("id", "long"));
+        lake.writeIds("f", 0, 1).add("f", "f", "'q':'1'", "").commit();
+        assertThatThrownBy(lake.reader()::read).hasMessageContaining("gives f a value for [q]");
+    }
+
     /** File i holds the id i, and has the i-th partition value. */
     private DeltaReader partitioned(String type, String... texts) throws IOException {
         Lake lake =

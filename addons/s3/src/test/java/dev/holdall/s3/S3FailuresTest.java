@@ -57,7 +57,7 @@ class S3FailuresTest {
         assertThatThrownBy(() -> Text.read("s3://bucket/none.txt")).hasMessage("No files match s3://bucket/none.txt");
         Bag<String> bag = Text.read(SERVER.put("gone.txt", new byte[] {'a'}));
         SERVER.store().removeBlob("bucket", "gone.txt");
-        assertThatThrownBy(bag::count).hasMessageContainingAll("s3://bucket/gone.txt", "deleted");
+        assertThatThrownBy(bag::count).hasMessageContainingAll("s3://bucket/gone.txt", "NoSuchKey");
     }
 
     @Test

@@ -20,7 +20,7 @@ final class Sources {
     static <T extends @Nullable Object> Plan<T> list(String name, Collection<? extends T> elements, int partitions) {
         Portable<List<T>> copy = new Portable<>(new ArrayList<T>(elements));
         int size = copy.get().size();
-        return new Plan.Read<T>(name, new Computed<T>(partitions, List.of(size + " elements"), task -> {
+        return new Plan.Read<T>(name, new Computed<T>(partitions, List.of(size + (size == 1 ? " element" : " elements")), task -> {
             int from = (int) cut(size, task.partition(), partitions);
             return Cursor.<T>over(copy.get().subList(from, (int) cut(size, task.partition() + 1, partitions)));
         }));

@@ -78,22 +78,23 @@ final class Charts {
 
     void throughput() {
         if (job.progress.bytesToRead() > 0) {
-            area("c0", "Throughput", i -> rate(i, Sample::bytesRead), rate -> Units.bytes(rate) + "/s");
+            area("c0", "Throughput", "peak ", i -> rate(i, Sample::bytesRead), rate -> Units.bytes(rate) + "/s");
         } else {
             area(
                     "c0",
                     "Throughput",
+                    "peak ",
                     i -> rate(i, Sample::recordsRead),
                     rate -> Units.count((long) rate) + " records/s");
         }
     }
 
     void heap() {
-        area("c1", "Heap", i -> (double) job.samples.get(i).heap(), Units::bytes);
+        area("c1", "Heap", "peak ", i -> (double) job.samples.get(i).heap(), Units::bytes);
     }
 
     void spill() {
-        area("c2", "Spilled to disk", i -> (double) job.samples.get(i).spilled(), Units::bytes);
+        area("c2", "Spilled to disk", "", i -> (double) job.samples.get(i).spilled(), Units::bytes);
     }
 
     /** For each second, over the last two intervals, as the very last one can be too short to say anything. */
@@ -104,7 +105,8 @@ final class Charts {
         return nanos == 0 ? 0 : 1e9 * (double) (total.applyAsLong(to) - total.applyAsLong(from)) / (double) nanos;
     }
 
-    private void area(String colour, String title, IntToDoubleFunction value, DoubleFunction<String> unit) {
+    private void area(
+            String colour, String title, String highest, IntToDoubleFunction value, DoubleFunction<String> unit) {
         List<Sample> samples = job.samples;
         double peak = 0;
         for (int i = 0; i < samples.size(); i++) {
@@ -121,7 +123,7 @@ final class Charts {
         }
         html.open("header").leaf("h3", title);
         String now = job.outcome == null && latest < peak ? unit.apply(latest) + " · " : "";
-        html.leaf("span", peak == 0 ? "none" : now + "peak " + unit.apply(peak)).close();
+        html.leaf("span", peak == 0 ? "none" : now + highest + unit.apply(peak)).close();
         html.open("svg.chart." + colour, "viewBox", "0 0 100 100", "preserveAspectRatio", "none")
                 .empty("path.area", "d", line + " V100 H0z")
                 .empty("path.line", "d", line)

@@ -178,12 +178,12 @@ public final class Table {
 
     /** The number of rows. */
     public long count() {
-        Plan<Long> sizes = Head.sizes("count", read(Projection.NONE));
+        Plan<Batch> rows = read(Projection.NONE);
         return home.engine()
                 .run(
                         "count",
-                        sizes,
-                        job -> job.collect(sizes).stream()
+                        rows,
+                        job -> job.collect(Head.sizes("count", rows)).stream()
                                 .mapToLong(Long::longValue)
                                 .sum());
     }

@@ -105,7 +105,7 @@ class DashboardTest {
         Table.from(Bag.range(0, 50_000, 3).on(engine).map(Item::new), Item.class)
                 .where(row -> row.getLong("id") % 5 == 0)
                 .count();
-        assertThat(page()).contains("where: 50,000 in, 10,000 out");
+        assertThat(page()).contains("where: 50,000 in, 10,000 out", "Records out</dt><dd class=\"value\">10,000<");
     }
 
     @Test

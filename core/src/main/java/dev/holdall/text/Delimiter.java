@@ -26,6 +26,9 @@ final class Delimiter implements Splitter {
     /** Whether an LF also stands for CR LF. */
     private final boolean takesReturns;
 
+    /** Whether it stands for CR alone too. Not as the whole delimiter, which is asked for just to keep those. */
+    private final boolean takesBareReturns;
+
     private final int longestMatch;
 
     Delimiter(String text) {
@@ -35,6 +38,7 @@ final class Delimiter implements Splitter {
             throw new IllegalArgumentException("A delimiter must be text of 1 to " + LONGEST + " bytes");
         }
         this.takesReturns = text.contains("\n") && !text.contains("\r");
+        this.takesBareReturns = takesReturns && delimiter.length > 1;
         this.longestMatch = (takesReturns ? text.replace("\n", "\r\n") : text).getBytes(UTF_8).length;
     }
 
@@ -140,6 +144,9 @@ final class Delimiter implements Splitter {
         for (byte wanted : delimiter) {
             if (takesReturns && wanted == '\n' && at < length && bytes[at] == '\r') {
                 at++;
+                if (takesBareReturns && (at == length || bytes[at] != '\n')) {
+                    continue;
+                }
             }
             if (at == length || bytes[at++] != wanted) {
                 return NONE;

@@ -88,11 +88,11 @@ final class NamedGroups<R> implements Decoding<R> {
         };
     }
 
-    /** The empty lines between two entries fall to the first, but are no part of what it says. */
+    /** The blank lines between two entries fall to the first, but are no part of what it says. */
     private static void match(Matcher matcher, String text) {
         int end = text.length();
-        while (end > 0 && (text.charAt(end - 1) == '\n' || text.charAt(end - 1) == '\r')) {
-            end--;
+        for (int at = end - 1; at >= 0 && Character.isWhitespace(text.charAt(at)); at--) {
+            end = text.charAt(at) == '\n' || text.charAt(at) == '\r' ? at : end;
         }
         try {
             if (matcher.reset(text).region(0, end).matches()

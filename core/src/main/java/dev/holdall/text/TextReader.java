@@ -45,8 +45,8 @@ public final class TextReader extends FileInput<TextReader> {
 
     /**
      * Ends each record at {@code delimiter}, which is plain text of up to 1,024 bytes and is found from left to right. An
-     * LF in it also matches CR LF, unless it holds a CR itself. What follows a file's last delimiter, less a final line
-     * end, is a record if it is not empty.
+     * LF in it matches any line end, unless it holds a CR itself; but {@code "\n"} alone leaves a bare CR in the record.
+     * What follows a file's last delimiter, less a final line end, is a record if it is not empty.
      *
      * @throws IllegalStateException if {@link #recordsStartingWith} has been set
      */

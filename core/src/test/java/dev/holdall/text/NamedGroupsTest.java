@@ -87,7 +87,7 @@ class NamedGroupsTest {
     void itWorksOnEntriesAndDelimitedRecords() throws IOException {
         record Note(int id, String text) {}
         Pattern note = Pattern.compile("(?s)#(?<id>\\d+) (?<text>.*)");
-        TextReader reader = reader("#1 a\r\n b\r\n\r\n#2 c\r\n");
+        TextReader reader = reader("#1 a\r\n b\r\n\r\n#2 c\r\n  \r\n");
         TextReader entries = reader.recordsStartingWith(Pattern.compile("#"));
 
         assertThat(entries.read(note, Note.class).toList()).containsExactly(new Note(1, "a\n b"), new Note(2, "c"));

@@ -83,6 +83,8 @@ class RecordsTest {
     @Test
     void aDelimiterServesFilesAsTheyAreSaved() throws IOException {
         assertThat(split("a\r\nb\r\n\r\nc\r\n", "\n\n")).containsExactly("a\r\nb", "c");
+        assertThat(split("a\rb\r\rc\r", "\n\n")).containsExactly("a\rb", "c");
+        assertThat(split("10%\r100%\r\nc", "\n")).containsExactly("10%\r100%", "c");
         assertThat(split("a;;b;\n", ";")).containsExactly("a", "", "b");
         assertThat(split("a\0b\0c\0d\0", "\0")).containsExactly("a", "b", "c", "d");
         assertThat(split("a---b", "--")).containsExactly("a", "-b");
@@ -173,7 +175,9 @@ class RecordsTest {
     }
 
     private static List<At> delimited(String text, String delimiter) {
-        String regex = delimiter.contains("\r") ? delimiter : delimiter.replace("\n", "\r?\n");
+        String regex = delimiter.contains("\r")
+                ? delimiter
+                : delimiter.replace("\n", delimiter.length() == 1 ? "\r?\n" : "(?>\r\n|\r|\n)");
         Matcher match = Pattern.compile(regex).matcher(text);
         Matcher ends = LINE_END.matcher(text);
         List<At> records = new ArrayList<>();

@@ -11,7 +11,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot of a reader's files, cut and packed into partitions by size alone. For writers of formats. */
@@ -135,8 +134,8 @@ public final class FileSet implements Serializable {
     static HoldallException cannotRead(String file, IOException cause) {
         String reason;
         if (cause instanceof NoSuchFileException gone) {
-            reason = Objects.requireNonNullElse(
-                    gone.getReason(), "it has been moved or deleted, or is a link to nothing");
+            String detail = gone.getReason() == null ? ", or is a link to nothing" : ". " + gone.getReason();
+            reason = "it has been moved or deleted" + detail;
         } else if (cause instanceof EOFException) {
             reason = "it is cut short";
         } else {

@@ -32,6 +32,8 @@
     <jackson.version>3.1.8</jackson.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <spark.version>4.3.0</spark.version>
+    <!-- 4.1.0 loses a field that has a bare CR inside quotes. -->
+    <fastcsv.version>4.4.0</fastcsv.version>
     <jmh.version>1.37</jmh.version>
 
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>

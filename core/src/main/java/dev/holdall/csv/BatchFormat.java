@@ -13,6 +13,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -68,7 +69,7 @@ final class BatchFormat extends RowFormat<Batch> {
         int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, file.head)))
                 .toArray();
         return strings -> {
-            Rows rows = new Rows(file.head, slice, read);
+            Rows rows = file.rows(slice, read);
             ColumnCell[] cells = new ColumnCell[fields.length];
             Arrays.setAll(cells, i -> {
                 Notation inferred = wanted.get(i).notation;
@@ -78,6 +79,8 @@ final class BatchFormat extends RowFormat<Batch> {
                                 new Cell(rows, fields[i], files.settings), new TextValues(inferred), strings.get());
                 return new ColumnCell(typed, i, wanted.get(i).type);
             });
+            // A row that a declared column makes bad had no part in the inference, so those columns come first.
+            Arrays.sort(cells, Comparator.comparing(cell -> wanted.get(cell.column).notation != null));
             Packer packer = new Packer(
                     slice.name(), rows, cells, new DeclaredCheck(columns, checked, file, slice, rows, strings));
             return (block, task, done) -> {

@@ -117,7 +117,7 @@ final class Cell {
         if (!find()) {
             return null;
         }
-        return quoted && row.hasEscapes ? found() : strings.get(bytes, from, to);
+        return from == to ? "" : quoted && row.hasEscapes ? found() : strings.get(bytes, from, to);
     }
 
     /** What has been found, as text. */

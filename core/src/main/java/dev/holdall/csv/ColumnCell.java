@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one field of each row into a column of a batch. */
 final class ColumnCell {
+    final int column;
+
     private final TypedCell typed;
     private final Cell cell;
-    private final int column;
     private final ColumnType.Kind kind;
 
     /** For the types without a path of their own. */

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * any row that says otherwise.
  */
 final class CsvFile {
+    /** A row that begins further from the end is not the last, or is no spreadsheet's. */
+    private static final int LONGEST_ENDING = 1 << 20;
+
     final Head head;
 
     private final UUID reader;
@@ -36,6 +39,8 @@ final class CsvFile {
     private final Map<Integer, Integer> upToOrder = new HashMap<>();
     private @Nullable Integer allColumns;
 
+    private @Nullable Long total;
+
     CsvFile(UUID reader, Head head, Settings settings) {
         this.reader = reader;
         this.head = head;
@@ -44,6 +49,24 @@ final class CsvFile {
 
     Cursor<Block> blocks(Slice slice) {
         return Cuts.blocks(reader, slice, head);
+    }
+
+    /** All of the file, for a look that is not the job's progress. */
+    Cursor<Block> peekBlocks(Slice slice) {
+        return slice.peekBlocks(head.firstRow(), slice.fileEnd(), head.dialect());
+    }
+
+    Rows rows(Slice slice, int[] fields) {
+        return new Rows(head, slice, fields, settings.keepsTotals ? null : offset -> isTotal(offset, slice));
+    }
+
+    private synchronized boolean isTotal(long offset, Slice slice) {
+        if (!slice.isWhole() && slice.fileEnd() - offset > LONGEST_ENDING) {
+            return false;
+        } else if (total == null) {
+            total = Totals.find(this, slice);
+        }
+        return total == offset;
     }
 
     /** A cell that settles what the settings leave open by this file, which it reads through {@code slice}. */
@@ -98,14 +121,14 @@ final class CsvFile {
 
     /** Reads from the file's first row until the first field has shown enough. */
     private int[] survey(Slice slice, int[] fields, IntPredicate enough) {
-        Rows rows = new Rows(head, slice, fields);
+        Rows rows = new Rows(head, slice, fields, null);
         Cell[] cells = new Cell[fields.length];
         for (int i = 0; i < cells.length; i++) {
             cells[i] = new Cell(rows, fields[i], settings);
         }
         TypeSurvey survey = new TypeSurvey(settings.notation, head.dialect().presumesPoint());
         int[] seen = new int[fields.length];
-        try (Cursor<Block> blocks = slice.peekBlocks(head.firstRow(), slice.fileEnd(), head.dialect())) {
+        try (Cursor<Block> blocks = peekBlocks(slice)) {
             while (blocks.advance()) {
                 rows.open(blocks.current(), null);
                 while (rows.next()) {

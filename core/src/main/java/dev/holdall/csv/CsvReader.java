@@ -64,6 +64,11 @@ public final class CsvReader extends FileInput<CsvReader> {
         return set(copy -> copy.keepsSpaces = true);
     }
 
+    /** Reads a last row that is called Total and adds up the rows above it. By default it is a bad record. */
+    public CsvReader keepTotals() {
+        return set(copy -> copy.keepsTotals = true);
+    }
+
     /**
      * Whether the files have a header. By default they do, and one that looks like values is an error. Without one,
      * the columns are column1, column2 and so on, and a record takes the fields in the order of its components.

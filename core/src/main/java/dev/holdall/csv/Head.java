@@ -28,8 +28,6 @@ record Head(
         BitSet unnamed,
         int paddedWidth,
         long firstRow) {
-    private static final int MOST_TITLES_SHOWN = 5;
-
     int width() {
         return names.size();
     }
@@ -67,10 +65,7 @@ record Head(
     List<String> details(boolean hasHeader) {
         List<String> lines = new ArrayList<>();
         lines.add(dialect + (width() == 0 ? ", no rows" : hasHeader ? ", header on line " + line : ", no header"));
-        titles.stream().limit(MOST_TITLES_SHOWN).forEach(title -> lines.add("passes over " + title));
-        if (titles.size() > MOST_TITLES_SHOWN) {
-            lines.add("passes over " + (titles.size() - MOST_TITLES_SHOWN) + " more title rows");
-        }
+        titles.forEach(title -> lines.add("passes over " + title));
         return lines;
     }
 }

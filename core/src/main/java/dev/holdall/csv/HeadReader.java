@@ -31,6 +31,7 @@ final class HeadReader {
     private static final int LONG_LOOK = 1 << 20;
     private static final int FEWEST_ROWS = 20;
     private static final int MOST_ROWS = 200;
+    private static final int MOST_TITLES_SHOWN = 5;
 
     /** The line by which a file tells a spreadsheet its separator. */
     private static final Pattern HINT = Pattern.compile("\"?(?i:sep)=([\\t -!#-~])\"?[,;\\t| ]*(\\r\\n?|\\n|\\z)");
@@ -70,7 +71,7 @@ final class HeadReader {
                             layout.rows.stream().filter(row -> !row.isComment()).count())
                     .max()
                     .orElse(0);
-            if (!layouts.isEmpty() && (complete || rows >= FEWEST_ROWS || size >= LONG_LOOK)) {
+            if (!layouts.isEmpty() && (complete || rows >= (size < LONG_LOOK ? FEWEST_ROWS : 1))) {
                 return head(choose(layouts));
             } else if (complete) {
                 return new Head(settings.dialect(','), List.of(), 0, List.of(), new BitSet(), 0, length);
@@ -185,10 +186,13 @@ final class HeadReader {
             int lines = Bytes.countLines(bytes, 0, start);
             titles.add(lines > 1 ? "lines 1 to " + lines : "line 1");
         }
-        layout.titles().forEach(title -> {
+        layout.titles().stream().limit(MOST_TITLES_SHOWN).forEach(title -> {
             Position at = position(title.start, title.text());
             titles.add("line " + at.line() + ": " + at.excerpt());
         });
+        if (layout.titles().size() > MOST_TITLES_SHOWN) {
+            titles.add((layout.titles().size() - MOST_TITLES_SHOWN) + " more title rows");
+        }
         return new Head(
                 layout.dialect,
                 List.copyOf(titles),

@@ -23,6 +23,7 @@ final class HeadRow {
     private final int[] bounds;
     private final Dialect dialect;
     private @Nullable List<String> cells;
+    private int span = -1;
 
     HeadRow(RowScanner row, boolean followsBlank) {
         this.start = row.start;
@@ -93,9 +94,11 @@ final class HeadRow {
 
     /** The number of cells up to the last that is not empty. */
     int span() {
-        int span = cells().size();
-        while (span > 0 && cell(span - 1).isEmpty()) {
-            span--;
+        if (span < 0) {
+            span = bounds.length - 1;
+            while (span > 0 && decode(span - 1).isEmpty()) {
+                span--;
+            }
         }
         return span;
     }

@@ -22,6 +22,9 @@ final class Layout {
     /** The commonest number of fields other than one, if there is any. */
     private final int usualWidth;
 
+    /** Whether the last field is empty in all rows of that width. */
+    private final boolean endsInSeparator;
+
     private final int header;
     private boolean doubtful;
 
@@ -33,6 +36,7 @@ final class Layout {
         this.dialect = dialect;
         this.rows = rows;
         this.usualWidth = usualWidth(rows);
+        this.endsInSeparator = rows.stream().allMatch(row -> row.width != usualWidth || row.span() < usualWidth);
         this.header = mayHaveTitles ? findHeader(expected) : 0;
     }
 
@@ -103,10 +107,9 @@ final class Layout {
     }
 
     private int findHeader(List<String> expected) {
-        for (int i = 0; i < rows.size() && !expected.isEmpty() && !startsWithQuantity(rows.get(i)); i++) {
-            if (hasAll(rows.get(i), expected) && (fits(rows.get(i)) || (i == 0 && !hasLater(expected)))) {
-                return i;
-            }
+        int known = expected.isEmpty() ? -1 : rowWithAll(expected);
+        if (known >= 0) {
+            return known;
         }
         int first = 0;
         while (first + 1 < rows.size() && rows.get(first).isComment() && isRemark(first)) {
@@ -120,8 +123,17 @@ final class Layout {
         return candidate > first && isPlainlyHeader(first, candidate) ? candidate : first;
     }
 
-    private boolean hasLater(List<String> expected) {
-        return rows.stream().skip(1).anyMatch(row -> fits(row) && hasAll(row, expected));
+    /** The first row with these names that has nothing but titles above it, or else -1. */
+    private int rowWithAll(List<String> expected) {
+        boolean belowTitles = true;
+        for (int i = 0; i < rows.size() && !startsWithQuantity(rows.get(i)); i++) {
+            HeadRow row = rows.get(i);
+            if ((belowTitles || row.followsBlank) && fits(row) && hasAll(row, expected)) {
+                return i;
+            }
+            belowTitles = belowTitles && i + 1 < rows.size() && (row.isComment() || mayBeTitle(i));
+        }
+        return hasAll(rows.get(0), expected) ? 0 : -1;
     }
 
     private static boolean hasAll(HeadRow row, List<String> expected) {
@@ -152,6 +164,9 @@ final class Layout {
         }
         // A spreadsheet pads its titles to the table's width. A header may lack a name too, mostly the first.
         int filled = row.filled();
+        if (filled == row.width) {
+            return false;
+        }
         boolean hasGaps = filled < row.span()
                 || rows.stream()
                         .anyMatch(
@@ -182,8 +197,13 @@ final class Layout {
             return false;
         }
         List<HeadRow> titles = rows.subList(first, index);
-        if (isProved(index) || rows.subList(first + 1, index + 1).stream().anyMatch(later -> later.followsBlank)) {
+        if (rows.subList(first + 1, index + 1).stream().anyMatch(later -> later.followsBlank)) {
             return true;
+        } else if (isProved(index)) {
+            // More names than the rows have fields are a header over short rows, unless they are a sentence.
+            return titles.stream()
+                    .allMatch(title ->
+                            title.filled() <= usualWidth || title.text().contains(", "));
         } else if (titles.stream().anyMatch(title -> title.filled() > 1)) {
             return false;
         } else if (titles.get(0).width > 1) {
@@ -262,8 +282,6 @@ final class Layout {
         return row.fault == null
                 && (row.width == usualWidth
                         || (row.width > usualWidth && row.span() == usualWidth)
-                        || (row.width == usualWidth - 1
-                                && rows.stream()
-                                        .allMatch(other -> other.width != usualWidth || other.span() < usualWidth)));
+                        || (row.width == usualWidth - 1 && endsInSeparator));
     }
 }

@@ -36,7 +36,7 @@ final class RecordFormat<R> extends RowFormat<R> {
         RecordMaker maker = RecordMaker.of(type);
         int[] fields = fields(maker, file.head, slice);
         return strings -> {
-            Rows rows = new Rows(file.head, slice, fields);
+            Rows rows = file.rows(slice, fields);
             TypedCell[] cells = new TypedCell[fields.length];
             Arrays.setAll(cells, i -> file.cell(rows, fields[i], slice, strings.get()));
             return (block, task, done) -> {

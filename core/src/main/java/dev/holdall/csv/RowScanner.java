@@ -135,10 +135,12 @@ final class RowScanner {
             int after = count + Long.bitCount(separators);
             for (; wanted[wantedSoFar] < after; wantedSoFar++) {
                 int separator = wanted[wantedSoFar];
-                for (; count < separator; count++) {
-                    separators &= separators - 1;
+                if (separator > count) {
+                    separators = withoutLowest(separators, separator - count);
                 }
                 found[separator + 1] = masks.base + Long.numberOfTrailingZeros(separators);
+                separators &= separators - 1;
+                count = separator + 1;
             }
             count = after;
             if (masks.ends != 0) {
@@ -161,6 +163,14 @@ final class RowScanner {
             }
             masks.advance(bytes);
         }
+    }
+
+    private static long withoutLowest(long bits, int count) {
+        long rest = bits;
+        for (int left = count; left > 0; left--) {
+            rest &= rest - 1;
+        }
+        return rest;
     }
 
     private void scanByBytes() {

@@ -60,6 +60,7 @@ final class RowWriter {
         if (empty && !style.forSpreadsheet) {
             out.write(Cell.NULL.getBytes(UTF_8));
         }
+        boolean first = true;
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value == null) {
@@ -67,7 +68,9 @@ final class RowWriter {
                 continue;
             }
             String text = value instanceof String string ? string : CellText.of(names.get(i), value);
-            field(i, style.forSpreadsheet && !(value instanceof Number) ? harmless(text) : text, false);
+            boolean label = first && Totals.isLabel(text);
+            field(i, style.forSpreadsheet && !(value instanceof Number) ? harmless(text) : text, label);
+            first = false;
         }
         endLine();
     }

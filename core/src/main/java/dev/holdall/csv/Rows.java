@@ -9,6 +9,7 @@ import dev.holdall.io.Bytes;
 import dev.holdall.io.Slice;
 import dev.holdall.table.TextValues;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +22,20 @@ final class Rows {
 
     private final int width;
     private final int longest;
+    private final @Nullable LongPredicate isTotal;
+
+    /** A row that ends from here on is the last of its slice. */
+    private int lastText;
+
     private @Nullable Block block;
     private @Nullable Task task;
 
-    /** @param fields those that cells will read; a negative one is passed over */
-    Rows(Head head, Slice slice, int[] fields) {
+    /**
+     * @param fields those that cells will read; a negative one is passed over
+     * @param isTotal whether the row at an offset is the file's total, or null if that is to be read as any other
+     */
+    Rows(Head head, Slice slice, int[] fields, @Nullable LongPredicate isTotal) {
+        this.isTotal = isTotal;
         this.head = head;
         this.width = head.width();
         this.longest = slice.options().maxRecordBytes();
@@ -36,13 +46,22 @@ final class Rows {
     void open(Block next, @Nullable Task reporting) {
         block = next;
         task = reporting;
-        scanner.open(next.bytes(), 0, next.length());
+        byte[] bytes = next.bytes();
+        scanner.open(bytes, 0, next.length());
+        lastText = isTotal != null && next.isLast() ? next.length() : Integer.MAX_VALUE;
+        while (lastText > 0 && lastText <= next.length() && isFiller(bytes[lastText - 1])) {
+            lastText--;
+        }
+    }
+
+    private boolean isFiller(byte character) {
+        return character == head.dialect().separator() || (character >= 0 && character <= ' ');
     }
 
     boolean next() {
         RowScanner row = scanner;
         while (row.next()) {
-            boolean plain = row.fields == width && row.isAscii && row.end - row.start <= longest;
+            boolean plain = row.fields == width && row.isAscii && row.end - row.start <= longest && row.end < lastText;
             if ((plain || passesChecks()) && !row.isBlank()) {
                 return true;
             }
@@ -66,6 +85,8 @@ final class Rows {
                 throw new IllegalArgumentException(fault.reason);
             } else if (row.fields != width && !isPadded() && !row.isBlank()) {
                 throw new IllegalArgumentException(misfit());
+            } else if (row.end >= lastText && isTotal != null && Totals.hasLabel(row) && isTotal.test(offset())) {
+                throw new IllegalArgumentException(Totals.REASON);
             }
             return true;
         } catch (IllegalArgumentException e) {
@@ -90,7 +111,7 @@ final class Rows {
         int fields = scanner.fields;
         String reason = "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but line " + head.line()
                 + " has " + width;
-        return block().offset() + scanner.start > head.firstRow()
+        return offset() > head.firstRow()
                 ? reason
                 : reason + ". If that is a title, use skipLines(...); if the separator is not '"
                         + head.dialect().separator() + "', use separator(...)";
@@ -105,6 +126,11 @@ final class Rows {
         } else if (cause instanceof HoldallException failure) {
             throw failure;
         }
+    }
+
+    /** Where the current row begins in its file. */
+    long offset() {
+        return block().offset() + scanner.start;
     }
 
     Place place() {

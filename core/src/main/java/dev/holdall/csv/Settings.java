@@ -16,6 +16,7 @@ final class Settings implements Serializable {
 
     char quote = '"';
     boolean keepsSpaces;
+    boolean keepsTotals;
 
     @Nullable
     Boolean header;
@@ -43,6 +44,7 @@ final class Settings implements Serializable {
         copy.separator = separator;
         copy.quote = quote;
         copy.keepsSpaces = keepsSpaces;
+        copy.keepsTotals = keepsTotals;
         copy.header = header;
         copy.skippedLines = skippedLines;
         copy.names = names;

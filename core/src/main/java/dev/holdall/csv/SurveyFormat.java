@@ -55,7 +55,7 @@ final class SurveyFormat extends RowFormat<int[]> {
         int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, file.head)))
                 .toArray();
         return strings -> {
-            Rows rows = new Rows(file.head, slice, read);
+            Rows rows = file.rows(slice, read);
             Surveyor surveyor =
                     new Surveyor(rows, fields, new DeclaredCheck(columns, checked, file, slice, rows, strings));
             return (block, task, done) -> new BlockCursor<int[]>(done) {

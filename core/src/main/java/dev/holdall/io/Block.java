@@ -30,6 +30,7 @@ public final class Block {
     private final boolean afterReturn;
 
     private byte @Nullable [] bytes;
+    private boolean last;
 
     // The lines of the file before an index of the block. Errors come in order, so each counts on from the last.
     private long lines;
@@ -56,6 +57,15 @@ public final class Block {
     /** Where the block begins in the file's text. */
     public long offset() {
         return offset;
+    }
+
+    /** Whether the range that is being read is known to end with this block. */
+    public boolean isLast() {
+        return last;
+    }
+
+    void markLast(boolean ended) {
+        last = ended;
     }
 
     /** The place of the record that begins at {@code start}. It outlasts the block. */

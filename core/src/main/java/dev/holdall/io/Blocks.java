@@ -72,6 +72,7 @@ final class Blocks extends Cursor<Block> {
         }
         carried = Arrays.copyOfRange(bytes, length, filled);
         Block block = block(bytes, length);
+        block.markLast(ended || offset + length == end);
         offset += length;
         lines = slice.isCostly() ? lines + block.countLines(0, length) : Block.UNCOUNTED;
         afterReturn = length > 0 && bytes[length - 1] == '\r';

@@ -1,6 +1,7 @@
 package dev.holdall.table;
 
 import java.lang.reflect.Type;
+import java.math.BigDecimal;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -25,7 +26,9 @@ public final class CellText {
 
     /** Throws {@link IllegalArgumentException}, which names the column, if the value has no faithful text. */
     public static String of(String column, Object value) {
-        if (value instanceof Number
+        if (value instanceof BigDecimal number && number.scale() < 0) {
+            return number.toString(); // 1E+3 is not equal to 1000
+        } else if (value instanceof Number
                 || value instanceof Boolean
                 || value instanceof Temporal
                 || Values.isText(value.getClass())) {
@@ -73,9 +76,12 @@ public final class CellText {
             return array(type.element(), depth + 1);
         }
         String text = take("\"") ? string() : word();
-        return type.kind() == ColumnType.Kind.BYTES
-                ? Base64.getDecoder().decode(text)
-                : Values.to(text, type.valueClass());
+        if (type.kind() == ColumnType.Kind.BYTES) {
+            return Base64.getDecoder().decode(text);
+        }
+        // A decimal, by way of which other numbers are parsed, has no negative zero.
+        boolean real = type.kind() == ColumnType.Kind.DOUBLE || type.kind() == ColumnType.Kind.FLOAT;
+        return Values.to(real && text.equals("-0.0") ? Double.valueOf(text) : text, type.valueClass());
     }
 
     private String word() {

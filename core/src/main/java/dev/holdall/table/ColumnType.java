@@ -1,10 +1,12 @@
 package dev.holdall.table;
 
+import dev.holdall.engine.HoldallException;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -58,11 +60,19 @@ public final class ColumnType implements Serializable {
     private final int scale;
     private final @Nullable ColumnType element;
 
+    /** Why text that looks like numbers or times is not to be read as such, if that is so. No part of the type's identity. */
+    private final @Nullable String doubt;
+
     private ColumnType(Kind kind) {
         this(kind, 0, 0, null);
     }
 
     private ColumnType(Kind kind, int precision, int scale, @Nullable ColumnType element) {
+        this(kind, precision, scale, element, null);
+    }
+
+    private ColumnType(Kind kind, int precision, int scale, @Nullable ColumnType element, @Nullable String doubt) {
+        this.doubt = doubt;
         this.kind = kind;
         this.precision = precision;
         this.scale = scale;
@@ -81,6 +91,19 @@ public final class ColumnType implements Serializable {
     /** Lists, whose elements may be null. */
     public static ColumnType listOf(ColumnType element) {
         return new ColumnType(Kind.LIST, 0, 0, Objects.requireNonNull(element));
+    }
+
+    /** Text that a reader has kept because its values have two readings. */
+    static ColumnType doubtful(String doubt) {
+        return new ColumnType(Kind.STRING, 0, 0, null, doubt);
+    }
+
+    /** Throws if a column's text has two readings and a number or a time is asked for, which would be to pick one. */
+    void requireOneReading(String column, Class<?> wanted) {
+        Class<?> boxed = doubt == null ? String.class : Values.boxed(wanted);
+        if (Number.class.isAssignableFrom(boxed) || Temporal.class.isAssignableFrom(boxed)) {
+            throw new HoldallException("The column " + Names.quote(column) + " is text, since " + doubt);
+        }
     }
 
     public Kind kind() {
@@ -113,7 +136,7 @@ public final class ColumnType implements Serializable {
     /** The narrowest type that holds all values of this type and of the other, or null if only text would. */
     public @Nullable ColumnType widen(ColumnType other) {
         if (equals(other)) {
-            return this;
+            return other.doubt == null ? this : other;
         } else if (kind.compareTo(other.kind) > 0) {
             return other.widen(this);
         } else if (isNumber() && other.isNumber()) {
@@ -170,6 +193,6 @@ public final class ColumnType implements Serializable {
 
     private Object readResolve() {
         int constant = CONSTANTS.indexOf(this);
-        return constant < 0 ? this : CONSTANTS.get(constant);
+        return constant < 0 || doubt != null ? this : CONSTANTS.get(constant);
     }
 }

@@ -58,7 +58,7 @@ final class Concatenated implements TableSource {
 
     private static Schema union(List<Schema> schemas) {
         Map<String, ColumnType> types = new LinkedHashMap<>();
-        for (Schema schema : schemas.stream().distinct().toList()) {
+        for (Schema schema : schemas) {
             for (String name : schema.names()) {
                 ColumnType type = schema.type(name);
                 ColumnType before = types.getOrDefault(name, type);

@@ -3,6 +3,7 @@ package dev.holdall.table;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import dev.holdall.io.Bytes;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -54,6 +55,30 @@ final class NumberText {
     boolean scan(byte[] bytes, int from, int to) {
         negative = from < to && bytes[from] == '-';
         int first = negative ? from + 1 : from;
+        boolean fitsWord = to > first && to - first <= Long.BYTES && first <= bytes.length - Long.BYTES;
+        return fitsWord ? scanWord(bytes, from, first, to) : scanPlain(bytes, from, first, to);
+    }
+
+    /** Up to eight digits and a point, without a loop whose end the processor would have to guess. */
+    private boolean scanWord(byte[] bytes, int from, int first, int to) {
+        long values = (Bytes.word(bytes, first) ^ 0x3030303030303030L) << (Long.SIZE - Byte.SIZE * (to - first));
+        long others = (values | (values + 0x7676767676767676L)) & 0x8080808080808080L;
+        int point = -1;
+        if (others != 0) {
+            point = to - Long.BYTES + (Long.numberOfTrailingZeros(others) >>> 3);
+            if ((others & (others - 1)) != 0 || bytes[point] != '.' || to - first == 1) {
+                return scanAny(bytes, from, to);
+            }
+            long beforePoint = (others >>> 7) - 1;
+            values = (values & -(others << 1)) | ((values & beforePoint) << Byte.SIZE);
+        }
+        // Neighbours are joined into pairs, fours and eight.
+        values = ((values * (1 + (10 << 8))) >>> 8) & 0x00FF00FF00FF00FFL;
+        values = ((values * (1 + (100 << 16))) >>> 16) & 0x0000FFFF0000FFFFL;
+        return setPlain((values * (1 + (10_000L << 32))) >>> 32, bytes, first, point, to);
+    }
+
+    private boolean scanPlain(byte[] bytes, int from, int first, int to) {
         int point = -1;
         long value = 0;
         for (int at = first; at < to; at++) {
@@ -66,17 +91,21 @@ final class NumberText {
                 return scanAny(bytes, from, to);
             }
         }
-        whole = point < 0;
-        int count = to - first - (whole ? 0 : 1);
+        int count = to - first - (point < 0 ? 0 : 1);
         if (count == 0 || count > LONG_DIGITS) {
             return count > 0 && scanAny(bytes, from, to);
         }
+        return setPlain(value, bytes, first, point, to);
+    }
+
+    private boolean setPlain(long value, byte[] bytes, int first, int point, int to) {
+        whole = point < 0;
         int before = (whole ? to : point) - first;
         boolean zero = bytes[first] == '0';
         digits = value;
         big = false;
         exponent = false;
-        scale = count - before;
+        scale = whole ? 0 : to - point - 1;
         code = zero && before > 1;
         marks = whole ? Marks.NONE : isLone(before, scale, zero) ? Marks.LONE_POINT : Marks.DECIMAL_POINT;
         return true;
@@ -95,14 +124,22 @@ final class NumberText {
         boolean typographicMinus = startsWith(bytes, at, to, 0xE2, 0x88, 0x92);
         negative |= typographicMinus;
         at += typographicMinus ? 3 : negative || plus ? 1 : 0;
+        // Accounts write (19.99) and 19.99-. Without a point or a comma that may as well be a footnote or a range.
+        boolean bracketed = bytes[from] == '(' && bytes[to - 1] == ')';
+        boolean accounting = bracketed || (at == from && bytes[to - 1] == '-');
+        at += bracketed ? 1 : 0;
+        int last = accounting ? to - 1 : to;
         int end = at;
-        while (end < to && (bytes[end] | 0x20) != 'e') {
+        while (end < last && (bytes[end] | 0x20) != 'e') {
             end++;
         }
-        exponent = end < to;
-        if (!scanDigits(bytes, at, end) || (exponent && !scanExponent(bytes, end + 1, to))) {
+        exponent = end < last;
+        if (!scanDigits(bytes, at, end)
+                || (exponent && !scanExponent(bytes, end + 1, last))
+                || (accounting && marks == Marks.NONE)) {
             return false;
         }
+        negative |= accounting;
         code |= plus && whole && many.length() >= 8;
         int zeros = 0;
         while (zeros < many.length() - 1 && many.charAt(zeros) == '0') {
@@ -258,6 +295,11 @@ final class NumberText {
         return !big
                 || (many.length() == LONG_DIGITS + 1
                         && toDecimal().unscaledValue().bitLength() < Long.SIZE);
+    }
+
+    /** Of a whole number that fits an int. */
+    boolean isBelowThousand() {
+        return digits < 1000;
     }
 
     boolean isZero() {

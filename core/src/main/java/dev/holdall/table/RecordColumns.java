@@ -148,6 +148,12 @@ final class RecordColumns<R> implements Serializable {
     /** Throws if a component has no column, or more than one. */
     RowCursor.Reader<R> reader(Schema schema) {
         int[] columns = RecordType.require(type, names, schema.names());
+        for (int i = 0; i < columns.length; i++) {
+            schema.types()
+                    .get(columns[i])
+                    .requireOneReading(
+                            schema.names().get(columns[i]), types.get(i).raw());
+        }
         return (batch, row) -> type.cast(create(root, columns, batch, row));
     }
 

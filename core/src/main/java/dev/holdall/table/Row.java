@@ -62,8 +62,12 @@ public final class Row implements Serializable {
     /** The value converted as {@link Table#as} would. Null stays null, and is refused by a primitive class. */
     @SuppressWarnings("unchecked") // Class.cast would refuse the box of a primitive
     public <T> @Nullable T get(String column, Class<T> type) {
+        Object value = get(column);
+        if (value instanceof String && type != String.class) {
+            schema().type(column).requireOneReading(column, type);
+        }
         try {
-            return (T) Values.to(get(column), type);
+            return (T) Values.to(value, type);
         } catch (IllegalArgumentException e) {
             throw new HoldallException("Column " + Names.quote(column) + ": " + e.getMessage(), e.getCause());
         }

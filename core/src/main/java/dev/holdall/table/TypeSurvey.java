@@ -2,7 +2,6 @@ package dev.holdall.table;
 
 import dev.holdall.table.Notation.DateOrder;
 import dev.holdall.table.Notation.DecimalMark;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +34,8 @@ public final class TypeSurvey {
     private static final int DAY_FIRST = 1 << 16;
     private static final int MONTH_FIRST = 1 << 17;
     private static final int EITHER_ORDER = 1 << 18;
+    private static final int UNGROUPED_THOUSANDS = 1 << 19;
+    private static final int UNLIKELY_FRACTION = 1 << 20;
 
     private static final int LONE = LONE_POINT | LONE_COMMA;
     private static final int NUMBERS = INT | LONG | FRACTION | BEYOND_LONG | LONE;
@@ -43,11 +44,13 @@ public final class TypeSurvey {
     private final NumberText number = new NumberText();
     private final TimeText time;
     private final int lonePoint;
+    private final int loneComma;
 
     /** @param presumesPoint whether 1.234 is a fraction without further proof */
     public TypeSurvey(Notation given, boolean presumesPoint) {
         this.time = new TimeText(given.dateFormat());
         this.lonePoint = presumesPoint && given.decimalMark() == null ? LONE_POINT | DECIMAL_POINT : LONE_POINT;
+        this.loneComma = presumesPoint ? LONE_COMMA | UNLIKELY_FRACTION : LONE_COMMA;
     }
 
     /** What one value shows. It is UTF-8 without padding, and not empty. */
@@ -66,14 +69,14 @@ public final class TypeSurvey {
 
     private int ofNumber() {
         if (number.whole && number.marks == NumberText.Marks.NONE && number.fitsInt()) {
-            return INT;
+            return number.isBelowThousand() ? INT : INT | UNGROUPED_THOUSANDS;
         }
         return switch (number.marks) {
             case NONE -> ofSize();
             case DECIMAL_POINT -> ofSize() | DECIMAL_POINT;
             case DECIMAL_COMMA -> ofSize() | DECIMAL_COMMA;
             case LONE_POINT -> lonePoint;
-            case LONE_COMMA -> LONE_COMMA;
+            case LONE_COMMA -> loneComma;
         };
     }
 
@@ -131,7 +134,16 @@ public final class TypeSurvey {
 
     /** What the columns of numbers and times prove together, for {@link #notation}. */
     public static int together(int[] columns) {
-        return Arrays.stream(columns).filter(seen -> (seen & TEXT) == 0).reduce(0, (a, b) -> a | b);
+        int all = 0;
+        boolean counts = false;
+        for (int seen : columns) {
+            if ((seen & TEXT) == 0) {
+                all |= seen;
+                // As in 69, 524, "1,644" where the point is presumed: just the numbers from 1,000 on have a comma.
+                counts |= (seen & (UNLIKELY_FRACTION | INT | UNGROUPED_THOUSANDS)) == (UNLIKELY_FRACTION | INT);
+            }
+        }
+        return counts && (all & DECIMAL_COMMA) == 0 ? all | DECIMAL_POINT : all;
     }
 
     /** The type of a column that is read in this {@link #notation}. */
@@ -144,7 +156,11 @@ public final class TypeSurvey {
         }
         DateOrder order = notation.dateOrder();
         int unreadable = order == null ? EITHER_ORDER : order == DateOrder.DAY_FIRST ? MONTH_FIRST : DAY_FIRST;
-        return switch ((seen & unreadable) == 0 ? kinds : TEXT) {
+        if ((seen & unreadable) != 0 && (kinds & ~TIMES) == 0) {
+            return ColumnType.doubtful("its dates do not settle whether the day or the month comes first. Tell the "
+                    + "reader with dateFormat(\"d/M/yyyy\") or dateFormat(\"M/d/yyyy\")");
+        }
+        return switch (kinds) {
             case DATE -> ColumnType.DATE;
             case TIMESTAMP, DATE | TIMESTAMP -> ColumnType.TIMESTAMP;
             case INSTANT -> ColumnType.INSTANT;
@@ -156,7 +172,8 @@ public final class TypeSurvey {
         int unreadable = mark == null ? LONE : mark == DecimalMark.POINT ? DECIMAL_COMMA : DECIMAL_POINT;
         int fractions = FRACTION | NOT_FINITE | (mark == DecimalMark.POINT ? LONE_POINT : LONE_COMMA);
         if ((seen & unreadable) != 0) {
-            return ColumnType.STRING;
+            return ColumnType.doubtful("its numbers do not settle whether the point or the comma is the decimal mark. "
+                    + "Tell the reader with decimalMark('.') or decimalMark(',')");
         } else if ((seen & (fractions | BEYOND_LONG)) == 0) {
             return (seen & LONG) == 0 ? ColumnType.INT : ColumnType.LONG;
         } else if ((seen & BEYOND_DOUBLE) == 0) {

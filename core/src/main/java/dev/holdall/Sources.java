@@ -20,10 +20,11 @@ final class Sources {
     static <T extends @Nullable Object> Plan<T> list(String name, Collection<? extends T> elements, int partitions) {
         Portable<List<T>> copy = new Portable<>(new ArrayList<T>(elements));
         int size = copy.get().size();
-        return new Plan.Read<T>(name, new Computed<T>(partitions, List.of(size + (size == 1 ? " element" : " elements")), task -> {
-            int from = (int) cut(size, task.partition(), partitions);
-            return Cursor.<T>over(copy.get().subList(from, (int) cut(size, task.partition() + 1, partitions)));
-        }));
+        return new Plan.Read<T>(
+                name, new Computed<T>(partitions, List.of(size + (size == 1 ? " element" : " elements")), task -> {
+                    int from = (int) cut(size, task.partition(), partitions);
+                    return Cursor.<T>over(copy.get().subList(from, (int) cut(size, task.partition() + 1, partitions)));
+                }));
     }
 
     static Plan<Long> range(long from, long to, int partitions) {

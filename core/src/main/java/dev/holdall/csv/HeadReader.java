@@ -76,6 +76,9 @@ final class HeadReader {
             } else if (complete) {
                 return new Head(settings.dialect(','), List.of(), 0, List.of(), new BitSet(), 0, length);
             } else if (size == longest) {
+                while (start < length && Dialect.isLineEnd(bytes[start])) {
+                    start++;
+                }
                 throw tooLong(start);
             }
         }
@@ -83,8 +86,7 @@ final class HeadReader {
 
     /** One for each separator that could be the file's. The first is the one to take for a single column. */
     private List<Layout> layouts() {
-        String text = new String(bytes, 0, length, ISO_8859_1);
-        Matcher hint = HINT.matcher(text);
+        Matcher hint = HINT.matcher(new String(bytes, 0, Math.min(length, FIRST_LOOK), ISO_8859_1));
         Character given = settings.separator;
         start = 0;
         if (hint.lookingAt()) {
@@ -96,12 +98,20 @@ final class HeadReader {
         List<Layout> layouts = new ArrayList<>();
         for (char separator : (usual + (given == null ? SEPARATORS.replace("" + usual, "") : "")).toCharArray()) {
             Dialect dialect = settings.dialect(separator);
-            List<HeadRow> rows = separator == usual || text.indexOf(separator) >= 0 ? rows(dialect) : List.of();
+            List<HeadRow> rows = separator == usual || holds(separator) ? rows(dialect) : List.of();
             if (!rows.isEmpty()) {
                 layouts.add(new Layout(dialect, rows, settings.hasHeader() && settings.skippedLines == null, expected));
             }
         }
         return layouts;
+    }
+
+    private boolean holds(char character) {
+        int at = start;
+        while (at < length && bytes[at] != character) {
+            at++;
+        }
+        return at < length;
     }
 
     private int afterLines(int lines) {

@@ -2,12 +2,13 @@ package dev.holdall.csv;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.holdall.engine.RecordClass;
 import dev.holdall.table.CellText;
 import dev.holdall.table.RecordType;
 import dev.holdall.table.TextValues;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.reflect.Constructor;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,16 @@ final class RecordMaker {
             try {
                 return new RecordMaker(Shape.of(type));
             } catch (ReflectiveOperationException e) {
-                throw new IllegalArgumentException("The constructor of " + type.getName() + " is closed to Holdall", e);
+                throw new LinkageError(type.getName(), e);
             }
         }
     };
 
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+
+    /** The getters of {@link TypedCell} that need no conversion object, and box nothing. */
+    private static final Map<Class<?>, String> DIRECT =
+            Map.of(String.class, "text", int.class, "toInt", long.class, "toLong", double.class, "toDouble");
 
     final Shape shape;
 
@@ -60,27 +65,19 @@ final class RecordMaker {
 
     private MethodHandle record(Shape record) throws ReflectiveOperationException {
         RecordType<Object> type = record.type();
-        Class<?>[] parameters = new Class<?>[type.size()];
         MethodHandle[] arguments = new MethodHandle[type.size()];
         int column = record.first();
         for (int i = 0; i < arguments.length; i++) {
-            parameters[i] = type.componentClass(i);
             Shape nested = record.nested().get(i);
             if (nested == null) {
-                primitive[column] = parameters[i].isPrimitive();
+                primitive[column] = type.componentClass(i).isPrimitive();
                 arguments[i] = MethodHandles.filterReturnValue(cellAt(column++), getter(type, i));
             } else {
                 arguments[i] = unlessEmpty(nested, record(nested));
                 column += nested.names().size();
             }
         }
-        Constructor<?> canonical = type.type().getDeclaredConstructor(parameters);
-        canonical.trySetAccessible();
-        MethodHandle constructor = LOOKUP.unreflectConstructor(canonical).asFixedArity();
-        return MethodHandles.permuteArguments(
-                MethodHandles.filterArguments(constructor, 0, arguments),
-                methodType(type.type(), TypedCell[].class),
-                new int[arguments.length]);
+        return RecordClass.of(type.type()).maker(methodType(type.type(), TypedCell[].class), i -> arguments[i]);
     }
 
     private static MethodHandle cellAt(int column) {
@@ -89,11 +86,7 @@ final class RecordMaker {
 
     private static MethodHandle getter(RecordType<?> record, int component) throws ReflectiveOperationException {
         Class<?> type = record.componentClass(component);
-        String direct = type == String.class
-                ? "text"
-                : type == int.class
-                        ? "toInt"
-                        : type == long.class ? "toLong" : type == double.class ? "toDouble" : null;
+        String direct = DIRECT.get(type);
         if (direct != null) {
             return LOOKUP.findVirtual(TypedCell.class, direct, methodType(type));
         }

@@ -238,6 +238,16 @@ class RowsTest extends Samples {
     }
 
     @Test
+    void aRowOverTheLimitFailsWithItsLine() {
+        String tooLong = "x".repeat(3_000_000);
+        for (String text : List.of("\n" + tooLong, "id,note\n1," + tooLong + "\n2,b\n")) {
+            CsvReader reader = csv(text).skipBadRecords().maxRecordBytes(1000);
+            assertFails(() -> reader.read().count(), "line 2:", "maxRecordBytes(...)");
+            assertFails(() -> reader.blockSize(500_000).read().count(), "line 2:", "maxRecordBytes(...)");
+        }
+    }
+
+    @Test
     void moreColumnsThanTheLimitAreRefused() {
         String most = IntStream.range(0, 20_000).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
         String values = "1,".repeat(19_999) + "1\n";

@@ -39,8 +39,13 @@ public final class Flights {
     private Flights() {}
 
     public static void main(String[] args) {
-        Example.run(args, "flights FILE [OUT]", 1, 2, (arguments, engine) ->
-                run(arguments.get(0), arguments.size() > 1 ? arguments.get(1) : null, engine, System.out));
+        Example.run(
+                args,
+                "flights FILE [OUT]",
+                1,
+                2,
+                (arguments, engine) ->
+                        run(arguments.get(0), arguments.size() > 1 ? arguments.get(1) : null, engine, System.out));
     }
 
     /** Prints the schema and the answers, and writes the answers into {@code folder}, which must not exist. */

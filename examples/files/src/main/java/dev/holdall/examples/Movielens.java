@@ -58,7 +58,10 @@ public final class Movielens {
 
         Stats all = ratings.as(Rating.class).fold(Fold.stats(Rating::rating));
         section(out, "All ratings", String.format(Locale.ROOT, "%,d, with a mean of %.6f", all.count(), all.mean()));
-        section(out, "Most rated films", Table.from(mostRated(movies, ratings), Rated.class).preview(10));
+        section(
+                out,
+                "Most rated films",
+                Table.from(mostRated(movies, ratings), Rated.class).preview(10));
     }
 
     static Table movies(String folder) {
@@ -118,7 +121,10 @@ public final class Movielens {
         return byMovie.keyBy(Pair::key)
                 .join(
                         movies.as(Movie.class).keyBy(Movie::movieId),
-                        (rated, movie) -> new Rated(movie.title(), rated.value().count(), rated.value().mean()))
+                        (rated, movie) -> new Rated(
+                                movie.title(),
+                                rated.value().count(),
+                                rated.value().mean()))
                 .bottomK(10, Order.byDescending(Rated::ratings).then(Rated::title));
     }
 

@@ -58,7 +58,8 @@ class FlightsTest {
         assertThat(run(zip, out)).contains("ArrDelay", "7 flights", "Honolulu, HI");
         assertThat(out.resolve("boston-departures.csv")).hasContent("carrier,flights\nB6,2\nAA,1\n");
         assertThat(out.resolve("worst-delays.csv")).hasContent("carrier,meanArrDelay\nAA,30.0\nB6,10.0\nUA,3.0\n");
-        assertThat(out.resolve("new-york-to-san-francisco.csv")).hasContent("carrier,meanArrDelay\nUA,-20.0\nAA,30.0\n");
+        assertThat(out.resolve("new-york-to-san-francisco.csv"))
+                .hasContent("carrier,meanArrDelay\nUA,-20.0\nAA,30.0\n");
         assertThat(out.resolve("furthest-from-chicago.csv"))
                 .hasContent("city,distance\n\"Honolulu, HI\",4243.0\n\"Boston, MA\",867.0\n");
     }
@@ -86,10 +87,12 @@ class FlightsTest {
         Delay worst = Csv.read(out + "/worst-delays.csv", Delay.class).first();
         assertThat(worst.carrier()).isEqualTo("NK");
         assertThat(worst.meanArrDelay()).isCloseTo(57.3256, within(0.00005));
-        Delay best = Csv.read(out + "/new-york-to-san-francisco.csv", Delay.class).first();
+        Delay best =
+                Csv.read(out + "/new-york-to-san-francisco.csv", Delay.class).first();
         assertThat(best.carrier()).isEqualTo("UA");
         assertThat(best.meanArrDelay()).isCloseTo(-23.4667, within(0.00005));
-        assertThat(Csv.read(out + "/furthest-from-chicago.csv", Destination.class).toList())
+        assertThat(Csv.read(out + "/furthest-from-chicago.csv", Destination.class)
+                        .toList())
                 .hasSize(10)
                 .startsWith(
                         new Destination("Honolulu, HI", 4244),

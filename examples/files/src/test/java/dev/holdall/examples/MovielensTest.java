@@ -23,7 +23,8 @@ class MovielensTest {
 
     @Test
     void derivesDatesInUtcAndJoins(@TempDir Path folder) throws IOException {
-        Files.writeString(folder.resolve("movies.csv"), "movieId,title,genres\n1,\"One, The\",Drama|War\n2,Two,Drama\n");
+        Files.writeString(
+                folder.resolve("movies.csv"), "movieId,title,genres\n1,\"One, The\",Drama|War\n2,Two,Drama\n");
         Files.writeString(folder.resolve("links.csv"), "movieId,imdbId,tmdbId\n1,0000417,\n2,0113497,8844\n");
         Files.writeString(
                 folder.resolve("ratings.csv"),

@@ -105,7 +105,7 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
             Segment segment = segments.get(i);
             long cost = 256
                     + Math.min(LEAST_BUFFER, segment.to() - segment.from())
-                    + (layout.ties() == null ? 0 : 2L * segment.largestEntry());
+                    + (layout.ties() == null ? 0 : 2L * segment.largestKey());
             if (memory + cost > task.memory() && i - from >= 2) {
                 groups.add(segments.subList(from, i));
                 from = i;
@@ -121,14 +121,16 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
         Tape tape = task.scratch().tape();
         Run run = new Run(tape);
         Output bytes = new Output(256, -1);
+        int largestKey = 0;
         while (advance()) {
             bytes.reset();
             bytes.writeLong(rank);
             task.codec().write(bytes, current().key());
+            largestKey = Math.max(largestKey, bytes.position());
             task.codec().write(bytes, current().value());
             run.append(0, bytes.getBuffer(), 0, bytes.position());
         }
-        tape.finish();
+        run.finish(largestKey, task.scratch());
         return Objects.requireNonNull(run.segment(0));
     }
 

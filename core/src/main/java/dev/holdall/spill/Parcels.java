@@ -57,7 +57,7 @@ public final class Parcels {
                 Cursor.over(Arrays.stream(run.partitions()).boxed().toList()), partition -> {
                     Segment segment = Objects.requireNonNull(run.segment(partition));
                     Label label = new Label(
-                            sender, number, segment.to() - segment.from(), segment.entries(), segment.largestEntry());
+                            sender, number, segment.to() - segment.from(), segment.entries(), segment.largestKey());
                     Input in = segment.tape().read(segment.from(), segment.to(), PIECE_BYTES);
                     return new Cursor<Entry<Integer, byte[]>>() {
                         @Override
@@ -131,17 +131,17 @@ public final class Parcels {
                 gathered.append(in.readBytes(piece.length()), 0, piece.length());
             }
         }
-        return new Segment(tape, from, from + label.bytes(), label.entries(), label.largestEntry(), first.codec());
+        return new Segment(tape, from, from + label.bytes(), label.entries(), label.largestKey(), first.codec());
     }
 
     /** What one run of one sender holds for a partition. */
-    private record Label(int sender, int run, long bytes, long entries, int largestEntry) {
+    private record Label(int sender, int run, long bytes, long entries, int largestKey) {
         void write(Output out) {
             out.writeVarInt(sender, true);
             out.writeVarInt(run, true);
             out.writeVarLong(bytes, true);
             out.writeVarLong(entries, true);
-            out.writeVarInt(largestEntry, true);
+            out.writeVarInt(largestKey, true);
         }
 
         static Label read(Input in) {

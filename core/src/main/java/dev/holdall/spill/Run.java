@@ -1,13 +1,23 @@
 package dev.holdall.spill;
 
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Entries in a layout's order, on one tape, with an index of where each partition begins. An entry is its rank in eight
  * bytes, its key and its value.
+ *
+ * <p>The indexes of all runs grow with runs times partitions, so those that the scratch has no room for follow their
+ * entries onto the tape.
  */
 public final class Run {
+    private static final int FEW_PARTITIONS = 8;
+    private static final int BYTES_TO_LIST_A_PARTITION = 20;
+    private static final int BYTES_IN_A_SLOT = 3 * Long.BYTES;
+
     private final Tape tape;
 
     // Only partitions that have entries are listed, so the index is never larger than the run.
@@ -15,7 +25,13 @@ public final class Run {
     private long[] starts = new long[4];
     private long[] counts = new long[4];
     private int listed;
-    private int largestEntry;
+    private int largestKey;
+
+    // An index on the tape starts where the entries end, and has a slot for each partition from first to last.
+    private long entriesEnd;
+    private int first;
+    private int last = -1;
+    private boolean indexOnTape;
 
     Run(Tape tape) {
         this.tape = tape;
@@ -27,7 +43,6 @@ public final class Run {
             begin(partition);
         }
         counts[listed - 1]++;
-        largestEntry = Math.max(largestEntry, length);
         tape.append(bytes, from, length);
     }
 
@@ -44,20 +59,58 @@ public final class Run {
         starts[listed++] = tape.size();
     }
 
+    /** Ends the writing of a run that has entries. {@code largestKey} is in bytes, and matters only where keys break ties. */
+    void finish(int largestKey, Scratch scratch) {
+        this.largestKey = largestKey;
+        entriesEnd = tape.size();
+        first = partitions[0];
+        last = partitions[listed - 1];
+        if (listed > FEW_PARTITIONS && !scratch.holdIndex((long) BYTES_TO_LIST_A_PARTITION * partitions.length)) {
+            moveIndexToTape();
+        }
+        tape.finish();
+    }
+
+    private void moveIndexToTape() {
+        Output slots = new Output((last - first + 1) * BYTES_IN_A_SLOT);
+        for (int partition = first; partition <= last; partition++) {
+            Segment segment = segment(partition);
+            slots.writeLong(segment == null ? 0 : segment.from());
+            slots.writeLong(segment == null ? 0 : segment.to());
+            slots.writeLong(segment == null ? 0 : segment.entries());
+        }
+        tape.append(slots.getBuffer(), 0, slots.position());
+        indexOnTape = true;
+        partitions = new int[0];
+        starts = new long[0];
+        counts = starts;
+    }
+
     /** The entries of one partition, or null if this run has none. */
     @Nullable
     Segment segment(int partition) {
+        if (partition < first || partition > last) {
+            return null;
+        }
+        if (indexOnTape) {
+            long at = entriesEnd + (long) (partition - first) * BYTES_IN_A_SLOT;
+            Input slot = tape.read(at, at + BYTES_IN_A_SLOT, BYTES_IN_A_SLOT);
+            Segment segment = new Segment(tape, slot.readLong(), slot.readLong(), slot.readLong(), largestKey, null);
+            return segment.entries() == 0 ? null : segment;
+        }
         int i = Arrays.binarySearch(partitions, 0, listed, partition);
         if (i < 0) {
             return null;
         }
-        long end = i + 1 < listed ? starts[i + 1] : tape.size();
-        return new Segment(tape, starts[i], end, counts[i], largestEntry, null);
+        long end = i + 1 < listed ? starts[i + 1] : entriesEnd;
+        return new Segment(tape, starts[i], end, counts[i], largestKey, null);
     }
 
     /** The partitions that have entries, in rising order. */
     int[] partitions() {
-        return Arrays.copyOf(partitions, listed);
+        return IntStream.rangeClosed(first, last)
+                .filter(partition -> segment(partition) != null)
+                .toArray();
     }
 
     /** @param foreign reads the entries if another scratch wrote them */
@@ -66,6 +119,6 @@ public final class Run {
             long from,
             long to,
             long entries,
-            int largestEntry,
+            int largestKey,
             @Nullable Codec foreign) {}
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scratch implements AutoCloseable {
     private final Budget budget;
+    private final Budget indexes;
     private final Path parent;
     private final ClassTable classes;
     private final String setting;
@@ -32,6 +33,7 @@ public final class Scratch implements AutoCloseable {
     /** For other engines. {@code setting} is how their users choose the folder, for messages. */
     public Scratch(Budget budget, Path parent, String setting, ClassTable classes) {
         this.budget = budget;
+        this.indexes = new Budget(budget.capacity() / 4);
         this.parent = parent;
         this.setting = setting;
         this.classes = classes;
@@ -67,6 +69,11 @@ public final class Scratch implements AutoCloseable {
         Tape tape = new Tape(this, budget);
         tapes.add(tape);
         return tape;
+    }
+
+    /** Whether a run may keep an index of this size in the heap. Tapes would leave no room in their own budget. */
+    boolean holdIndex(long bytes) {
+        return indexes.reserve(bytes);
     }
 
     void forget(Tape tape) {

@@ -35,6 +35,7 @@ public final class Sorter<K extends @Nullable Object> {
     private int[] starts = new int[65];
     private int size;
     private long overhead;
+    private int largestKey;
 
     private Sorter(Layout<K> layout, ScratchTask task) {
         this.layout = layout;
@@ -74,8 +75,12 @@ public final class Sorter<K extends @Nullable Object> {
         partitions[size] = layout.partition(key, rank);
         bytes.writeLong(rank);
         codec.write(bytes, key);
-        overhead +=
-                BYTES_TO_SORT_AN_ENTRY + (ties == null ? 0L : (long) KEY_GROWTH * (bytes.position() - starts[size]));
+        overhead += BYTES_TO_SORT_AN_ENTRY;
+        if (ties != null) {
+            int keyBytes = bytes.position() - starts[size];
+            overhead += (long) KEY_GROWTH * keyBytes;
+            largestKey = Math.max(largestKey, keyBytes);
+        }
         codec.write(bytes, value);
         starts[++size] = bytes.position();
     }
@@ -100,11 +105,12 @@ public final class Sorter<K extends @Nullable Object> {
         } catch (RuntimeException e) {
             throw task.failure(null, e);
         }
-        tape.finish();
+        run.finish(largestKey, task.scratch());
         runs.add(run);
         bytes.reset();
         size = 0;
         overhead = 0;
+        largestKey = 0;
     }
 
     private void breakTies(int[] order, Comparator<K> ties) {

@@ -38,12 +38,13 @@ public sealed interface Plan<T extends @Nullable Object> extends Serializable {
      *
      * @param elementwise whether the transform keeps nothing from one element to the next, so that an engine may apply
      *     it to the chunks of a partition side by side
+     * @param partitions the input's, kept here as a chain may be long
      */
     record Step<A extends @Nullable Object, T extends @Nullable Object>(
-            String name, Plan<A> input, Transform<A, T> transform, boolean elementwise) implements Plan<T> {
-        @Override
-        public int partitions() {
-            return input.partitions();
+            String name, Plan<A> input, Transform<A, T> transform, boolean elementwise, int partitions)
+            implements Plan<T> {
+        public Step(String name, Plan<A> input, Transform<A, T> transform, boolean elementwise) {
+            this(name, input, transform, elementwise, input.partitions());
         }
 
         @Override
@@ -67,15 +68,14 @@ public sealed interface Plan<T extends @Nullable Object> extends Serializable {
     }
 
     /** The partitions of each part, one part after the other. */
-    record Concat<T extends @Nullable Object>(List<Plan<T>> parts) implements Plan<T> {
-        @Override
-        public String name() {
-            return "concat";
+    record Concat<T extends @Nullable Object>(List<Plan<T>> parts, int partitions) implements Plan<T> {
+        public Concat(List<Plan<T>> parts) {
+            this(parts, parts.stream().mapToInt(Plan::partitions).reduce(0, Math::addExact));
         }
 
         @Override
-        public int partitions() {
-            return parts.stream().mapToInt(Plan::partitions).sum();
+        public String name() {
+            return "concat";
         }
 
         @Override

@@ -16,12 +16,14 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The partitions of persisted bags. They are kept serialized, so their size is known and each reader gets copies. */
 final class BlockCache {
     private static final int PAGE_BYTES = 128 << 10;
+    private static final long POLL_MILLIS = 25;
 
     /** Caffeine weighs in ints, and a block may pass 2 GiB. */
     private static final int WEIGHT_UNIT = 64;
@@ -72,7 +74,7 @@ final class BlockCache {
     /** Reads a partition from the cache. If it is missing, computes it first, and keeps it if it fits. */
     <T extends @Nullable Object> Pipe<T> open(UUID id, Task task, Supplier<Pipe<T>> compute) {
         Key key = new Key(id, task.partition());
-        return alone(key, () -> {
+        return alone(key, task::checkCancelled, () -> {
             Block block = blocks().getIfPresent(key);
             return block != null
                     ? new Pipe<T>(BlockCache.<T>read(block))
@@ -81,11 +83,12 @@ final class BlockCache {
     }
 
     /** Runs {@code work} once no other thread works on {@code key}. Unlike a load in Caffeine, it may nest. */
-    <R> R alone(Object key, Supplier<R> work) {
+    <R> R alone(Object key, Runnable checkCancelled, Supplier<R> work) {
         CountDownLatch mine = new CountDownLatch(1);
         try {
             for (CountDownLatch other; (other = computing.putIfAbsent(key, mine)) != null; ) {
-                other.await();
+                checkCancelled.run();
+                boolean unused = other.await(POLL_MILLIS, TimeUnit.MILLISECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -115,9 +118,9 @@ final class BlockCache {
                 }
                 block.pages().add(page.toBytes());
                 if (!recording.reserve(page.position())) {
-                    // Too large to keep: give what has been recorded, and then the rest as it comes.
-                    List<Cursor<T>> parts = List.of(BlockCache.<T>read(block), input);
-                    return Cursor.<Cursor<T>, T>flatten(Cursor.over(parts), part -> part);
+                    Cursor<T> all = replayThen(block, reserved, input);
+                    reserved = 0;
+                    return all;
                 }
                 reserved += page.position();
             }
@@ -126,6 +129,31 @@ final class BlockCache {
         }
         blocks().put(key, block);
         return read(block);
+    }
+
+    /** For a partition too large to keep: what has been recorded, and then the rest. The pages count until they go. */
+    private <T extends @Nullable Object> Cursor<T> replayThen(Block block, long reserved, Cursor<T> rest) {
+        return new Cursor<T>() {
+            private @Nullable Cursor<T> recorded = BlockCache.<T>read(block);
+
+            @Override
+            public boolean advance() {
+                if (recorded != null && recorded.advance()) {
+                    return emit(recorded.current());
+                }
+                close();
+                return rest.advance() && emit(rest.current());
+            }
+
+            @Override
+            public void close() {
+                if (recorded != null) {
+                    recorded = null;
+                    block.pages().clear();
+                    recording.release(reserved);
+                }
+            }
+        };
     }
 
     static <T extends @Nullable Object> Cursor<T> read(Block block) {

@@ -14,7 +14,9 @@ import dev.holdall.spill.Merge;
 import dev.holdall.spill.Run;
 import dev.holdall.spill.Scratch;
 import dev.holdall.spill.Sorter;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,21 +69,30 @@ final class Evaluator {
         return Collections.synchronizedMap(new IdentityHashMap<>());
     }
 
+    /** Inputs first, and without recursion, as a plan that was built in a loop is deep. */
     void prepare(Plan<?> plan) {
-        if (prepared.contains(plan)) {
-            return;
-        }
-        if (plan instanceof Plan.Deferred<?> deferred) {
-            resolve(deferred);
-        } else if (plan instanceof Plan.Cache<?> persisted) {
-            prepareCache(persisted);
-        } else {
-            plan.inputs().forEach(this::prepare);
-            if (plan instanceof Plan.Shuffle<?, ?> shuffle) {
-                shuffled.put(shuffle, sort(shuffle));
+        Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan));
+        for (Plan<?> node; (node = todo.peek()) != null; ) {
+            if (prepared.contains(node)) {
+                todo.pop();
+            } else if (node instanceof Plan.Deferred<?> deferred) {
+                resolve(deferred);
+                prepared.add(node);
+            } else if (node instanceof Plan.Cache<?> persisted) {
+                prepareCache(persisted);
+                prepared.add(node);
+            } else if (prepared.containsAll(node.inputs())) {
+                if (node instanceof Plan.Shuffle<?, ?> shuffle) {
+                    shuffled.put(shuffle, sort(shuffle));
+                }
+                prepared.add(node);
+            } else {
+                List<Plan<?>> inputs = node.inputs();
+                for (int i = inputs.size() - 1; i >= 0; i--) {
+                    todo.push(inputs.get(i));
+                }
             }
         }
-        prepared.add(plan);
     }
 
     private void resolve(Plan.Deferred<?> deferred) {
@@ -122,24 +133,32 @@ final class Evaluator {
      * or two jobs that ask together would both run those stages.
      */
     private void prepareCache(Plan.Cache<?> persisted) {
-        boolean hasStages = hasStages(persisted.input(), Collections.newSetFromMap(new IdentityHashMap<>()));
-        List<Block> blocks = cache.<List<Block>>alone(persisted.id(), () -> {
+        List<Block> blocks = cache.<List<Block>>alone(persisted.id(), jobScope::check, () -> {
             List<Block> all = cache.all(persisted.id(), persisted.partitions());
             if (all != null) {
                 return all;
             }
             prepare(persisted.input());
-            return hasStages ? run(persisted, (elements, partition, scope) -> List.of()) : List.of();
+            return hasStages(persisted.input()) ? run(persisted, (elements, partition, scope) -> List.of()) : List.of();
         });
         if (!blocks.isEmpty()) {
             cached.put(persisted, blocks);
         }
     }
 
-    private static boolean hasStages(Plan<?> plan, Set<Plan<?>> seen) {
-        return plan instanceof Plan.Shuffle
-                || plan instanceof Plan.Deferred
-                || (seen.add(plan) && plan.inputs().stream().anyMatch(input -> hasStages(input, seen)));
+    /** Whether a prepared plan ran stages. What lies below a full cache did not. */
+    private boolean hasStages(Plan<?> plan) {
+        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan));
+        for (Plan<?> node; (node = todo.poll()) != null; ) {
+            if (node instanceof Plan.Shuffle || node instanceof Plan.Deferred) {
+                return true;
+            }
+            if (seen.add(node) && !cached.containsKey(node)) {
+                todo.addAll(node.inputs());
+            }
+        }
+        return false;
     }
 
     <T extends @Nullable Object> Pipe<T> open(Plan<T> plan, int partition, Scope scope) {

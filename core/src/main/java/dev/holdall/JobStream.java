@@ -76,6 +76,10 @@ final class JobStream<T extends @Nullable Object> extends Spliterators.AbstractS
             if (cursor == null) {
                 Job started = engine.start("stream", plan);
                 job = started;
+                if (closed) {
+                    // Another thread has just closed the stream, too early to see the job.
+                    throw new IllegalStateException("The stream is closed");
+                }
                 cursor = started.stream(plan);
             }
             exhausted = !cursor.advance();
@@ -89,6 +93,12 @@ final class JobStream<T extends @Nullable Object> extends Spliterators.AbstractS
                 close();
             }
         }
+    }
+
+    /** Never splits: a parallel stream would take ever larger batches into the heap. */
+    @Override
+    public @Nullable Spliterator<T> trySplit() {
+        return null;
     }
 
     private void close() {

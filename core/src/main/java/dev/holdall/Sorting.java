@@ -6,9 +6,7 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Plan;
 import dev.holdall.engine.Task;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +17,9 @@ final class Sorting {
 
     private static final int SAMPLES_FOR_A_BOUND = 16;
 
+    /** A key of this size is sampled however little memory there is. */
+    private static final int LIGHT_KEY_BYTES = 256;
+
     private Sorting() {}
 
     /** A first pass samples the keys, to find bounds that share them out evenly. */
@@ -26,8 +27,12 @@ final class Sorting {
         Plan<Entry<@Nullable Object, T>> entries = Grouping.<T, @Nullable Object>entries(name, plan, order::sortKey);
         int width = Layouts.width(plan);
         int samples = (SAMPLES_FOR_A_BOUND * width + plan.partitions() - 1) / plan.partitions();
+        long allSamples = (long) samples * plan.partitions();
         Plan<Sample> sampled = new Plan.Step<Entry<@Nullable Object, T>, Sample>(
-                name + " (sample)", entries, (input, task) -> Cursor.over(sample(input, samples, task)), false);
+                name + " (sample)",
+                entries,
+                (input, task) -> Cursor.over(sample(input, samples, allSamples, task)),
+                false);
         return new Plan.Deferred<T>(
                 name,
                 List.of("samples the keys in a first pass, then shuffles by range"),
@@ -41,7 +46,7 @@ final class Sorting {
             return Indexing.limit(name, sort(name, plan, order), k);
         }
         Plan<Entry<@Nullable Object, T>> best = new Plan.Step<T, Entry<@Nullable Object, T>>(
-                name, plan, (input, task) -> Cursor.over(Sorting.<T>best(input, k, order, task)), false);
+                name, plan, (input, task) -> new Best<T>(input, k, order, task), false);
         return Narrow.head(name, shuffle(best, order, 1, new ArrayList<>()), partition -> k);
     }
 
@@ -54,53 +59,32 @@ final class Sorting {
                 Entry::value);
     }
 
-    /** A partition's first k by the order, in input order. */
-    private static <T extends @Nullable Object> List<Entry<@Nullable Object, T>> best(
-            Cursor<T> input, int k, Order<? super T> order, Task task) {
-        Comparator<Candidate<T>> ranking = (a, b) -> {
-            int byKey = order.compare(a.key(), b.key());
-            return byKey != 0 ? byKey : Long.compare(a.index(), b.index());
-        };
-        PriorityQueue<Candidate<T>> worstFirst = new PriorityQueue<>(ranking.reversed());
-        while (k > 0 && input.advance()) {
-            try {
-                Object key = order.sortKey(input.current());
-                if (worstFirst.size() == k) {
-                    if (order.compare(key, worstFirst.element().key()) >= 0) {
-                        continue;
-                    }
-                    worstFirst.remove();
-                }
-                worstFirst.add(new Candidate<T>(key, input.count(), input.current()));
-            } catch (Exception e) {
-                throw task.failure(input, e);
-            }
-        }
-        List<Entry<@Nullable Object, T>> best = new ArrayList<>();
-        worstFirst.stream()
-                .sorted(Comparator.comparingLong(Candidate::index))
-                .forEachOrdered(
-                        candidate -> best.add(new Entry<@Nullable Object, T>(candidate.key(), candidate.element())));
-        return best;
-    }
-
-    private record Candidate<T extends @Nullable Object>(
-            @Nullable Object key, long index, T element) {}
-
     /** A key, and how many elements it stands for. */
     private record Sample(@Nullable Object key, double weight) {}
 
+    /** The samples of all partitions must fit the memory together, so a long text is cut, and other heavy keys left out. */
     private static <T extends @Nullable Object> List<Sample> sample(
-            Cursor<Entry<@Nullable Object, T>> input, int size, Task task) {
+            Cursor<Entry<@Nullable Object, T>> input, int size, long allSamples, Task task) {
+        long heaviest = Math.max(LIGHT_KEY_BYTES, task.memory() / 4 / allSamples);
         SplittableRandom random = new SplittableRandom(task.partition());
         List<@Nullable Object> reservoir = new ArrayList<>();
         long seen = 0;
         while (input.advance()) {
             long slot = ++seen <= size ? -1 : random.nextLong(seen);
+            if (slot >= size) {
+                continue;
+            }
+            Object key = input.current().key();
+            if (key instanceof String text) {
+                key = text.substring(0, (int) Math.min(text.length(), heaviest));
+            } else if (task.sizeOf(key) > heaviest) {
+                seen--;
+                continue;
+            }
             if (slot < 0) {
-                reservoir.add(input.current().key());
-            } else if (slot < size) {
-                reservoir.set((int) slot, input.current().key());
+                reservoir.add(key);
+            } else {
+                reservoir.set((int) slot, key);
             }
         }
         double weight = (double) seen / reservoir.size();

@@ -15,7 +15,10 @@ final class Scale {
     /** Assumed for an object where the JVM does not count allocation. */
     private static final int OBJECT_BYTES = 4096;
 
-    private long lastReading = -1;
+    /** Whether some job has buffered objects, so that a reading before the first element is cheap. */
+    private static volatile boolean counting;
+
+    private long lastReading = counting ? Allocation.bytes() : -1;
     private int unread;
     private int stride = 1;
 
@@ -31,6 +34,9 @@ final class Scale {
             return 0;
         }
         long reading = Allocation.bytes();
+        if (lastReading < 0) {
+            counting = true;
+        }
         long weight = lastReading < 0 ? (long) OBJECT_BYTES * unread : reading - lastReading;
         // Heavy elements are weighed one by one.
         stride = lastReading < 0 || weight > 256 << 10 ? 1 : Math.min(2 * stride, MOST_BETWEEN_READINGS);

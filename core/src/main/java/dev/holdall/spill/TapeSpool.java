@@ -8,15 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A spool that keeps a few elements as they are, since most are that short, and puts more on a tape. */
+/** A spool that keeps a few light elements as they are, since most are that short, and puts more on a tape. */
 final class TapeSpool<T extends @Nullable Object> implements Spool<T> {
     private static final int KEPT_AS_OBJECTS = 8;
+    private static final int KEPT_BYTES = 64 << 10;
     private static final int READ_BUFFER = 64 << 10;
 
     private final ScratchTask task;
     private final List<T> head = new ArrayList<>();
     private @Nullable Tape tail;
     private long size;
+    private long bytesAfterFirst;
 
     TapeSpool(ScratchTask task) {
         this.task = task;
@@ -24,14 +26,19 @@ final class TapeSpool<T extends @Nullable Object> implements Spool<T> {
 
     @Override
     public void add(T element) {
-        if (size++ < KEPT_AS_OBJECTS) {
+        if (size++ == 0) {
+            head.add(element);
+            return;
+        }
+        Output bytes = task.serialize(element);
+        bytesAfterFirst += bytes.position();
+        if (size <= KEPT_AS_OBJECTS && bytesAfterFirst <= KEPT_BYTES) {
             head.add(element);
             return;
         }
         if (tail == null) {
             tail = task.scratch().tape();
         }
-        Output bytes = task.serialize(element);
         tail.append(bytes.getBuffer(), 0, bytes.position());
     }
 
@@ -54,7 +61,7 @@ final class TapeSpool<T extends @Nullable Object> implements Spool<T> {
                 if (count() == size) {
                     return false;
                 }
-                return emit(count() < KEPT_AS_OBJECTS ? head.get((int) count()) : task.<T>deserialize(in));
+                return emit(count() < head.size() ? head.get((int) count()) : task.<T>deserialize(in));
             }
         };
     }

@@ -1,0 +1,76 @@
+package dev.holdall;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each job has a few records in flight, which fit the heap, and as many in all as would overflow it. */
+class LargeRecordsTest {
+    @Test
+    void everyStepHoldsOnlyAFewOfThem(@TempDir Path folder) throws Exception {
+        Path printed = folder.resolve("printed");
+        Process child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx64m",
+                        "-XX:ActiveProcessorCount=2",
+                        "-Djava.io.tmpdir=" + folder,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Child.class.getName())
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .redirectOutput(printed.toFile())
+                .start();
+        try {
+            assertThat(child.waitFor(2, TimeUnit.MINUTES)).isTrue();
+        } finally {
+            child.destroyForcibly();
+        }
+
+        assertThat(Files.readAllLines(printed))
+                .containsExactly(
+                        "topK [99, 98, 97] of 90",
+                        "topK by text [99, 98, 97] of 90",
+                        "sortBy text [0, 1, 2] of 100",
+                        "sortBy two keys [99, 98, 97] of 100",
+                        "persist [0, 1, 2] of 100",
+                        "join 4950",
+                        "parallel 4950");
+    }
+
+    static final class Child {
+        private Child() {}
+
+        record Page(long id, String text) {}
+
+        public static void main(String[] args) {
+            Bag<Page> pages = Bag.range(0, 100, 2)
+                    .map(id -> new Page(id, String.valueOf(100 + id).repeat(300_000)));
+
+            print("topK", pages.topK(90, Page::id));
+            print("topK by text", pages.topK(90, Page::text));
+            print("sortBy text", pages.sortBy(Page::text));
+            print("sortBy two keys", pages.sortBy(Order.byDescending(Page::id).then(Page::text)));
+            print("persist", pages.persist().map(page -> page).persist().persist());
+            System.out.println("join "
+                    + Bag.range(0, 12, 1)
+                            .keyBy(key -> key)
+                            .join(pages.keyBy(page -> page.id() % 12), (key, page) -> page.id())
+                            .reduce(Long::sum));
+            try (Stream<Page> stream = pages.stream()) {
+                System.out.println(
+                        "parallel " + stream.parallel().mapToLong(Page::id).sum());
+            }
+        }
+
+        private static void print(String name, Bag<Page> pages) {
+            List<Long> ids = pages.map(Page::id).toList();
+            System.out.println(name + " " + ids.subList(0, 3) + " of " + ids.size());
+        }
+    }
+}

@@ -92,20 +92,23 @@ final class Lane<T extends @Nullable Object> {
         Throwable thrown = null;
         buffering = true;
         full = false;
-        scope.enter();
         try {
-            scope.check();
-            Cursor<T> cursor = cursor();
-            Scale scale = new Scale();
-            while (!full && cursor.advance()) {
-                T element = cursor.current();
-                put(element, cursor.place(), scale.weigh(element));
+            scope.enter();
+            try {
+                scope.check();
+                Cursor<T> cursor = cursor();
+                Scale scale = new Scale();
+                while (!full && cursor.advance()) {
+                    T element = cursor.current();
+                    put(element, cursor.place(), scale.weigh(element));
+                }
+            } finally {
+                scope.leave();
             }
             ended = !full;
         } catch (Throwable t) {
             thrown = t;
         }
-        scope.leave();
         buffering = false;
         synchronized (lock) {
             seal();

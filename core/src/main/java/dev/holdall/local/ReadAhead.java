@@ -41,6 +41,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
     // Only for the consumer.
     private final boolean consumerWorks;
     private boolean partsEnded;
+    private boolean starved;
     private @Nullable Cursor<T> direct;
     private @Nullable Batch batch;
     private int index;
@@ -86,6 +87,11 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
         return batch == null || index == 0 ? null : batch.places[index - 1];
     }
 
+    /** Whether the next {@link #advance} only takes from a buffer, and so is safe against a {@link #close} elsewhere. */
+    boolean hasBuffered() {
+        return direct == null && batch != null && index < limit;
+    }
+
     private void check() {
         scope.check();
         if (closed) {
@@ -115,7 +121,10 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
                     throw Scope.rethrow(head.failure);
                 }
                 if (!head.done) {
-                    boolean starved = helpersAtWork == 0 && System.nanoTime() - since > Workers.PATIENCE_NANOS;
+                    // The helpers may be with other jobs, or with later parts that give nothing for a long time.
+                    starved = !head.claimed
+                            && ((starved && helpersAtWork == 0 && !workers.hasIdle())
+                                    || System.nanoTime() - since > Workers.PATIENCE_NANOS);
                     mine = consumerWorks || starved ? claim() : null;
                     callHelpers();
                     if (mine == null) {
@@ -232,20 +241,32 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
 
     private void help() {
         boolean atWork = false;
-        while (true) {
-            Lane<T> lane;
-            synchronized (lock) {
-                lane = closed ? null : claim();
-                helpersAtWork += (lane == null ? 0 : 1) - (atWork ? 1 : 0);
-                atWork = true;
-                if (lane == null) {
-                    helpers--;
-                    lock.notifyAll();
-                    return;
+        try {
+            while (true) {
+                Lane<T> lane;
+                synchronized (lock) {
+                    lane = closed ? null : claim();
+                    if (lane == null) {
+                        retire(atWork);
+                        return;
+                    }
+                    helpersAtWork += atWork ? 0 : 1;
+                    atWork = true;
                 }
+                lane.fill();
             }
-            lane.fill();
+        } catch (OutOfMemoryError betweenLanes) {
+            // No lane is lost: the consumer calls another helper. But closing would wait for this one for ever.
+            synchronized (lock) {
+                retire(atWork);
+            }
         }
+    }
+
+    private void retire(boolean atWork) {
+        helpersAtWork -= atWork ? 1 : 0;
+        helpers--;
+        lock.notifyAll();
     }
 
     @SuppressWarnings("WaitNotInLoop") // the loop is the caller's

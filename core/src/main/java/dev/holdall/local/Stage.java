@@ -3,8 +3,6 @@ package dev.holdall.local;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A failure cancels the later tasks at once. Earlier ones get a moment to finish, so that of several bad records the
  * first is the one reported, whichever thread was faster. This object's lock guards all its state.
+ *
+ * <p>Claiming and finishing a partition allocate nothing, so that a full heap cannot lose one or leave it running for ever.
  */
 final class Stage<R extends @Nullable Object> {
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -23,25 +23,29 @@ final class Stage<R extends @Nullable Object> {
         List<R> run(int partition, Scope scope);
     }
 
+    private final Workers workers;
     private final Scope job;
     private final Body<R> body;
     private final List<List<R>> results;
-    private final NavigableMap<Integer, Scope> running = new TreeMap<>();
+    private final @Nullable Scope[] scopes;
+    private int running;
     private int next;
     private @Nullable Throwable failure;
     private int failedPartition = Integer.MAX_VALUE;
     private long failedAt;
 
-    private Stage(Scope job, int partitions, Body<R> body) {
+    private Stage(Workers workers, Scope job, int partitions, Body<R> body) {
+        this.workers = workers;
         this.job = job;
         this.body = body;
+        this.scopes = new Scope[partitions];
         this.results = new ArrayList<>(Collections.nCopies(partitions, List.of()));
     }
 
     /** What the partitions gave, in their order. */
     static <R extends @Nullable Object> List<R> run(Workers workers, Scope job, int partitions, Body<R> body) {
         job.check();
-        Stage<R> stage = new Stage<>(job, partitions, body);
+        Stage<R> stage = new Stage<>(workers, job, partitions, body);
         if (workers.includeCurrentThread()) {
             stage.work();
         } else {
@@ -50,7 +54,7 @@ final class Stage<R extends @Nullable Object> {
             }
         }
         while (!stage.await()) {
-            stage.work();
+            workers.workAsGuest(stage::work);
         }
         List<R> all =
                 new ArrayList<>(stage.results.stream().mapToInt(List::size).sum());
@@ -60,37 +64,53 @@ final class Stage<R extends @Nullable Object> {
 
     private void work() {
         while (true) {
-            Scope scope = new Scope(job);
             int partition;
             synchronized (this) {
                 if (next == results.size()) {
                     return;
                 }
                 partition = next++;
-                running.put(partition, scope);
+                running++;
             }
             List<R> result = List.of();
             Throwable thrown = null;
-            scope.enter();
             try {
-                scope.check();
-                result = body.run(partition, scope);
+                result = runTask(partition);
             } catch (Throwable t) {
                 thrown = t;
             }
-            scope.leave();
-            finish(partition, scope, result, thrown);
+            finish(partition, result, thrown);
         }
     }
 
-    private synchronized void finish(int partition, Scope scope, List<R> result, @Nullable Throwable thrown) {
-        running.remove(partition);
+    private List<R> runTask(int partition) {
+        Scope scope = new Scope(job);
+        synchronized (this) {
+            scopes[partition] = scope;
+            if (partition > failedPartition) {
+                scope.cancel();
+            }
+        }
+        scope.enter();
+        try {
+            scope.check();
+            return body.run(partition, scope);
+        } finally {
+            scope.leave();
+        }
+    }
+
+    private synchronized void finish(int partition, List<R> result, @Nullable Throwable thrown) {
+        Scope scope = scopes[partition];
+        scopes[partition] = null;
+        running--;
+        workers.noteProgress();
         if (thrown == null) {
             results.set(partition, result);
-        } else if (!scope.isCancelled()) {
+        } else if (scope == null || !scope.isCancelled()) {
             fail(partition, thrown);
         }
-        if (running.isEmpty()) {
+        if (running == 0) {
             notifyAll();
         }
     }
@@ -104,19 +124,28 @@ final class Stage<R extends @Nullable Object> {
             failedPartition = partition;
         }
         next = results.size();
-        running.tailMap(partition, false).values().forEach(Scope::cancel);
+        cancelFrom(partition + 1);
     }
 
-    /** Returns true when all tasks have ended, and false if no worker came to start one. */
+    private void cancelFrom(int first) {
+        for (int partition = first; partition < scopes.length; partition++) {
+            Scope scope = scopes[partition];
+            if (scope != null) {
+                scope.cancel();
+            }
+        }
+    }
+
+    /** Returns true when all tasks have ended, and false if no worker came and the caller is admitted as a guest. */
     private synchronized boolean await() {
         long since = System.nanoTime();
         boolean interrupted = false;
-        while (next < results.size() || !running.isEmpty()) {
+        while (next < results.size() || running > 0) {
             if (interrupted || job.isCancelled()) {
                 fail(-1, new CancellationException());
             } else if (failure != null && System.nanoTime() - failedAt > GRACE_NANOS) {
-                running.values().forEach(Scope::cancel);
-            } else if (next == 0 && System.nanoTime() - since > Workers.PATIENCE_NANOS) {
+                cancelFrom(0);
+            } else if (next == 0 && workers.admitGuest(since)) {
                 return false;
             }
             try {

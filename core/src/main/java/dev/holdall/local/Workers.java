@@ -1,5 +1,7 @@
 package dev.holdall.local;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
@@ -18,6 +20,8 @@ final class Workers {
     private final ForkJoinPool pool;
     private final AtomicInteger started = new AtomicInteger();
     private final AtomicInteger busy = new AtomicInteger();
+    private final Set<Thread> guests = ConcurrentHashMap.newKeySet();
+    private volatile long lastProgress = System.nanoTime();
 
     Workers(int threads) {
         this.threads = threads;
@@ -35,7 +39,35 @@ final class Workers {
     }
 
     boolean includeCurrentThread() {
-        return Thread.currentThread() instanceof Worker worker && worker.getPool() == pool;
+        Thread thread = Thread.currentThread();
+        return (thread instanceof Worker worker && worker.getPool() == pool) || guests.contains(thread);
+    }
+
+    /** Some task has ended, so the workers are not all stuck. */
+    void noteProgress() {
+        lastProgress = System.nanoTime();
+    }
+
+    /**
+     * Whether the current thread, which has waited for a worker {@code since} then, must now {@link #workAsGuest}. A
+     * guest takes memory beyond the budget, so each further one needs a standstill that is four times as long.
+     */
+    synchronized boolean admitGuest(long since) {
+        long now = System.nanoTime();
+        long waited = guests.isEmpty() ? now - since : Math.min(now - since, now - lastProgress);
+        if (waited <= PATIENCE_NANOS << (2 * guests.size())) {
+            return false;
+        }
+        lastProgress = now;
+        return guests.add(Thread.currentThread());
+    }
+
+    void workAsGuest(Runnable work) {
+        try {
+            work.run();
+        } finally {
+            guests.remove(Thread.currentThread());
+        }
     }
 
     /** Runs {@code work}, which must not throw, with the current thread's class loader. Drops it once closed. */

@@ -96,9 +96,12 @@ public final class LocalEngine implements Engine, AutoCloseable {
         }
         List<LocalJob> running = List.copyOf(jobs);
         running.forEach(LocalJob::cancel);
-        workers.close();
-        running.forEach(LocalJob::close);
-        cache.clear();
+        try {
+            running.forEach(LocalJob::close);
+        } finally {
+            workers.close();
+            cache.clear();
+        }
     }
 
     @Override

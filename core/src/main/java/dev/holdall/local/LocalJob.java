@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +20,18 @@ final class LocalJob implements Job {
     private final Scope scope = new Scope(null);
     private final SkipLedger skipped = new SkipLedger();
     private final List<Cursor<?>> streams = new CopyOnWriteArrayList<>();
-    private final AtomicBoolean closed = new AtomicBoolean();
     private final Workers workers;
     private final Scratch scratch;
     private final long taskMemory;
     private final Meter meter;
     private final Evaluator evaluator;
     private final Consumer<LocalJob> onClose;
+    private boolean freed;
+
+    /** The threads that wait for this job's tasks or do their work. Nothing is freed under them. Guards the next. */
+    private final List<Thread> callers = new ArrayList<>();
+
+    private boolean closed;
 
     LocalJob(
             Workers workers,
@@ -46,22 +50,28 @@ final class LocalJob implements Job {
 
     @Override
     public <T extends @Nullable Object> List<T> collect(Plan<T> plan) {
+        enter();
         try {
             meter.expect(plan);
             evaluator.prepare(plan);
             return evaluator.<T, T>run(plan, (elements, partition, task) -> elements.drainTo(new ArrayList<>()));
         } catch (RuntimeException | Error e) {
             throw failure(e);
+        } finally {
+            leave();
         }
     }
 
     @Override
     public <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan) {
+        enter();
         try {
             meter.expect(plan);
             evaluator.prepare(plan);
         } catch (RuntimeException | Error e) {
             throw failure(e);
+        } finally {
+            leave();
         }
         Meter.OfStage stage = meter.stage(plan);
         int partitions = plan.partitions();
@@ -74,17 +84,25 @@ final class LocalJob implements Job {
                                 partition, lane.scope, () -> evaluator.open(plan, partition, lane.scope)));
             }
         };
-        Cursor<T> ahead = new ReadAhead<T>(parts, workers.includeCurrentThread(), workers, scope, taskMemory);
+        ReadAhead<T> ahead = new ReadAhead<T>(parts, workers.includeCurrentThread(), workers, scope, taskMemory);
         streams.add(ahead);
         return new StepCursor<T>(ahead) {
             @Override
             public boolean advance() {
+                boolean works = !ahead.hasBuffered();
+                if (works) {
+                    enter();
+                }
                 try {
                     if (ahead.advance()) {
                         return emit(ahead.current());
                     }
                 } catch (RuntimeException | Error e) {
                     throw failure(e);
+                } finally {
+                    if (works) {
+                        leave();
+                    }
                 }
                 stage.close();
                 return false;
@@ -97,6 +115,30 @@ final class LocalJob implements Job {
                 stage.abandon();
             }
         };
+    }
+
+    private void enter() {
+        synchronized (callers) {
+            if (!scope.isCancelled()) {
+                callers.add(Thread.currentThread());
+                return;
+            }
+        }
+        throw failure(new CancellationException());
+    }
+
+    private void leave() {
+        synchronized (callers) {
+            callers.remove(Thread.currentThread());
+            if (!scope.isCancelled() || !callers.isEmpty()) {
+                return;
+            }
+            callers.notifyAll();
+            if (!closed) {
+                return;
+            }
+        }
+        free();
     }
 
     /** Tells the listeners of what the engine caught, and throws it as the caller should see it. */
@@ -126,12 +168,31 @@ final class LocalJob implements Job {
         scope.cancel();
     }
 
+    /** If it cannot wait for another caller to notice, as it is interrupted, the last one to leave frees all. */
     @Override
     public void close() {
-        if (closed.getAndSet(true)) {
+        cancel();
+        synchronized (callers) {
+            try {
+                while (!callers.isEmpty() && !callers.contains(Thread.currentThread())) {
+                    callers.wait();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            closed = true;
+            if (!callers.isEmpty()) {
+                return;
+            }
+        }
+        free();
+    }
+
+    private synchronized void free() {
+        if (freed) {
             return;
         }
-        cancel();
+        freed = true;
         try (scratch) {
             streams.forEach(Cursor::close);
         } finally {

@@ -20,6 +20,8 @@
     <module>addons/delta</module>
     <module>addons/spark</module>
     <module>examples/files</module>
+    <module>examples/spark/home</module>
+    <module>examples/spark</module>
     <module>benchmarks</module>
   </modules>
 

@@ -34,6 +34,11 @@
       <version>${fastcsv.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.holdall</groupId>
+      <artifactId>holdall-spark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -2,12 +2,7 @@ package dev.holdall.spark;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.holdall.engine.Plan;
-import dev.holdall.engine.SkipLedger;
-import dev.holdall.engine.Skipped;
-import dev.holdall.engine.Source;
 import java.io.Serializable;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -44,9 +39,6 @@ final class Mailbox implements RpcEndpoint {
 
     /** How a stage's tasks reach the driver, and say who they are. */
     record Address(String mailbox, long origin) implements Serializable {}
-
-    /** The driver's side of a stage. {@code loader} finds the user's classes. */
-    record Origin(List<Plan<?>> nodes, SkipLedger ledger, ClassLoader loader) {}
 
     private Mailbox(RpcEnv rpc) {
         this.rpc = rpc;
@@ -113,14 +105,7 @@ final class Mailbox implements RpcEndpoint {
     private static Object handle(Message message, Origin origin, @Nullable Inbox inbox) throws InterruptedException {
         Thread.currentThread().setContextClassLoader(origin.loader());
         if (message instanceof Message.Skips skips) {
-            SkipLedger ledger = inbox == null ? origin.ledger() : inbox.ledger();
-            Source<?> source = ((Plan.Read<?>) origin.nodes().get(skips.node())).source();
-            long ordinal = skips.before();
-            for (Skipped record : skips.records()) {
-                if (inbox == null || inbox.isOpen()) {
-                    ledger.add(source, skips.partition(), ordinal++, record);
-                }
-            }
+            origin.enter(skips, inbox);
             return true;
         }
         if (message instanceof Message.Witnesses witnesses) {

@@ -46,7 +46,7 @@ final class StageRdd<T extends @Nullable Object> extends RDD<T> {
     private transient Partition[] parts;
 
     @SuppressWarnings("UnusedVariable") // the mailbox holds it only weakly
-    private transient Mailbox.Origin origin;
+    private transient Origin origin;
 
     /** @param ledger takes the bad records that no action of ours is waiting for */
     StageRdd(Driver driver, Supplier<Plan<T>> stage, SkipLedger ledger, long taskMemory, boolean feedsShuffle) {
@@ -67,7 +67,7 @@ final class StageRdd<T extends @Nullable Object> extends RDD<T> {
             Plan<T> stage = unprepared.get();
             List<Plan<?>> nodes = Wire.nodes(stage);
             plan = context().broadcast(Wire.writePlan(nodes), Scala.tag(byte[].class));
-            origin = new Mailbox.Origin(nodes, ledger, Wire.loader());
+            origin = new Origin(nodes, ledger);
             address = driver.mailbox().register(origin);
             parts = new Partition[stage.partitions()];
             Arrays.setAll(parts, index -> new Part(index, -1, null));

@@ -1,0 +1,47 @@
+package dev.holdall.spark;
+
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.SkipLedger;
+import dev.holdall.engine.Skipped;
+import dev.holdall.engine.Source;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The driver's side of a stage: the original sources, which have the user's handlers of bad records. Thread-safe. */
+final class Origin {
+    private final List<Plan<?>> nodes;
+    private final SkipLedger unattended;
+    private final ClassLoader loader = Wire.loader();
+
+    /** A stage below a cache outlives its job. A later one that refills a lost block must not repeat its bad records. */
+    private final Map<Reading, Long> entered = new ConcurrentHashMap<>();
+
+    private record Reading(int node, int partition) {}
+
+    /** @param unattended takes the bad records that no action of ours is waiting for */
+    Origin(List<Plan<?>> nodes, SkipLedger unattended) {
+        this.nodes = nodes;
+        this.unattended = unattended;
+    }
+
+    /** Finds the user's classes. */
+    ClassLoader loader() {
+        return loader;
+    }
+
+    void enter(Message.Skips skips, @Nullable Inbox inbox) {
+        SkipLedger ledger = inbox == null ? unattended : inbox.ledger();
+        Source<?> source = ((Plan.Read<?>) nodes.get(skips.node())).source();
+        Reading reading = new Reading(skips.node(), skips.partition());
+        long ordinal = skips.before();
+        for (Skipped record : skips.records()) {
+            if (ordinal >= entered.getOrDefault(reading, 0L) && (inbox == null || inbox.isOpen())) {
+                ledger.add(source, skips.partition(), ordinal, record);
+                entered.merge(reading, ordinal + 1, Math::max);
+            }
+            ordinal++;
+        }
+    }
+}

@@ -89,7 +89,7 @@ class ClusterIT {
                 .map(id -> id % 1000 == 999
                         ? "{\"id\":"
                         : "{\"id\":%d,\"kind\":\"%s\",\"user\":%d}"
-                                .formatted(id, Trial.Kind.values()[(int) (id % 3)], id % 1001))
+                                .formatted(id, List.of(Trial.Kind.values()).get((int) (id % 3)), id % 1001))
                 .write(Text.to(input + "/" + name));
     }
 

@@ -2,38 +2,38 @@ package dev.holdall;
 
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Entry;
-import dev.holdall.engine.Keys;
 import dev.holdall.engine.Task;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Folds a partition's elements by key before a shuffle, and gives the accumulators whenever they fill its memory.
  *
- * <p>An object's size cannot be read, so now and then a few accumulators are serialized to estimate it. Nothing here
+ * <p>An object's size cannot be read, so its serialized size stands in. Each new entry is weighed. Now and then an
+ * accumulator is weighed before and after an element, and that growth counts for the elements in between. Nothing here
  * depends on time, so the same job cuts its folds at the same places on every run.
  */
 final class Combiner<T extends @Nullable Object, K extends @Nullable Object, A extends @Nullable Object>
         extends Cursor<Entry<K, A>> {
-    private static final int FIRST_WEIGHING = 16;
-    private static final int MOST_BETWEEN_WEIGHINGS = 8192;
-    private static final int CELLS_WEIGHED = 8;
-
     /** Beyond this the table leaves the processor's cache, and sorting is the cheaper way to meet a key again. */
-    private static final int MOST_CELLS = 1 << 16;
+    private static final int MOST_ENTRIES = 1 << 16;
 
-    /** Bounds an accumulator that grows, and that no weighing happened to pick. */
+    /** Bounds an accumulator whose growth no weighing happened to see. */
     private static final int MOST_ABSORBED = 1 << 20;
 
-    private static final int BYTES_FOR_A_CELL = 128;
+    /** How many times a table's worth of elements go past one that did not pay. */
+    private static final int BYPASS = 16;
+
+    // Primes, so that no pattern in the input keeps hiding from them. The longer gap is for large accumulators.
+    private static final int GAP = 61;
+    private static final int LONG_GAP = 1021;
+    private static final int LARGE_ACCUMULATOR = 4096;
+
+    private static final int BYTES_FOR_AN_ENTRY = 64;
 
     /** Objects against their serialized size. */
-    private static final int GROWTH = 4;
+    private static final int INFLATION = 4;
 
     private final Cursor<T> input;
     private final Task task;
@@ -41,9 +41,14 @@ final class Combiner<T extends @Nullable Object, K extends @Nullable Object, A e
     private final Fn<? super T, A> first;
     private final BiFn<A, ? super T, A> add;
 
-    private final Map<@Nullable Object, Cell<K, A>> table = new HashMap<>();
-    private final List<Cell<K, A>> cells = new ArrayList<>();
+    private final KeyTable<K, A> table = new KeyTable<>();
     private int given;
+    private long freeBytes;
+    private int gap = 1;
+    private int untilWeighing = 1;
+
+    /** How many more elements go past the table. */
+    private long bypassing;
 
     Combiner(
             Cursor<T> input,
@@ -60,77 +65,82 @@ final class Combiner<T extends @Nullable Object, K extends @Nullable Object, A e
 
     @Override
     public boolean advance() {
-        if (given == cells.size()) {
-            table.clear();
-            cells.clear();
-            given = 0;
+        if (given == table.size()) {
+            if (given > 0) {
+                table.clear();
+                given = 0;
+            }
+            if (bypassing > 0) {
+                bypassing--;
+                return input.advance() && emit(alone(input.current()));
+            }
             fill();
-            if (cells.isEmpty()) {
+            if (table.size() == 0) {
                 return false;
             }
         }
-        Cell<K, A> cell = cells.get(given++);
-        return emit(new Entry<K, A>(cell.key, cell.accumulator));
+        int entry = given++;
+        return emit(new Entry<K, A>(table.key(entry), table.value(entry)));
     }
 
     private void fill() {
-        int weighAt = FIRST_WEIGHING;
+        freeBytes = task.memory();
         for (int absorbed = 1; input.advance(); absorbed++) {
-            Cell<K, A> cell = absorb(input.current());
-            if (absorbed == weighAt) {
-                // It stops at half, as the table may double before the next weighing.
-                if (absorbed >= MOST_ABSORBED || cells.size() >= MOST_CELLS || weigh(cell) > task.memory() / 2) {
-                    return;
-                }
-                weighAt += Math.min(absorbed, MOST_BETWEEN_WEIGHINGS);
+            try {
+                absorb(input.current());
+            } catch (Exception e) {
+                throw task.failure(input, e);
+            }
+            if (freeBytes <= 0 || table.size() == MOST_ENTRIES || absorbed == MOST_ABSORBED || table.isCrowded()) {
+                // A table that met hardly any key twice was not worth its time. It is tried again later.
+                bypassing = table.size() > absorbed - absorbed / 16 ? (long) BYPASS * absorbed : 0;
+                return;
             }
         }
     }
 
-    private Cell<K, A> absorb(T element) {
-        try {
-            K key = keyOf.apply(element);
-            Object wrapped = Keys.wrap(key);
-            Cell<K, A> cell = table.get(wrapped);
-            if (cell == null) {
-                cell = new Cell<>(key, first.apply(element));
-                table.put(wrapped, cell);
-                cells.add(cell);
-            } else {
-                A accumulator = add.apply(cell.accumulator, element);
-                // Most accumulators change in place, and a store into an old object costs the collector dearly.
-                if (accumulator != cell.accumulator) {
-                    cell.accumulator = accumulator;
-                }
+    private void absorb(T element) throws Exception {
+        K key = keyOf.apply(element);
+        int entry = table.find(key);
+        if (entry < 0) {
+            A accumulator = first.apply(element);
+            table.add(entry, key, accumulator);
+            freeBytes -= BYTES_FOR_AN_ENTRY + weigh(key) + weigh(accumulator);
+        } else if (--untilWeighing == 0) {
+            addAndWeigh(entry, element);
+        } else {
+            A before = table.value(entry);
+            A after = add.apply(before, element);
+            // Most accumulators change in place, and a store into an old array costs the collector dearly.
+            if (after != before) {
+                table.setValue(entry, after);
             }
-            return cell;
+        }
+    }
+
+    private void addAndWeigh(int entry, T element) throws Exception {
+        long before = weigh(table.value(entry));
+        table.setValue(entry, add.apply(table.value(entry), element));
+        long growth = weigh(table.value(entry)) - before;
+        freeBytes = Math.min(task.memory(), freeBytes - growth * gap);
+        long affordable = growth > 0 ? task.memory() / 4 / growth : Long.MAX_VALUE;
+        int longest = before < INFLATION * LARGE_ACCUMULATOR ? GAP : LONG_GAP;
+        gap = (int) Math.max(1, Math.min(affordable, Math.min(2 * gap, longest)));
+        untilWeighing = gap;
+    }
+
+    private long weigh(@Nullable Object value) {
+        if (value instanceof String text) {
+            return 48 + 2L * text.length();
+        }
+        return value instanceof long[] numbers ? 16 + 8L * numbers.length : INFLATION * task.sizeOf(value);
+    }
+
+    private Entry<K, A> alone(T element) {
+        try {
+            return new Entry<K, A>(keyOf.apply(element), first.apply(element));
         } catch (Exception e) {
             throw task.failure(input, e);
-        }
-    }
-
-    /** Cells from all over the table stand for the rest. The latest is added, as it is likely to be a hot one. */
-    private long weigh(Cell<K, A> latest) {
-        int size = cells.size();
-        int weighed = Math.min(size, CELLS_WEIGHED);
-        long bytes = 0;
-        for (int i = 0; i < weighed; i++) {
-            bytes += bytesOf(cells.get((2 * i + 1) * size / (2 * weighed)));
-        }
-        return (long) BYTES_FOR_A_CELL * size + GROWTH * (bytes * size / weighed + bytesOf(latest));
-    }
-
-    private long bytesOf(Cell<K, A> cell) {
-        return task.sizeOf(cell.key) + task.sizeOf(cell.accumulator);
-    }
-
-    private static final class Cell<K extends @Nullable Object, A extends @Nullable Object> {
-        final K key;
-        A accumulator;
-
-        Cell(K key, A accumulator) {
-            this.key = key;
-            this.accumulator = accumulator;
         }
     }
 }

@@ -157,6 +157,20 @@ class BagTest {
     }
 
     @Test
+    void stringsThatAllShareAHashCodeKeepTheirValuesInOrder() {
+        Bag<Pair<String, String>> groups = Bag.range(0, 3 << 12, 1)
+                .foldBy(
+                        n -> Long.toBinaryString(n % 4096 + 4096)
+                                .replace("0", "Aa")
+                                .replace("1", "BB"),
+                        Fold.of(() -> "", (rounds, n) -> rounds + n / 4096, String::concat));
+
+        assertThat(groups.toList())
+                .hasSize(4096)
+                .allMatch(group -> group.value().equals("012"));
+    }
+
+    @Test
     void keyedResultsStayPartitionedAndInOneOrder() {
         List<Pair<Long, Long>> once = Bag.range(0, 1000, 1).frequencies().toList();
 

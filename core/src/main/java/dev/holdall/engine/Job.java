@@ -14,6 +14,14 @@ public interface Job extends AutoCloseable {
     /** The elements in order, computed a bounded way ahead. Closing the cursor, or the job, stops the rest. */
     <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan);
 
+    /**
+     * Like {@link #stream}, for a consumer that one of the engine's tasks is blocked on, such as a database's thread. It
+     * computes elements in that task's stead.
+     */
+    default <T extends @Nullable Object> Cursor<T> streamAsWorker(Plan<T> plan) {
+        return stream(plan);
+    }
+
     /** The records skipped so far. */
     long badRecords();
 

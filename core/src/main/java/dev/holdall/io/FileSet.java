@@ -22,8 +22,12 @@ public final class FileSet implements Serializable {
     /** How much larger a packed file is taken to be once it is unpacked. */
     private static final int PACKING_RATIO = 4;
 
-    /** @param index its place among all ranges of the set */
-    record Range(InputFile file, int index, long from, long to) implements Serializable {}
+    /**
+     * Some or all of a file's bytes.
+     *
+     * @param index its place among all ranges of the set
+     */
+    public record Range(InputFile file, int index, long from, long to) implements Serializable {}
 
     private final ReadOptions options;
     private final List<InputFile> files;
@@ -87,6 +91,11 @@ public final class FileSet implements Serializable {
         return partitions.size();
     }
 
+    /** What one partition is made of, for a format that reads the bytes itself. */
+    public List<Range> ranges(int partition) {
+        return List.copyOf(partitions.get(partition));
+    }
+
     public long bytes() {
         return files.stream().mapToLong(InputFile::length).sum();
     }
@@ -131,7 +140,8 @@ public final class FileSet implements Serializable {
                 bytes());
     }
 
-    static HoldallException cannotRead(String file, IOException cause) {
+    /** The failure to throw for a listed file. */
+    public static HoldallException cannotRead(String file, IOException cause) {
         String reason;
         if (cause instanceof NoSuchFileException gone) {
             String detail = gone.getReason() == null ? ", or is a link to nothing" : ". " + gone.getReason();

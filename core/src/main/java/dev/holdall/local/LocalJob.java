@@ -64,6 +64,15 @@ final class LocalJob implements Job {
 
     @Override
     public <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan) {
+        return stream(plan, workers.includeCurrentThread());
+    }
+
+    @Override
+    public <T extends @Nullable Object> Cursor<T> streamAsWorker(Plan<T> plan) {
+        return stream(plan, true);
+    }
+
+    private <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan, boolean consumerWorks) {
         enter();
         try {
             meter.expect(plan);
@@ -84,7 +93,7 @@ final class LocalJob implements Job {
                                 partition, lane.scope, () -> evaluator.open(plan, partition, lane.scope)));
             }
         };
-        ReadAhead<T> ahead = new ReadAhead<T>(parts, workers.includeCurrentThread(), workers, scope, taskMemory);
+        ReadAhead<T> ahead = new ReadAhead<T>(parts, consumerWorks, workers, scope, taskMemory);
         streams.add(ahead);
         return new StepCursor<T>(ahead) {
             @Override

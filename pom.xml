@@ -18,10 +18,12 @@
     <module>addons/s3-fixture</module>
     <module>addons/s3</module>
     <module>addons/delta</module>
+    <module>addons/duckdb</module>
     <module>addons/spark</module>
     <module>examples/files</module>
     <module>examples/spark/home</module>
     <module>examples/spark</module>
+    <module>examples/sql</module>
     <module>benchmarks</module>
   </modules>
 

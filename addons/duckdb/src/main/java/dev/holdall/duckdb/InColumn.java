@@ -1,0 +1,271 @@
+package dev.holdall.duckdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Place;
+import dev.holdall.table.Batch;
+import dev.holdall.table.Column;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.ColumnType.Kind;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBLogicalType;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBWritableVector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a column goes into DuckDB. A table function can give only plain types, so times travel as numbers, bytes as Base64
+ * and lists as JSON, and SQL turns them back.
+ *
+ * @param nanoseconds whether its times are held to the nanosecond, and not to the microsecond
+ */
+record InColumn(String name, ColumnType type, boolean nanoseconds) {
+    static final int MOST_DIGITS = 38;
+
+    // The ends of each range stand for infinity, and DuckDB converts little that lies close to them.
+    private static final long MOST_DAYS = Integer.MAX_VALUE - 1;
+    private static final long FIRST_MICROSECOND = -9_223_372_022_400_000_000L;
+    private static final long FIRST_NANOSECOND = -9_223_286_400_000_000_000L;
+
+    /** Its type in SQL. */
+    SqlType sqlType() {
+        return new SqlType(sqlType(type));
+    }
+
+    private String sqlType(ColumnType of) {
+        return switch (of.kind()) {
+            case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING -> carrier(of).name();
+            case DECIMAL -> "DECIMAL(" + precision(of) + "," + scale(of) + ")";
+            case BYTES -> "BLOB";
+            case DATE -> "DATE";
+            case TIMESTAMP -> nanoseconds ? "TIMESTAMP_NS" : "TIMESTAMP";
+            case INSTANT -> nanoseconds ? "TIMESTAMPTZ_NS" : "TIMESTAMP WITH TIME ZONE";
+            case LIST -> sqlType(of.element()) + "[]";
+        };
+    }
+
+    private DuckDBColumnType carrier(ColumnType of) {
+        return switch (of.kind()) {
+            case BOOLEAN -> DuckDBColumnType.BOOLEAN;
+            case INT, DATE -> DuckDBColumnType.INTEGER;
+            case LONG, TIMESTAMP -> DuckDBColumnType.BIGINT;
+            // No function makes this type from a number without going through the session's time zone.
+            case INSTANT -> nanoseconds ? DuckDBColumnType.VARCHAR : DuckDBColumnType.BIGINT;
+            case FLOAT -> DuckDBColumnType.FLOAT;
+            case DOUBLE -> DuckDBColumnType.DOUBLE;
+            case DECIMAL -> DuckDBColumnType.DECIMAL;
+            case STRING, BYTES, LIST -> DuckDBColumnType.VARCHAR;
+        };
+    }
+
+    private static int precision(ColumnType decimal) {
+        return Math.min(MOST_DIGITS, decimal.precision());
+    }
+
+    private static int scale(ColumnType decimal) {
+        return Math.min(MOST_DIGITS, decimal.scale());
+    }
+
+    void declare(DuckDBTableFunctionBindInfo scan, String as) throws SQLException {
+        try (DuckDBLogicalType carrier = type.kind() == Kind.DECIMAL
+                ? DuckDBLogicalType.decimal(precision(type), scale(type))
+                : DuckDBLogicalType.of(carrier(type))) {
+            scan.addResultColumn(as, carrier);
+        }
+    }
+
+    /** The SQL that gives its values from the column that carries them. */
+    String expression(String carried) {
+        return restore(type, type.kind() == Kind.LIST ? "from_json(" + carried + ", '" + shape(type) + "')" : carried);
+    }
+
+    private static String shape(ColumnType of) {
+        return of.kind() == Kind.LIST ? "[" + shape(of.element()) + "]" : "\"VARCHAR\"";
+    }
+
+    private String restore(ColumnType of, String value) {
+        return switch (of.kind()) {
+            case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING, DECIMAL -> Sql.cast(value, sqlType(of));
+            case BYTES -> "from_base64(" + value + ")";
+            case DATE -> "(DATE '1970-01-01' + " + Sql.cast(value, "INTEGER") + ")";
+            case TIMESTAMP ->
+                (nanoseconds ? "make_timestamp_ns(" : "make_timestamp(") + Sql.cast(value, "BIGINT") + ")";
+            case INSTANT ->
+                nanoseconds ? Sql.cast(value, sqlType(of)) : "make_timestamptz(" + Sql.cast(value, "BIGINT") + ")";
+            case LIST -> "list_transform(" + value + ", lambda e: " + restore(of.element(), "e") + ")";
+        };
+    }
+
+    void write(Batch batch, int from, int rows, DuckDBWritableVector to) {
+        Column column = batch.column(batch.schema().indexOf(name));
+        if (carrier(type) == DuckDBColumnType.VARCHAR) {
+            writeText(batch, column, from, rows, to);
+            return;
+        } else if (column instanceof Column.Longs longs) {
+            for (int i = 0; i < rows; i++) {
+                to.setLong(i, longs.getLong(from + i));
+            }
+        } else if (column instanceof Column.Doubles doubles) {
+            for (int i = 0; i < rows; i++) {
+                to.setDouble(i, doubles.getDouble(from + i));
+            }
+        } else if (column instanceof Column.Ints ints) {
+            for (int i = 0; i < rows; i++) {
+                to.setInt(i, ints.getInt(from + i));
+            }
+        } else {
+            for (int i = 0; i < rows; i++) {
+                try {
+                    if (!column.isNull(from + i)) {
+                        writeValue(column, from + i, to, i);
+                    }
+                } catch (IllegalArgumentException e) {
+                    throw refusal(batch.place(from + i), e);
+                }
+            }
+        }
+        for (int i = 0; column.hasNulls() && i < rows; i++) {
+            if (column.isNull(from + i)) {
+                to.setNull(i);
+            }
+        }
+    }
+
+    private void writeValue(Column column, int row, DuckDBWritableVector to, int index) {
+        if (column instanceof Column.Times times) {
+            to.setLong(index, ticks(times.epochSecond(row), times.nano(row)));
+        } else if (column instanceof Column.Dates dates) {
+            to.setInt(index, days(dates.epochDay(row)));
+        } else if (column instanceof Column.Booleans booleans) {
+            to.setBoolean(index, booleans.getBoolean(row));
+        } else if (column instanceof Column.Floats floats) {
+            to.setFloat(index, floats.getFloat(row));
+        } else {
+            to.setBigDecimal(index, fit((BigDecimal) Objects.requireNonNull(column.get(row)), type));
+        }
+    }
+
+    private void writeText(Batch batch, Column column, int from, int rows, DuckDBWritableVector to) {
+        byte[][] values = new byte[rows][];
+        Column.Strings strings = column instanceof Column.Strings coded ? coded : null;
+        byte[][] byCode = new byte[strings == null ? 0 : strings.codes()][];
+        for (int i = 0; i < rows; i++) {
+            int row = from + i;
+            try {
+                if (column.isNull(row)) {
+                    continue;
+                } else if (strings == null) {
+                    values[i] = utf8(text(Objects.requireNonNull(column.get(row)), type));
+                    continue;
+                }
+                int code = strings.code(row);
+                if (byCode[code] == null) {
+                    byCode[code] = utf8(strings.getString(row));
+                }
+                values[i] = byCode[code];
+            } catch (IllegalArgumentException e) {
+                throw refusal(batch.place(row), e);
+            }
+        }
+        to.setStringUtf8Batch(0, values);
+    }
+
+    private static byte[] utf8(String text) {
+        if (!Sql.isUnicode(text)) {
+            throw new IllegalArgumentException("the text has half a surrogate pair, which UTF-8 cannot hold");
+        }
+        return text.getBytes(UTF_8);
+    }
+
+    private String text(Object value, ColumnType of) {
+        return switch (of.kind()) {
+            case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING -> value.toString();
+            case DECIMAL -> fit((BigDecimal) value, of).toPlainString();
+            case BYTES -> Base64.getEncoder().encodeToString((byte[]) value);
+            case DATE -> Integer.toString(days(((LocalDate) value).toEpochDay()));
+            case TIMESTAMP, INSTANT -> {
+                Instant time = value instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) value;
+                long ticks = ticks(time.getEpochSecond(), time.getNano());
+                yield carrier(of) == DuckDBColumnType.VARCHAR ? time.toString() : Long.toString(ticks);
+            }
+            case LIST ->
+                json((List<?>) value, of.element(), new StringBuilder()).toString();
+        };
+    }
+
+    /** Each element is a string, so that no number passes through a double. */
+    private StringBuilder json(List<?> list, ColumnType element, StringBuilder json) {
+        json.append('[');
+        String separator = "";
+        for (Object value : list) {
+            json.append(separator);
+            separator = ",";
+            if (value == null) {
+                json.append("null");
+            } else if (value instanceof List<?> inner) {
+                json(inner, element.element(), json);
+            } else {
+                quote(text(value, element), json);
+            }
+        }
+        return json.append(']');
+    }
+
+    private static void quote(String text, StringBuilder json) {
+        json.append('"');
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || c == '"' || c == '\\') {
+                json.append(c < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
+            } else {
+                json.append(c);
+            }
+        }
+        json.append('"');
+    }
+
+    private static BigDecimal fit(BigDecimal number, ColumnType of) {
+        if (of.precision() > MOST_DIGITS && number.signum() != 0) {
+            BigDecimal bare = number.stripTrailingZeros();
+            if (bare.scale() > scale(of) || bare.precision() - bare.scale() > MOST_DIGITS - scale(of)) {
+                throw new IllegalArgumentException(number + " needs " + of + ", and DuckDB holds " + MOST_DIGITS
+                        + " digits. Round the column, or make it text, with withColumn");
+            }
+        }
+        return number;
+    }
+
+    private static int days(long epochDay) {
+        if (Math.abs(epochDay) > MOST_DAYS) {
+            throw new IllegalArgumentException(LocalDate.ofEpochDay(epochDay) + " is beyond DuckDB's dates");
+        }
+        return (int) epochDay;
+    }
+
+    private long ticks(long epochSecond, int nano) {
+        long perSecond = nanoseconds ? 1_000_000_000 : 1_000_000;
+        if (epochSecond < (nanoseconds ? FIRST_NANOSECOND : FIRST_MICROSECOND) / perSecond
+                || epochSecond >= Long.MAX_VALUE / perSecond) {
+            throw new IllegalArgumentException(Instant.ofEpochSecond(epochSecond, nano) + " is beyond DuckDB's times"
+                    + (nanoseconds ? ", which span the years 1678 to 2261 in a column that has nanoseconds" : ""));
+        } else if (!nanoseconds && nano % 1000 != 0) {
+            throw new Feed.Nanoseconds(name, Instant.ofEpochSecond(epochSecond, nano));
+        }
+        return epochSecond * perSecond + (nanoseconds ? nano : nano / 1000);
+    }
+
+    private HoldallException refusal(@Nullable Place place, IllegalArgumentException cause) {
+        String reason = "Column \"" + name + "\": " + cause.getMessage();
+        return place == null ? new HoldallException(reason) : new HoldallException(place.position(), reason, null);
+    }
+}

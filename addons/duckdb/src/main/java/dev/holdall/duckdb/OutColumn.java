@@ -1,0 +1,222 @@
+package dev.holdall.duckdb;
+
+import dev.holdall.engine.HoldallException;
+import dev.holdall.table.BatchBuilder;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.ColumnType.Kind;
+import java.math.BigDecimal;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a column comes out of DuckDB. Times travel as numbers, since the driver's own objects pass through the JVM's time
+ * zone and the Julian calendar.
+ *
+ * @param origin the index of DuckDB's column, which for a struct has several of these
+ * @param expression the SQL that gives what is read
+ */
+record OutColumn(String name, int origin, SqlType sqlType, ColumnType type, String expression) {
+    /** What an infinite time travels as. */
+    private static final long INFINITE = Long.MAX_VALUE;
+
+    /** The table's columns for DuckDB's. A struct's members get dotted names. */
+    static List<OutColumn> of(List<SqlType.Field> fields) {
+        List<OutColumn> columns = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            add(fields.get(i).name(), i, fields.get(i).type(), "c" + i, columns);
+        }
+        Set<String> names = new HashSet<>();
+        for (OutColumn column : columns) {
+            if (!names.add(column.name)) {
+                throw new HoldallException("Two columns are named \"" + column.name + "\". In a query, rename one with"
+                        + " AS, or join with USING");
+            }
+        }
+        return columns;
+    }
+
+    private static void add(String name, int origin, SqlType type, String value, List<OutColumn> to) {
+        List<SqlType.Field> members = type.fields();
+        if (members.isEmpty()) {
+            to.add(new OutColumn(name, origin, type, columnType(type), carry(type, value)));
+        }
+        for (SqlType.Field member : members) {
+            String part = "struct_extract(" + value + ", " + Sql.literal(member.name()) + ")";
+            add(name + "." + member.name(), origin, member.type(), part, to);
+        }
+    }
+
+    /** The query that gives {@code wanted}, from a relation with {@code width} columns. */
+    static String select(List<OutColumn> wanted, String relation, int width) {
+        StringJoiner values = new StringJoiner(", ").setEmptyValue("true");
+        wanted.forEach(column -> values.add(column.expression));
+        StringJoiner names = new StringJoiner(", ");
+        for (int i = 0; i < width; i++) {
+            names.add("c" + i);
+        }
+        return "SELECT " + values + " FROM " + relation + " AS result(" + names + ")";
+    }
+
+    private static ColumnType columnType(SqlType type) {
+        SqlType element = type.element();
+        if (element != null && !type.isNested()) {
+            return ColumnType.listOf(columnType(element));
+        }
+        return switch (type.base()) {
+            case "BOOLEAN" -> ColumnType.BOOLEAN;
+            case "TINYINT", "SMALLINT", "INTEGER", "UTINYINT", "USMALLINT" -> ColumnType.INT;
+            case "BIGINT", "UINTEGER" -> ColumnType.LONG;
+            case "UBIGINT" -> ColumnType.decimal(20, 0);
+            case "HUGEINT" -> ColumnType.decimal(InColumn.MOST_DIGITS, 0);
+            case "UHUGEINT", "BIGNUM" -> ColumnType.DECIMAL;
+            case "DECIMAL" ->
+                ColumnType.decimal(
+                        Integer.parseInt(type.arguments().get(0)),
+                        Integer.parseInt(type.arguments().get(1)));
+            case "FLOAT" -> ColumnType.FLOAT;
+            case "DOUBLE" -> ColumnType.DOUBLE;
+            case "BLOB" -> ColumnType.BYTES;
+            case "DATE" -> ColumnType.DATE;
+            case "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS" -> ColumnType.TIMESTAMP;
+            case "TIMESTAMP WITH TIME ZONE", "TIMESTAMPTZ_NS" -> ColumnType.INSTANT;
+            default -> ColumnType.STRING;
+        };
+    }
+
+    /** The kind of column that holds the values below all of a type's lists. */
+    static Kind innermostKind(SqlType type) {
+        SqlType element = type.element();
+        return element == null ? columnType(type).kind() : innermostKind(element);
+    }
+
+    private static String carry(SqlType type, String value) {
+        SqlType element = type.element();
+        if (type.isNested()) {
+            return "CASE WHEN " + value + " IS NOT NULL THEN " + Sql.cast("to_json(" + value + ")", "VARCHAR") + " END";
+        } else if (element != null) {
+            return "list_transform(" + value + ", lambda e: " + carry(element, "e") + ")";
+        }
+        return switch (columnType(type).kind()) {
+            case BOOLEAN, FLOAT, DOUBLE, BYTES, LIST -> value;
+            case INT -> Sql.cast(value, "INTEGER");
+            case LONG -> Sql.cast(value, "BIGINT");
+            case DECIMAL -> type.base().equals("DECIMAL") ? value : Sql.cast(value, "VARCHAR");
+            case STRING -> Sql.cast(value, "VARCHAR");
+            case DATE -> finite(value, value + " - DATE '1970-01-01'");
+            case TIMESTAMP, INSTANT -> finite(value, (isInNanoseconds(type) ? "epoch_ns(" : "epoch_us(") + value + ")");
+        };
+    }
+
+    private static String finite(String time, String number) {
+        return "CASE WHEN " + time + " IN ('infinity', '-infinity') THEN " + INFINITE + " ELSE " + number + " END";
+    }
+
+    private static boolean isInNanoseconds(SqlType type) {
+        return type.base().endsWith("_NS");
+    }
+
+    /** Whether DuckDB knows no more of it than that all its values are null. */
+    boolean isUntyped() {
+        return sqlType.text().equals("\"NULL\"");
+    }
+
+    /** Copies a value from a result's current row. Throws {@link IllegalArgumentException} if it would change. */
+    interface Copier {
+        void copy(ResultSet row, BatchBuilder to) throws SQLException;
+    }
+
+    /** @param from the result's column, counted from 1 */
+    Copier copier(int from, int column, ColumnType target) {
+        boolean nanoseconds = isInNanoseconds(sqlType);
+        Copier boxed = (row, to) -> to.set(column, restore(row.getObject(from), type, nanoseconds));
+        if (!target.equals(type)) {
+            return boxed;
+        }
+        return switch (type.kind()) {
+            case INT ->
+                (row, to) -> {
+                    int value = row.getInt(from);
+                    if (!row.wasNull()) {
+                        to.setInt(column, value);
+                    }
+                };
+            case LONG ->
+                (row, to) -> {
+                    long value = row.getLong(from);
+                    if (!row.wasNull()) {
+                        to.setLong(column, value);
+                    }
+                };
+            case DOUBLE ->
+                (row, to) -> {
+                    double value = row.getDouble(from);
+                    if (!row.wasNull()) {
+                        to.setDouble(column, value);
+                    }
+                };
+            case STRING ->
+                (row, to) -> {
+                    String value = row.getString(from);
+                    if (value != null) {
+                        to.setString(column, value);
+                    }
+                };
+            case TIMESTAMP, INSTANT ->
+                (row, to) -> {
+                    long ticks = row.getLong(from);
+                    if (!row.wasNull()) {
+                        Instant time = instant(ticks, nanoseconds);
+                        to.setTime(column, time.getEpochSecond(), time.getNano());
+                    }
+                };
+            case BOOLEAN, FLOAT, DECIMAL, BYTES, DATE, LIST -> boxed;
+        };
+    }
+
+    private @Nullable Object restore(@Nullable Object value, ColumnType of, boolean nanoseconds) throws SQLException {
+        if (value == null) {
+            return null;
+        }
+        return switch (of.kind()) {
+            case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING -> value;
+            case DECIMAL -> value instanceof String digits ? new BigDecimal(digits) : value;
+            case BYTES -> value instanceof Blob blob ? blob.getBytes(1, (int) blob.length()) : value;
+            case DATE -> LocalDate.ofEpochDay(finite((Long) value));
+            case TIMESTAMP -> LocalDateTime.ofInstant(instant((Long) value, nanoseconds), ZoneOffset.UTC);
+            case INSTANT -> instant((Long) value, nanoseconds);
+            case LIST -> {
+                List<@Nullable Object> list = new ArrayList<>();
+                for (Object element : (Object[]) ((Array) value).getArray()) {
+                    list.add(restore(element, of.element(), nanoseconds));
+                }
+                yield list;
+            }
+        };
+    }
+
+    private Instant instant(long ticks, boolean nanoseconds) {
+        return nanoseconds
+                ? Instant.ofEpochSecond(0, finite(ticks))
+                : Instant.ofEpochSecond(finite(ticks) / 1_000_000, ticks % 1_000_000 * 1000);
+    }
+
+    private long finite(long number) {
+        if (number == INFINITE) {
+            throw new IllegalArgumentException(
+                    "column \"" + name + "\": infinity cannot be held as " + type + ". Test for it with isinf in SQL");
+        }
+        return number;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.holdall.duckdb;
+
+import dev.holdall.io.ReadOptions;
+import dev.holdall.io.WriteOptions;
+import dev.holdall.table.Table;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Parquet files as tables, and back. */
+public final class Parquet {
+    private Parquet() {}
+
+    /** Short for {@code from(files).read()}. */
+    public static Table read(String files) {
+        return from(files).read();
+    }
+
+    /** A reader of a path, a folder, a glob or a URI. */
+    public static ParquetReader from(String files) {
+        return from(List.of(files));
+    }
+
+    public static ParquetReader from(List<String> files) {
+        return new ParquetReader(ReadOptions.of(files));
+    }
+
+    public static ParquetReader from(Path... files) {
+        return new ParquetReader(ReadOptions.of(files));
+    }
+
+    /** An output for a table's rows, such as {@code out/*.parquet} or, with a key, <code>out/day={}/&#42;.parquet</code>. */
+    public static ParquetOutput to(String path) {
+        return new ParquetOutput(WriteOptions.of(path));
+    }
+}

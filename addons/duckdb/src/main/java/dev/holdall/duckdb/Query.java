@@ -1,0 +1,123 @@
+package dev.holdall.duckdb;
+
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Source;
+import dev.holdall.engine.Task;
+import dev.holdall.table.Batch;
+import dev.holdall.table.Batches;
+import dev.holdall.table.Schema;
+import dev.holdall.table.Table;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A query as the source of a table. It has one partition, and runs anew for each job. */
+final class Query implements Serializable {
+    private final String sql;
+    private final transient @Nullable Session session;
+    private final transient Parameters parameters;
+
+    Query(Session session, String sql, Parameters parameters) {
+        this.session = session;
+        this.parameters = parameters;
+        try (Call call = session.database().call(null)) {
+            this.sql = QueryText.of(call, sql);
+        }
+    }
+
+    Table table() {
+        Schema none = Schema.of(List.of(), List.of());
+        return Batches.table(Batches.inferred("query", read(none, none), job -> schema(), this::read));
+    }
+
+    private Plan<Batch> read(Schema schema, Schema wanted) {
+        return new Plan.Read<Batch>("query", new Rows(this, wanted));
+    }
+
+    private Schema schema() {
+        List<OutColumn> columns = Feed.retrying(() -> {
+            try (Call call = begin(null)) {
+                return OutColumn.of(call.describe(sql, parameters));
+            }
+        });
+        return Schema.of(
+                columns.stream().map(OutColumn::name).toList(),
+                columns.stream().map(OutColumn::type).toList());
+    }
+
+    /** In one transaction, so that the query runs on the tables that were described. */
+    private Call begin(@Nullable Task task) {
+        if (session == null) {
+            throw new HoldallException("A query runs only in the JVM that opened its database. To use its rows on a"
+                    + " cluster, write them with Parquet.to first");
+        }
+        Call call = session.call(task);
+        try {
+            call.execute("BEGIN TRANSACTION READ ONLY");
+            return call;
+        } catch (RuntimeException | Error e) {
+            call.close();
+            throw e;
+        }
+    }
+
+    private Cursor<Batch> start(Call call, Schema wanted) {
+        List<SqlType.Field> fields = call.describe(sql, parameters);
+        List<OutColumn> columns = OutColumn.of(fields).stream()
+                .filter(column ->
+                        wanted.has(column.name()) && wanted.type(column.name()).equals(column.type()))
+                .toList();
+        if (columns.size() != wanted.size()) {
+            throw new HoldallException("The query's columns have changed since its table was first used: " + sql);
+        }
+        String select = OutColumn.select(columns, "(" + sql + "\n)", fields.size());
+        return new ResultBatches(call, call.stream(select, parameters), columns, Map.of(), wanted);
+    }
+
+    private record Rows(Query query, Schema wanted) implements Source<Batch> {
+        @Override
+        public int partitions() {
+            return 1;
+        }
+
+        @Override
+        public List<String> details() {
+            return query.sql.strip().lines().toList();
+        }
+
+        @Override
+        public Cursor<Batch> open(Task task) {
+            return new Cursor<Batch>() {
+                private @Nullable Call call;
+                private @Nullable Cursor<Batch> batches;
+
+                @Override
+                public boolean advance() {
+                    boolean more = batches == null ? Feed.retrying(this::first) : batches.advance();
+                    if (!more) {
+                        close();
+                    }
+                    return more && emit(Objects.requireNonNull(batches).current());
+                }
+
+                private boolean first() {
+                    close();
+                    call = query.begin(task);
+                    batches = query.start(call, wanted);
+                    return batches.advance();
+                }
+
+                @Override
+                public void close() {
+                    if (call != null) {
+                        call.close();
+                    }
+                }
+            };
+        }
+    }
+}

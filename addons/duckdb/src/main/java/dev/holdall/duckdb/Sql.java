@@ -1,0 +1,43 @@
+package dev.holdall.duckdb;
+
+import dev.holdall.engine.HoldallException;
+
+/** Names and text as they stand in SQL. */
+final class Sql {
+    private Sql() {}
+
+    static String name(String name) {
+        if (name.isEmpty() || name.indexOf('\0') >= 0 || !isUnicode(name)) {
+            throw new HoldallException("\"" + name + "\" cannot be a name in SQL, which must be text without a NUL and"
+                    + " not empty. Give it another");
+        }
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    static String cast(String expression, String type) {
+        return "CAST(" + expression + " AS " + type + ")";
+    }
+
+    /** Equal for names that DuckDB takes for one: it ignores the case of ASCII letters, quoted or not. */
+    static String key(String name) {
+        char[] letters = name.toCharArray();
+        for (int i = 0; i < letters.length; i++) {
+            letters[i] = letters[i] < 128 ? Character.toLowerCase(letters[i]) : letters[i];
+        }
+        return new String(letters);
+    }
+
+    /** False for text with half a surrogate pair, which encoding would turn into a question mark. */
+    static boolean isUnicode(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

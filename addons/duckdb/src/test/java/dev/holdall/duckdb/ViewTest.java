@@ -1,0 +1,300 @@
+package dev.holdall.duckdb;
+
+import static dev.holdall.duckdb.Tables.items;
+import static dev.holdall.duckdb.Tables.list;
+import static dev.holdall.duckdb.Tables.rows;
+import static dev.holdall.duckdb.Tables.values;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.holdall.Bag;
+import dev.holdall.csv.Csv;
+import dev.holdall.engine.Cursor;
+import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Plan;
+import dev.holdall.engine.Source;
+import dev.holdall.engine.Task;
+import dev.holdall.local.LocalEngine;
+import dev.holdall.table.Batches;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.Table;
+import dev.holdall.text.Text;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ViewTest {
+    @AutoClose
+    final DuckDb db = DuckDb.inMemory();
+
+    /** Numbers without end, which knows how many of its partitions are open. */
+    private record Endless(int partitions, AtomicInteger open) implements Source<Long> {
+        Endless() {
+            this(4, new AtomicInteger());
+        }
+
+        Bag<Long> bag() {
+            return Bag.ofPlan(new Plan.Read<>("endless", this));
+        }
+
+        @Override
+        public Cursor<Long> open(Task task) {
+            open.incrementAndGet();
+            return new Cursor<>() {
+                private boolean closed;
+
+                @Override
+                public boolean advance() {
+                    return emit(count());
+                }
+
+                @Override
+                public void close() {
+                    open.addAndGet(closed ? 0 : -1);
+                    closed = true;
+                }
+            };
+        }
+    }
+
+    @Test
+    void givesTheSerialAnswerInOrder() {
+        db.view("items", items(300_000, 7));
+
+        assertThat(rows(db.query("SELECT count(*), sum(id), sum(price), count(DISTINCT name) FROM items")))
+                .containsExactly(list(300_000L, BigDecimal.valueOf(44_999_850_000L), 44_999_850_000L / 4.0, 100L));
+        assertThat(values(db.query("SELECT id FROM items")))
+                .isEqualTo(LongStream.range(0, 300_000).boxed().toList());
+    }
+
+    @Test
+    void runsNothingUntilAStatementUsesIt(@TempDir Path folder) throws IOException {
+        db.view(
+                "broken",
+                Csv.read(Files.writeString(folder.resolve("a.csv"), "a,b\n1,2\n3,\"")
+                        .toString()));
+
+        assertThat(values(db.query("SELECT 'broken'"))).containsExactly("broken");
+        assertThat(values(db.query("SHOW TABLES"))).containsExactly("broken");
+        assertThatThrownBy(() -> db.query("FROM broken").count()).hasMessageContaining("a.csv, line 3");
+    }
+
+    @Test
+    void computesOnlyTheColumnsThatAreUsed() {
+        Table all = items(100, 3);
+        List<List<String>> read = new CopyOnWriteArrayList<>();
+        db.view("t", Batches.table(Batches.declared(all.schema(), (schema, wanted) -> {
+            read.add(wanted.names());
+            return Batches.of(all).plan();
+        })));
+
+        assertThat(values(db.query("SELECT count(*) FROM t"))).containsExactly(100L);
+        assertThat(values(db.query("SELECT max(price) FROM t WHERE name = ?", "item 8")))
+                .containsExactly(2.0);
+        assertThat(values(db.query("FROM t").select("name"))).hasSize(100);
+        assertThat(read).containsExactly(List.of(), List.of("price", "name"), List.of("name"));
+    }
+
+    @Test
+    void allOfTheEnginesThreadsFeedAQueryThatHoldsOneOfThem() {
+        CountDownLatch both = new CountDownLatch(2);
+        try (LocalEngine engine = LocalEngine.builder().threads(2).build()) {
+            // The first partition is read alone, in case it is all that a LIMIT needs.
+            db.view("t", items(Bag.range(0, 3, 3).on(engine).filter(id -> {
+                if (id > 0) {
+                    both.countDown();
+                }
+                return id == 0 || both.await(20, TimeUnit.SECONDS);
+            })));
+
+            assertThat(values(db.query("SELECT count(id) FROM t").on(engine))).containsExactly(3L);
+        }
+    }
+
+    @Test
+    void aLimitEndsTheScan() {
+        Endless source = new Endless();
+        db.view("t", items(source.bag()));
+
+        assertThat(values(db.query("SELECT id FROM t LIMIT 3"))).containsExactly(0L, 1L, 2L);
+        assertThat(source.open).hasValue(0);
+        assertThat(values(db.query("SELECT id FROM t").head(2))).containsExactly(0L, 1L);
+        assertThat(source.open).hasValue(0);
+    }
+
+    @Test
+    void anErrorInSqlEndsTheScan() {
+        Endless source = new Endless();
+        db.view("t", items(source.bag()));
+
+        assertThatThrownBy(() -> values(db.query("SELECT sum(if(id < 50000, id, error('enough'))) FROM t")))
+                .hasMessageContaining("enough");
+        assertThat(source.open).hasValue(0);
+    }
+
+    @Test
+    void anInterruptEndsAScanThatGivesNothing() throws InterruptedException {
+        for (boolean asQuery : List.of(true, false)) {
+            Endless source = new Endless();
+            CountDownLatch started = new CountDownLatch(1);
+            db.view("t", items(source.bag().filter(id -> {
+                started.countDown();
+                return false;
+            })));
+
+            Interrupts.stop(started, () -> {
+                if (asQuery) {
+                    values(db.query("SELECT sum(id) FROM t"));
+                } else {
+                    db.execute("CREATE TABLE copy AS FROM t");
+                }
+            });
+            assertThat(source.open).hasValue(0);
+        }
+    }
+
+    @Test
+    void aBagsErrorArrivesWithItsFileLineAndCause(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("ids.txt"), "1\n".repeat(200_000) + "oops\n2\n");
+        Table table = items(Text.read(file.toString()).map(Long::valueOf));
+        db.view("t", table);
+        db.view("again", db.query("FROM t"));
+
+        for (Runnable use : List.<Runnable>of(
+                () -> values(db.query("SELECT sum(id) FROM t")),
+                () -> db.query("FROM t").rows().count(),
+                () -> values(db.query("SELECT max(id) FROM again")),
+                () -> db.execute("CREATE TABLE copy AS FROM t"),
+                () -> db.replaceTable("copy", table))) {
+            assertThatThrownBy(use::run)
+                    .isInstanceOfSatisfying(HoldallException.class, e -> {
+                        assertThat(e.position().line()).isEqualTo(200_001);
+                        assertThat(e.getMessage()).startsWith(file + ", line 200001: map failed");
+                    })
+                    .hasCauseInstanceOf(NumberFormatException.class);
+        }
+    }
+
+    @Test
+    void isScannedTwiceInOneQuery() {
+        db.view("t", items(Bag.range(0, 20_000, 5).sortByDescending(id -> id)));
+
+        assertThat(values(db.query("SELECT count(*) FROM t a JOIN t b ON a.id = b.price")))
+                .containsExactly(5000L);
+        assertThat(db.query("FROM t UNION ALL FROM t").count()).isEqualTo(40_000);
+        assertThat(values(db.query("""
+                WITH RECURSIVE chain(n) AS (SELECT 0::BIGINT UNION ALL SELECT id FROM chain JOIN t ON id = n + 1 AND n < 3)
+                SELECT max(n) FROM chain"""))).containsExactly(3L);
+    }
+
+    @Test
+    void aQueryKeepsTheViewsThatItWasWrittenOn() {
+        db.view("t", items(10_000, 4));
+        Table all = db.query("FROM t");
+        for (int i = 2; i <= 5; i++) {
+            db.view("T", db.query("FROM t WHERE id % ? = 0", i));
+        }
+
+        assertThat(db.query("FROM t").count()).isEqualTo(167);
+        assertThat(all.count()).isEqualTo(10_000);
+    }
+
+    @Test
+    void aFunctionUnderAViewMayQueryTheSameDatabase() {
+        try (LocalEngine engine = LocalEngine.builder().threads(1).build()) {
+            db.view(
+                    "t",
+                    items(Bag.range(0, 4, 2)
+                            .on(engine)
+                            .map(n ->
+                                    db.query("FROM range(?)", 2 * n).on(engine).count())));
+
+            assertThat(values(db.query("SELECT id FROM t").on(engine))).containsExactly(0L, 2L, 4L, 6L);
+        }
+    }
+
+    @Test
+    void functionsSeeTheCallersClassLoader() throws IOException {
+        Set<String> loaders = ConcurrentHashMap.newKeySet();
+        db.view("t", items(Bag.range(0, 200_000, 50).filter(id -> {
+            ClassLoader loader = Thread.currentThread().getContextClassLoader();
+            loaders.add(loader == null ? "none" : loader.getName());
+            return true;
+        })));
+        ClassLoader before = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader own = new URLClassLoader("own", new URL[0], before)) {
+            Thread.currentThread().setContextClassLoader(own);
+            assertThat(values(db.query("SELECT count(id) FROM t"))).containsExactly(200_000L);
+        } finally {
+            Thread.currentThread().setContextClassLoader(before);
+        }
+        assertThat(loaders).containsExactly("own");
+    }
+
+    @Test
+    void namesStayNames() {
+        String odd = "a\"; DROP TABLE x; --.b 'c'";
+        Table table = items(2, 1).select("id").rename("id", odd);
+        db.view(odd, table);
+        db.replaceTable(odd + 2, table);
+        db.append(odd + 2, table);
+
+        assertThat(db.query("FROM " + Sql.name(odd)).schema().names()).containsExactly(odd);
+        assertThat(db.query("FROM " + Sql.name(odd + 2)).count()).isEqualTo(4);
+        assertThatThrownBy(() -> db.view("a\0b", table)).hasMessageContaining("cannot be a name");
+        assertThatThrownBy(() -> db.replaceTable("t", items(1, 1).rename("name", "ID")))
+                .hasMessageContaining("\"id\" and \"ID\"");
+    }
+
+    @Test
+    void isNotStoredAndCanBeDropped(@TempDir Path folder) {
+        try (DuckDb stored = DuckDb.open(folder.resolve("a.db"))) {
+            stored.view("kept", items(2, 1));
+            stored.view("dropped", items(2, 1));
+            stored.execute("DROP VIEW Dropped");
+            assertThat(values(stored.query("SHOW TABLES"))).containsExactly("kept");
+        }
+        try (DuckDb stored = DuckDb.open(folder.resolve("a.db"))) {
+            assertThat(values(stored.query("SHOW TABLES"))).isEmpty();
+        }
+    }
+
+    @Test
+    void nanosecondsThatComeLateAreKept() {
+        Instant fine = Instant.ofEpochSecond(30_000, 1);
+        Table times = items(30_001, 3)
+                .withColumn(
+                        "at",
+                        ColumnType.INSTANT,
+                        row -> Instant.ofEpochSecond(row.getLong("id"), row.getLong("id") / 30_000));
+
+        db.view("t", times);
+        assertThat(values(db.query("SELECT max(\"at\") FROM t"))).containsExactly(fine);
+        assertThatThrownBy(() -> values(db.query("SELECT hour(\"at\") FROM t"))).hasMessageContaining("AS TIMESTAMPTZ");
+        assertThat(values(db.query("SELECT max(hour(\"at\"::TIMESTAMPTZ)) FROM t")))
+                .containsExactly(8L);
+
+        db.view("t", times);
+        String script = "CREATE OR REPLACE TABLE other(n INT); CREATE TABLE copy AS FROM t";
+        assertThatThrownBy(() -> db.execute(script)).hasMessageContaining("run it again");
+        db.execute(script);
+        assertThat(values(db.query("SELECT max(\"at\") FROM copy"))).containsExactly(fine);
+    }
+}

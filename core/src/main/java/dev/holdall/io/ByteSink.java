@@ -5,6 +5,9 @@ import java.util.Arrays;
 
 /** A growing array for one thread. The JDK's takes a lock on every write, which costs more than a short record. */
 final class ByteSink extends OutputStream {
+    /** Only a large record takes it past this, and then spare room and copies would fill a small heap. */
+    private static final int LARGE = 2 << 20;
+
     private byte[] bytes = {};
     private int size;
 
@@ -23,7 +26,8 @@ final class ByteSink extends OutputStream {
 
     private void reserve(int more) {
         if (more > bytes.length - size) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), 2 * size));
+            int needed = Math.addExact(size, more);
+            bytes = Arrays.copyOf(bytes, Math.max(needed, needed > LARGE ? needed + needed / 8 : 2 * size));
         }
     }
 
@@ -34,13 +38,20 @@ final class ByteSink extends OutputStream {
     /** Empties this into a new array. */
     byte[] take() {
         byte[] taken = Arrays.copyOf(bytes, size);
-        size = 0;
+        clear();
         return taken;
     }
 
     /** Empties this into {@code other}. */
     void moveTo(ByteSink other) {
         other.write(bytes, 0, size);
+        clear();
+    }
+
+    private void clear() {
         size = 0;
+        if (bytes.length > LARGE) {
+            bytes = new byte[0];
+        }
     }
 }

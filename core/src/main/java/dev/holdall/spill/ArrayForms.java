@@ -3,10 +3,14 @@ package dev.holdall.spill;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Arrays: the length, then the elements. */
 final class ArrayForms {
+    /** Room for what follows a large value in its record. */
+    private static final int SLACK = 64 << 10;
+
     private ArrayForms() {}
 
     static Form of(Class<?> type) {
@@ -45,7 +49,19 @@ final class ArrayForms {
     }
 
     static void writeBytes(Output out, byte[] bytes) {
+        makeRoom(out, bytes.length);
         out.writeBytes(bytes, 0, writeLength(out, bytes.length));
+    }
+
+    /** Grows a buffer in one step for a value that is larger than it. Doubling would hold three times the value. */
+    static void makeRoom(Output out, int bytes) {
+        int used = out.position();
+        long wanted = (long) used + bytes + SLACK;
+        boolean grows = out.getOutputStream() == null && wanted <= out.getMaxCapacity();
+        if (grows && bytes > SLACK && bytes > used / 2 && wanted - SLACK > out.getBuffer().length) {
+            out.setBuffer(Arrays.copyOf(out.getBuffer(), (int) wanted), out.getMaxCapacity());
+            out.setPosition(used);
+        }
     }
 
     static byte[] readBytes(Input in) {

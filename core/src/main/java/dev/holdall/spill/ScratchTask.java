@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Spool;
 import dev.holdall.engine.Task;
+import java.io.OutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a {@link Task} that is the same on every engine: its name, its memory, and bytes in a scratch. */
@@ -15,6 +16,7 @@ public abstract class ScratchTask implements Task {
     private final Scratch scratch;
     private @Nullable Codec codec;
     private @Nullable Output buffer;
+    private @Nullable Output counter;
 
     protected ScratchTask(String step, int partition, long memory, Scratch scratch) {
         this.step = step;
@@ -40,7 +42,11 @@ public abstract class ScratchTask implements Task {
 
     @Override
     public final long sizeOf(@Nullable Object value) {
-        return serialize(value).position();
+        if (counter == null) {
+            counter = new Output(OutputStream.nullOutputStream(), 1024);
+        }
+        counter.reset();
+        return write(counter, value).total();
     }
 
     @Override
@@ -65,12 +71,16 @@ public abstract class ScratchTask implements Task {
             buffer = new Output(256, -1);
         }
         buffer.reset();
+        return write(buffer, value);
+    }
+
+    private Output write(Output out, @Nullable Object value) {
         try {
-            codec().write(buffer, value);
+            codec().write(out, value);
         } catch (RuntimeException e) {
             throw failure(null, e);
         }
-        return buffer;
+        return out;
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals")

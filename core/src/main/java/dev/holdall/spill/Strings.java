@@ -3,6 +3,9 @@ package dev.holdall.spill;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a string as its length and then one byte for each character, or two if any needs them. UTF-8 would lose lone
@@ -11,6 +14,9 @@ import java.nio.charset.StandardCharsets;
 final class Strings {
     /** The longest string whose header takes one byte. */
     private static final int SHORT = 63;
+
+    /** A longer string is encoded in pieces, so that writing it takes no further copies of it. */
+    private static final int PIECE = 64 << 10;
 
     private Strings() {}
 
@@ -30,19 +36,35 @@ final class Strings {
                 out.setPosition(start + 1 + length);
                 return;
             }
-        } else {
-            // Encoding and comparing are both vectorized, which a loop over the characters is not.
-            byte[] narrow = text.getBytes(StandardCharsets.ISO_8859_1);
-            if (new String(narrow, StandardCharsets.ISO_8859_1).equals(text)) {
+        } else if (length <= PIECE) {
+            byte[] narrow = narrow(text);
+            if (narrow != null) {
                 out.writeVarLong((long) length << 1, true);
                 out.writeBytes(narrow);
                 return;
             }
+        } else if (pieces(text).allMatch(piece -> narrow(piece) != null)) {
+            ArrayForms.makeRoom(out, length);
+            out.writeVarLong((long) length << 1, true);
+            pieces(text).forEachOrdered(piece -> out.writeBytes(piece.getBytes(StandardCharsets.ISO_8859_1)));
+            return;
         }
         out.writeVarLong((long) length << 1 | 1, true);
         for (int i = 0; i < length; i++) {
             out.writeChar(text.charAt(i));
         }
+    }
+
+    /** A byte for each character, or null if some character needs two. */
+    private static byte @Nullable [] narrow(String text) {
+        // Encoding and comparing are both vectorized, which a loop over the characters is not.
+        byte[] narrow = text.getBytes(StandardCharsets.ISO_8859_1);
+        return new String(narrow, StandardCharsets.ISO_8859_1).equals(text) ? narrow : null;
+    }
+
+    private static Stream<String> pieces(String text) {
+        return IntStream.rangeClosed(0, (text.length() - 1) / PIECE)
+                .mapToObj(i -> text.substring(i * PIECE, i * PIECE + Math.min(PIECE, text.length() - i * PIECE)));
     }
 
     static String read(Input in) {

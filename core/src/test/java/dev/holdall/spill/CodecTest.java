@@ -89,6 +89,25 @@ class CodecTest {
         }
     }
 
+    @Test
+    void largeValuesComeBackAndLeaveLittleSpareRoom() {
+        String text = "0123456789\u00e9".repeat(100_000);
+        for (String value : List.of(text, text.substring(0, 2 << 16), text + '\u20ac', text + '\ud800')) {
+            assertThat(copy(value).equals(value)).isTrue();
+        }
+        Codec codec = new Codec(new ClassTable());
+        Output out = new Output(256, -1);
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+
+        codec.write(out, text);
+        codec.write(out, bytes);
+
+        assertThat(out.getBuffer().length).isLessThan(out.position() / 10 * 11);
+        Input in = new Input(out.toBytes());
+        assertThat(text.equals(codec.read(in))).isTrue();
+        assertThat(codec.read(in)).isEqualTo(bytes);
+    }
+
     @Property(seed = "2", tries = 300, edgeCases = EdgeCasesMode.NONE)
     void eachValueStandsAlone(@ForAll("values") Object first, @ForAll("values") Object second) {
         ClassTable classes = new ClassTable();

@@ -24,6 +24,7 @@
     <module>examples/spark/home</module>
     <module>examples/spark</module>
     <module>examples/sql</module>
+    <module>examples/snippets</module>
     <module>benchmarks</module>
   </modules>
 

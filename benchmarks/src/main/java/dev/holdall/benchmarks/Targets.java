@@ -9,6 +9,8 @@ import dev.holdall.Pair;
 import dev.holdall.benchmarks.Records.Person;
 import dev.holdall.json.Json;
 import dev.holdall.local.LocalEngine;
+import dev.holdall.monitor.Dashboard;
+import dev.holdall.monitor.ProgressBar;
 import dev.holdall.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,19 +22,21 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
-/** What the race does not show: the gain from a second thread, many distinct keys, and start-up. */
+/** What the race does not show: the gain from a second thread, the cost of listeners, many distinct keys, and start-up. */
 public final class Targets {
     private static final int DISTINCT = 10_000_000;
     private static final int HEAP_STEP = 64;
 
     private Targets() {}
 
-    /** Takes some of {@code threads gzip distinct startup}, and by default runs all. */
+    /** Takes some of {@code threads gzip listeners distinct startup}, and by default runs all. */
     public static void main(String[] args) throws IOException, InterruptedException {
-        for (String target : args.length == 0 ? List.of("threads", "gzip", "distinct", "startup") : List.of(args)) {
+        for (String target :
+                args.length == 0 ? List.of("threads", "gzip", "listeners", "distinct", "startup") : List.of(args)) {
             switch (target) {
                 case "threads" -> threads("people", List.of(), Inputs.file(Shape.PEOPLE, 500));
                 case "gzip" -> threads("gzip", List.of("-Xmx64m"), Inputs.gzip(Shape.PEOPLE, 100));
+                case "listeners" -> listeners();
                 case "distinct" -> distinct();
                 case "startup" -> startup();
                 default -> throw new IllegalArgumentException("No target " + target);
@@ -42,9 +46,16 @@ public final class Targets {
 
     private static void threads(String job, List<String> flags, Path file) throws IOException, InterruptedException {
         Child child = job(flags, job, file);
-        double one = Child.median(child.numbers("one"));
-        double two = Child.median(child.numbers("two"));
+        double one = Child.median(child.numbers("first"));
+        double two = Child.median(child.numbers("second"));
         print("%s %s: one thread %.3f s, two %.3f s, ratio %.2f", job, flags, one, two, one / two);
+    }
+
+    private static void listeners() throws IOException, InterruptedException {
+        Child child = Child.java(List.of(), Job.class, "listeners", Inputs.file(Shape.PEOPLE, 500));
+        double none = Child.median(child.numbers("first"));
+        double both = Child.median(child.numbers("second"));
+        print("listeners: none %.3f s, progress bar and dashboard %.3f s, ratio %.3f", none, both, both / none);
     }
 
     /** Streams are timed with the default heap, so that no shortage slows them. */
@@ -123,25 +134,51 @@ public final class Targets {
 
         public static void main(String[] args) {
             switch (args[0]) {
-                case "people" ->
-                    oneAgainstTwo(HoldallContender.pipeline(Shape.PEOPLE, Path.of(args[1])), Bag::toList, 12);
+                case "people" -> alternate(people(args[1]), Bag::toList, threads(1), threads(2), 18);
                 case "gzip" ->
-                    oneAgainstTwo(Text.read(args[1]).map(Job::costly), bag -> bag.fold(Fold.sumLong(n -> n)), 4);
+                    alternate(
+                            Text.read(args[1]).map(Job::costly),
+                            bag -> bag.fold(Fold.sumLong(n -> n)),
+                            threads(1),
+                            threads(2),
+                            4);
+                case "listeners" -> Listening.compare(people(args[1]));
                 case "streams" -> repeat(Integer.parseInt(args[1]), Job::countWithStreams);
                 default -> repeat(Integer.parseInt(args[1]), Job::countWithHoldall);
             }
         }
 
-        /** Takes turns, so that a noisy moment hits both. The first third warms up. */
-        private static <T> void oneAgainstTwo(Bag<T> bag, Function<Bag<T>, Object> action, int rounds) {
-            try (LocalEngine one = LocalEngine.builder().threads(1).build();
-                    LocalEngine two = LocalEngine.builder().threads(2).build()) {
+        private static Bag<Pair<String, Long>> people(String file) {
+            return HoldallContender.pipeline(Shape.PEOPLE, Path.of(file));
+        }
+
+        private static LocalEngine.Builder threads(int threads) {
+            return LocalEngine.builder().threads(threads);
+        }
+
+        /** Two engines take turns, so that a noisy moment hits both. The first third warms up. */
+        private static <T> void alternate(
+                Bag<T> bag, Function<Bag<T>, Object> action, LocalEngine.Builder a, LocalEngine.Builder b, int rounds) {
+            try (LocalEngine first = a.build();
+                    LocalEngine second = b.build()) {
                 for (int round = 0; round < rounds; round++) {
                     String prefix = round < rounds / 3 ? "warming " : "";
-                    Object expected = timed(prefix + "one", () -> action.apply(bag.on(one)));
-                    if (!timed(prefix + "two", () -> action.apply(bag.on(two))).equals(expected)) {
+                    Object expected = timed(prefix + "first", () -> action.apply(bag.on(first)));
+                    if (!timed(prefix + "second", () -> action.apply(bag.on(second)))
+                            .equals(expected)) {
                         throw new IllegalStateException("The answers differ");
                     }
+                }
+            }
+        }
+
+        /** A class of its own, as the other children run without the monitor's jar. */
+        private static final class Listening {
+            static void compare(Bag<Pair<String, Long>> bag) {
+                try (Dashboard dashboard = Dashboard.start()) {
+                    LocalEngine.Builder listened =
+                            LocalEngine.builder().listener(dashboard).listener(ProgressBar.onStderr());
+                    alternate(bag, Bag::toList, LocalEngine.builder(), listened, 60);
                 }
             }
         }

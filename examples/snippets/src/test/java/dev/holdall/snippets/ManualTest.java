@@ -1,0 +1,96 @@
+package dev.holdall.snippets;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Compiles the Java blocks of each page as statements, where a block sees what the ones before it declare. */
+class ManualTest {
+    private static final Path ROOT = Path.of("../..");
+    private static final Pattern BLOCK = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL);
+    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
+    private static final String IMPORTS = Stream.concat(
+                    Stream.of(
+                                    "",
+                                    ".csv",
+                                    ".delta",
+                                    ".duckdb",
+                                    ".engine",
+                                    ".function",
+                                    ".io",
+                                    ".json",
+                                    ".local",
+                                    ".monitor",
+                                    ".s3",
+                                    ".spark",
+                                    ".table",
+                                    ".text")
+                            .map(name -> "dev.holdall" + name + ".*"),
+                    Stream.of(
+                            "com.fasterxml.jackson.annotation.*",
+                            "java.math.*",
+                            "java.net.URI",
+                            "java.nio.charset.*",
+                            "java.nio.file.*",
+                            "java.time.*",
+                            "java.time.format.*",
+                            "java.util.*",
+                            "java.util.regex.Pattern",
+                            "java.util.stream.*",
+                            "org.apache.spark.SparkConf",
+                            "org.apache.spark.api.java.*",
+                            "tools.jackson.core.type.TypeReference",
+                            "tools.jackson.databind.*"))
+            .map(name -> "import " + name + ";\n")
+            .collect(joining());
+
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+            return Stream.concat(
+                            Stream.of(ROOT.resolve("README.md")),
+                            docs.filter(file -> file.toString().endsWith(".md")).sorted())
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void snippetsCompile(Path page, @TempDir Path folder) throws IOException {
+        List<String> blocks = BLOCK.matcher(Files.readString(page))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+        // Each block is inside a class of its own, so that it may also declare an earlier name anew.
+        String source = IMPORTS + "class Page { void run() throws Exception {\n"
+                + blocks.stream()
+                        .map(block -> block + "new Object() { void run() throws Exception {\n")
+                        .collect(joining())
+                + "}};".repeat(blocks.size()) + "}}";
+        Path file = Files.writeString(folder.resolve("Page.java"), source);
+        ByteArrayOutputStream messages = new ByteArrayOutputStream();
+
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, messages, messages, "-proc:none", "-encoding", "UTF-8", file.toString());
+
+        assertThat(status).as(messages.toString(UTF_8)).isZero();
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void linksLeadSomewhere(Path page) throws IOException {
+        assertThat(LINK.matcher(Files.readString(page)).results().map(link -> page.resolveSibling(link.group(1))))
+                .allMatch(Files::exists);
+    }
+}

@@ -25,6 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.holdall</groupId>
+      <artifactId>holdall-duckdb</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.holdall</groupId>
       <artifactId>holdall-monitor</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,7 +41,8 @@ class LargeRecordsTest {
                         "sortBy two keys [99, 98, 97] of 100",
                         "persist [0, 1, 2] of 100",
                         "join 4950",
-                        "parallel 4950");
+                        "parallel 4950",
+                        "light, then heavy 864");
     }
 
     static final class Child {
@@ -66,6 +68,16 @@ class LargeRecordsTest {
                 System.out.println(
                         "parallel " + stream.parallel().mapToLong(Page::id).sum());
             }
+            LongAdder seen = new LongAdder();
+            for (int light : List.of(64, 72, 80, 88, 96, 104)) {
+                Bag.range(0, light + 60, 1)
+                        .map(id -> new Page(id, "x".repeat(id < light ? 1 : 2_500_000)))
+                        .forEach(page -> {
+                            Thread.sleep(page.id() == 0 ? 100 : 0);
+                            seen.increment();
+                        });
+            }
+            System.out.println("light, then heavy " + seen);
         }
 
         private static void print(String name, Bag<Page> pages) {

@@ -2,6 +2,7 @@ package dev.holdall.local;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,10 @@ final class Scale {
     private static volatile boolean counting;
 
     private long lastReading = counting ? Allocation.bytes() : -1;
+
+    /** Cleared by a garbage collection, which is the cheap sign that heavy elements may have followed light ones. */
+    private WeakReference<Object> sinceReading = new WeakReference<>(null);
+
     private int unread;
     private int stride = 1;
 
@@ -30,7 +35,7 @@ final class Scale {
         if (element == null || element instanceof Long || element instanceof Integer || element instanceof Double) {
             return SLOT_BYTES;
         }
-        if (++unread < stride) {
+        if (++unread < stride && sinceReading.get() != null) {
             return 0;
         }
         long reading = Allocation.bytes();
@@ -43,6 +48,7 @@ final class Scale {
         weight += (long) SLOT_BYTES * unread;
         lastReading = reading;
         unread = 0;
+        sinceReading = new WeakReference<>(new Object());
         return weight;
     }
 

@@ -126,16 +126,16 @@ final class HeadReader {
         RowScanner scanner = new RowScanner(dialect, new int[0], settings.maxColumns + 1);
         scanner.open(bytes, start, length);
         List<HeadRow> rows = new ArrayList<>();
-        boolean followsBlank = false;
+        int blanks = 0;
         int remarks = 0;
         while (rows.size() < MOST_ROWS + remarks
                 && scanner.nextInFull()
                 && (complete || scanner.following() < length)) {
             if (!scanner.isBlank()) {
-                rows.add(new HeadRow(scanner, followsBlank));
+                rows.add(new HeadRow(scanner, blanks));
                 remarks += remarks == rows.size() - 1 && rows.get(remarks).isComment() ? 1 : 0;
             }
-            followsBlank = scanner.isBlank();
+            blanks = scanner.isBlank() ? blanks + 1 : 0;
         }
         return rows;
     }

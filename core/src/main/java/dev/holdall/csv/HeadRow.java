@@ -16,7 +16,7 @@ final class HeadRow {
     final int end;
     final int following;
     final int width;
-    final boolean followsBlank;
+    final int blanksAbove;
     final @Nullable Fault fault;
 
     private final byte[] bytes;
@@ -25,12 +25,12 @@ final class HeadRow {
     private @Nullable List<String> cells;
     private int span = -1;
 
-    HeadRow(RowScanner row, boolean followsBlank) {
+    HeadRow(RowScanner row, int blanksAbove) {
         this.start = row.start;
         this.end = row.end;
         this.following = row.following();
         this.width = row.fields;
-        this.followsBlank = followsBlank;
+        this.blanksAbove = blanksAbove;
         this.fault = row.fault;
         this.bytes = row.bytes;
         this.bounds = Arrays.copyOf(row.bounds, Math.min(row.bounds.length, width + 1));

@@ -25,6 +25,9 @@ final class Layout {
     /** Whether the last field is empty in all rows of that width. */
     private final boolean endsInSeparator;
 
+    /** The blank rows between any two others, as where lines end in CR CR LF. So many set nothing off. */
+    private final int spacing;
+
     private final int header;
     private boolean doubtful;
 
@@ -37,6 +40,9 @@ final class Layout {
         this.rows = rows;
         this.usualWidth = usualWidth(rows);
         this.endsInSeparator = rows.stream().allMatch(row -> row.width != usualWidth || row.span() < usualWidth);
+        this.spacing = rows.size() < 3
+                ? 0
+                : rows.stream().skip(1).mapToInt(row -> row.blanksAbove).min().orElse(0);
         this.header = mayHaveTitles ? findHeader(expected) : 0;
     }
 
@@ -128,7 +134,7 @@ final class Layout {
         boolean belowTitles = true;
         for (int i = 0; i < rows.size() && !startsWithQuantity(rows.get(i)); i++) {
             HeadRow row = rows.get(i);
-            if ((belowTitles || row.followsBlank) && fits(row) && hasAll(row, expected)) {
+            if ((belowTitles || isSetOff(row)) && fits(row) && hasAll(row, expected)) {
                 return i;
             }
             belowTitles = belowTitles && i + 1 < rows.size() && (row.isComment() || mayBeTitle(i));
@@ -152,7 +158,10 @@ final class Layout {
                     || isProved(index + 1)
                     || rows.get(index).text().startsWith("# ");
         }
-        return !fits(rows.get(index)) || rows.get(index).filled() == 1 || (!next.isComment() && isProved(index + 1));
+        HeadRow row = rows.get(index);
+        return !fits(row)
+                || row.filled() == 1
+                || (!row.cell(0).equals("#") && !next.isComment() && isProved(index + 1));
     }
 
     private boolean mayBeTitle(int index) {
@@ -171,16 +180,35 @@ final class Layout {
                 || rows.stream()
                         .anyMatch(
                                 later -> later.width == row.width && later.span() > filled && later.filled() > filled);
+        if (lacksOneName(row)) {
+            return !row.cell(0).isEmpty() && isProved(index + 1);
+        }
         return hasGaps
-                && ((filled == 1 && (row.width > 2 || row.span() == 1))
-                        || rows.get(index + 1).followsBlank
-                        || isProved(index + 1));
+                && ((filled == 1 && row.span() < row.width) || isSetOff(rows.get(index + 1)) || isProved(index + 1));
+    }
+
+    /** Whether a row names the last column and all others that are in use but one. */
+    private boolean lacksOneName(HeadRow row) {
+        int filled = row.filled();
+        return filled > 1
+                && row.span() == filled + 1
+                && rows.stream()
+                                .filter(this::fits)
+                                .mapToInt(HeadRow::span)
+                                .max()
+                                .orElse(0)
+                        == row.span()
+                && rows.stream().anyMatch(other -> other.filled() > filled);
+    }
+
+    private boolean isSetOff(HeadRow row) {
+        return row.blanksAbove > spacing;
     }
 
     /** Passes over lines such as "Source,World Bank" that are as wide as the table, if a blank row sets them off. */
     private int afterProperties(int index) {
         for (int i = index + 1; i < rows.size() && !startsWithQuantity(rows.get(i - 1)); i++) {
-            if (rows.get(i).followsBlank && fits(rows.get(i)) && provingColumns(i) >= leastProof(index)) {
+            if (isSetOff(rows.get(i)) && fits(rows.get(i)) && provingColumns(i) >= leastProof(index)) {
                 return isProved(index) ? index : i;
             }
         }
@@ -197,7 +225,7 @@ final class Layout {
             return false;
         }
         List<HeadRow> titles = rows.subList(first, index);
-        if (rows.subList(first + 1, index + 1).stream().anyMatch(later -> later.followsBlank)) {
+        if (rows.subList(first + 1, index + 1).stream().anyMatch(this::isSetOff)) {
             return true;
         } else if (isProved(index)) {
             // More names than the rows have fields are a header over short rows, unless they are a sentence.

@@ -97,6 +97,22 @@ class LayoutTest extends Samples {
         assertFails(() -> csv("a,b,c\nx,oops\ny,1\nz,2\n").read().count(), "line 2:");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ",name,city\n\nr1,Bob,Rome\nr2,Al,Oslo\n",
+                "id,,city\n,,\nr1,Bob,Rome\nr2,Al,Oslo\n",
+                ",name,score\nr1,Bob,absent\nr2,Al,3\n",
+                "#,name,score\nr1,Bob,absent\nr2,Al,3\n",
+                ",,city\nr1,Bob,Rome\nr2,Al,Oslo\n",
+                "id,name,\r\r\nr1,Bob,Rome\r\r\nr2,Al,Oslo\r\r\n",
+                "id,least,most\r\r\nr1,low,high\r\r\nr2,1,2\r\r\n",
+                "Cast,May,\r\r\n\r\r\nid,name,city\r\r\nr1,Bob,Rome\r\r\nr2,Al,Oslo\r\r\n"
+            })
+    void aMissingNameOrDoubleSpacingMakesNoTitleOfTheHeader(String text) {
+        assertThat(csv(text).read().rows().map(row -> row.get(0)).toList()).containsExactly("r1", "r2");
+    }
+
     @Test
     void otherMarksInValuesAreNoSeparators() {
         assertThat(rows(csv("id,tags\n1,a;b\n2,c|d\n").read())).containsExactly(row(1, "a;b"), row(2, "c|d"));

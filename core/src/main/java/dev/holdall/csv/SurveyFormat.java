@@ -102,7 +102,7 @@ final class SurveyFormat extends RowFormat<int[]> {
                 }
                 surveyRow(open);
             }
-            return seen.clone();
+            return Arrays.stream(seen).map(survey::withOrigin).toArray();
         }
 
         private void surveyRow(int[] open) {

@@ -37,6 +37,12 @@ public final class TypeSurvey {
     private static final int UNGROUPED_THOUSANDS = 1 << 19;
     private static final int UNLIKELY_FRACTION = 1 << 20;
 
+    // Files that are not separated by commas may come from another country than those that are.
+    private static final int LONE_BETWEEN_COMMAS = 1 << 21;
+    private static final int MARK_BETWEEN_COMMAS = 1 << 22;
+    private static final int LONE_ELSEWHERE = 1 << 23;
+    private static final int MARK_ELSEWHERE = 1 << 24;
+
     private static final int LONE = LONE_POINT | LONE_COMMA;
     private static final int NUMBERS = INT | LONG | FRACTION | BEYOND_LONG | LONE;
     private static final int TIMES = DATE | TIMESTAMP | INSTANT;
@@ -45,9 +51,11 @@ public final class TypeSurvey {
     private final TimeText time;
     private final int lonePoint;
     private final int loneComma;
+    private final boolean presumesPoint;
 
     /** @param presumesPoint whether 1.234 is a fraction without further proof */
     public TypeSurvey(Notation given, boolean presumesPoint) {
+        this.presumesPoint = presumesPoint;
         this.time = new TimeText(given.dateFormat());
         this.lonePoint = presumesPoint && given.decimalMark() == null ? LONE_POINT | DECIMAL_POINT : LONE_POINT;
         this.loneComma = presumesPoint ? LONE_COMMA | UNLIKELY_FRACTION : LONE_COMMA;
@@ -65,6 +73,13 @@ public final class TypeSurvey {
             return NOT_FINITE;
         }
         return isWord(bytes, from, to, "true") || isWord(bytes, from, to, "false") ? BOOLEAN : TEXT;
+    }
+
+    /** What has been seen in this file, made ready to be joined with what other files show. */
+    public int withOrigin(int seen) {
+        int lone = presumesPoint ? LONE_BETWEEN_COMMAS : LONE_ELSEWHERE;
+        int mark = presumesPoint ? MARK_BETWEEN_COMMAS : MARK_ELSEWHERE;
+        return seen | ((seen & LONE) == 0 ? 0 : lone) | ((seen & (DECIMAL_POINT | DECIMAL_COMMA)) == 0 ? 0 : mark);
     }
 
     private int ofNumber() {
@@ -113,10 +128,19 @@ public final class TypeSurvey {
 
     /** What the values prove of the marks and the order that {@code given} leaves open. */
     public static Notation notation(int seen, Notation given) {
-        DecimalMark mark = only(seen, DECIMAL_POINT, DecimalMark.POINT, DECIMAL_COMMA, DecimalMark.COMMA);
+        DecimalMark mark = isProofForeign(seen)
+                ? null
+                : only(seen, DECIMAL_POINT, DecimalMark.POINT, DECIMAL_COMMA, DecimalMark.COMMA);
         DateOrder order = only(seen, DAY_FIRST, DateOrder.DAY_FIRST, MONTH_FIRST, DateOrder.MONTH_FIRST);
         return given.withDecimalMark(given.decimalMark() == null ? mark : given.decimalMark())
                 .withDateOrder(given.dateOrder() == null ? order : given.dateOrder());
+    }
+
+    /** Whether a number has two readings, and only files of the other kind show a decimal mark. */
+    private static boolean isProofForeign(int seen) {
+        int marks = seen & (MARK_BETWEEN_COMMAS | MARK_ELSEWHERE);
+        return (marks == MARK_BETWEEN_COMMAS && (seen & LONE_ELSEWHERE) != 0)
+                || (marks == MARK_ELSEWHERE && (seen & LONE_BETWEEN_COMMAS) != 0);
     }
 
     private static <T> @Nullable T only(int seen, int bit, T meaning, int otherBit, T otherMeaning) {

@@ -256,6 +256,21 @@ class TypesTest extends Samples {
     }
 
     @Test
+    void aFileWithCommasAndOneWithoutProveNothingOfEachOthersNumbers() {
+        Path point = file("1.csv", "v,w\n1.5,x\n");
+        Path grouped = file("2.csv", "v,w\n\"1,234\",x\n");
+        Path comma = file("3.csv", "v;w\n1,5;x\n");
+        Path open = file("4.csv", "v;w\n1.234;x\n");
+
+        assertThat(column(Csv.from(point, open).read(), "v")).containsExactly("1.5", "1.234");
+        assertThat(column(Csv.from(grouped, comma).read(), "v")).containsExactly("1,234", "1,5");
+        assertThat(column(Csv.from(point, open).decimalMark('.').read(), "v")).containsExactly(1.5, 1.234);
+        assertThat(column(Csv.from(point, grouped).read(), "v")).containsExactly(1.5, 1234.0);
+        assertThat(column(Csv.from(comma, open).read(), "v")).containsExactly(1.5, 1234.0);
+        assertThat(column(Csv.from(point, comma).read(), "v")).containsExactly(1.5, 1.5);
+    }
+
+    @Test
     void aTypeThatNoTextConvertsToIsRefusedAtOnce() {
         record Odd(Map<String, String> v) {}
         CsvReader reader = values(',', "1");

@@ -52,6 +52,9 @@ public final class ColumnType implements Serializable {
     /** A moment, to the nanosecond. */
     public static final ColumnType INSTANT = new ColumnType(Kind.INSTANT);
 
+    /** Text for want of any value to infer a type from. It equals {@link #STRING}, but widens to any type. */
+    static final ColumnType UNFILLED = new ColumnType(Kind.STRING, 0, 0, null, null, true);
+
     private static final List<ColumnType> CONSTANTS =
             List.of(BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL, STRING, BYTES, DATE, TIMESTAMP, INSTANT);
 
@@ -63,16 +66,25 @@ public final class ColumnType implements Serializable {
     /** Why text that looks like numbers or times is not to be read as such, if that is so. No part of the type's identity. */
     private final @Nullable String doubt;
 
+    private final boolean unfilled;
+
     private ColumnType(Kind kind) {
         this(kind, 0, 0, null);
     }
 
     private ColumnType(Kind kind, int precision, int scale, @Nullable ColumnType element) {
-        this(kind, precision, scale, element, null);
+        this(kind, precision, scale, element, null, false);
     }
 
-    private ColumnType(Kind kind, int precision, int scale, @Nullable ColumnType element, @Nullable String doubt) {
+    private ColumnType(
+            Kind kind,
+            int precision,
+            int scale,
+            @Nullable ColumnType element,
+            @Nullable String doubt,
+            boolean unfilled) {
         this.doubt = doubt;
+        this.unfilled = unfilled;
         this.kind = kind;
         this.precision = precision;
         this.scale = scale;
@@ -95,7 +107,7 @@ public final class ColumnType implements Serializable {
 
     /** Text that a reader has kept because its values have two readings. */
     static ColumnType doubtful(String doubt) {
-        return new ColumnType(Kind.STRING, 0, 0, null, doubt);
+        return new ColumnType(Kind.STRING, 0, 0, null, doubt, false);
     }
 
     /** Throws if a column's text has two readings and a number or a time is asked for, which would be to pick one. */
@@ -135,7 +147,9 @@ public final class ColumnType implements Serializable {
 
     /** The narrowest type that holds all values of this type and of the other, or null if only text would. */
     public @Nullable ColumnType widen(ColumnType other) {
-        if (equals(other)) {
+        if (unfilled || other.unfilled) {
+            return unfilled ? other : this;
+        } else if (equals(other)) {
             return other.doubt == null ? this : other;
         } else if (kind.compareTo(other.kind) > 0) {
             return other.widen(this);
@@ -193,6 +207,6 @@ public final class ColumnType implements Serializable {
 
     private Object readResolve() {
         int constant = CONSTANTS.indexOf(this);
-        return constant < 0 || doubt != null ? this : CONSTANTS.get(constant);
+        return constant < 0 || doubt != null || unfilled ? this : CONSTANTS.get(constant);
     }
 }

@@ -117,7 +117,9 @@ final class Concatenated implements TableSource {
         BatchBuilder converted = new BatchBuilder(Schema.of(List.of(name), List.of(type)));
         for (int row = 0; row < batch.size(); row++) {
             try {
-                converted.set(0, given.get(row));
+                // Only a column without values goes from text to another type, and there "" is no value either.
+                Object value = given.get(row);
+                converted.set(0, "".equals(value) ? null : value);
             } catch (IllegalArgumentException e) {
                 throw batch.failure(task, row, e);
             }

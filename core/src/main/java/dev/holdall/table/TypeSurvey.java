@@ -173,7 +173,9 @@ public final class TypeSurvey {
     /** The type of a column that is read in this {@link #notation}. */
     public static ColumnType type(int seen, Notation notation) {
         int kinds = seen & (TEXT | BOOLEAN | NUMBERS | NOT_FINITE | TIMES);
-        if (kinds == BOOLEAN) {
+        if (seen == 0) {
+            return ColumnType.UNFILLED;
+        } else if (kinds == BOOLEAN) {
             return ColumnType.BOOLEAN;
         } else if ((kinds & NUMBERS) != 0 && (kinds & ~(NUMBERS | NOT_FINITE)) == 0) {
             return numberType(seen, notation.decimalMark());

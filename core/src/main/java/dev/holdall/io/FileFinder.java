@@ -3,16 +3,22 @@ package dev.holdall.io;
 import dev.holdall.engine.HoldallException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a path, a folder or a pattern stands for. A name that exists is never read as a pattern. */
 final class FileFinder {
     private final Storage storage;
     private final Markers markers;
     private final Map<String, StoredFile> found = new LinkedHashMap<>();
+
+    /** What is inside each folder that came with a listing of one above it. */
+    private final Map<String, List<StoredFile>> listed = new HashMap<>();
 
     private FileFinder(Storage storage, Markers markers) {
         this.storage = storage;
@@ -77,12 +83,12 @@ final class FileFinder {
             searchAnyDepth(folder, name, rest);
             return;
         }
-        StoredFile exact = name.indexOf('*') >= 0 ? null : storage.find(folder + "/" + name);
+        StoredFile exact = name.indexOf('*') >= 0 ? null : child(folder, name);
         if (exact != null) {
             descend(exact, rest);
         } else if (Glob.hasWildcard(name)) {
             Pattern pattern = Glob.forName(name);
-            for (StoredFile child : markers.list(folder)) {
+            for (StoredFile child : list(folder)) {
                 // As in a shell, a hidden name has to be asked for by its first character.
                 if ((!isHidden(child.name()) || isHidden(name))
                         && pattern.matcher(child.name()).matches()) {
@@ -97,6 +103,9 @@ final class FileFinder {
         int stars = name.indexOf("**");
         String before = name.substring(0, stars);
         String after = name.substring(stars).replaceFirst("^\\*+", "");
+        if (before.isEmpty()) {
+            listBelow(folder);
+        }
         search(folder, name.equals("**") ? rest : prepend(before + "*" + after, rest));
         if (name.equals("**") && rest.isEmpty()) {
             return;
@@ -105,7 +114,7 @@ final class FileFinder {
             search(folder, prepend(before + "*", prepend("**" + after, rest)));
             return;
         }
-        for (StoredFile child : markers.list(folder)) {
+        for (StoredFile child : list(folder)) {
             if (child.folder() && !isHidden(child.name())) {
                 searchAnyDepth(child.path(), name, rest);
             }
@@ -125,11 +134,43 @@ final class FileFinder {
             found.put(match.path(), match);
             return;
         }
-        for (StoredFile child : markers.list(match.path())) {
+        listBelow(match.path());
+        for (StoredFile child : list(match.path())) {
             if (!isHidden(child.name())) {
                 add(child);
             }
         }
+    }
+
+    private void listBelow(String folder) throws IOException {
+        if (!listed.containsKey(folder)) {
+            listed.putAll(storage.listBelow(folder));
+        }
+    }
+
+    private List<StoredFile> list(String folder) throws IOException {
+        List<StoredFile> children = listed.get(folder);
+        if (children == null) {
+            children = storage.list(folder);
+        }
+        markers.note(folder, children);
+        return children;
+    }
+
+    /** Where a file and a folder share the name, as they can on an object store, it is the file. */
+    private @Nullable StoredFile child(String folder, String name) throws IOException {
+        String path = folder + "/" + name;
+        List<StoredFile> children = listed.get(folder);
+        if (children == null) {
+            return storage.find(path);
+        }
+        if (name.isEmpty()) {
+            return new StoredFile(folder, true, 0, "");
+        }
+        return children.stream()
+                .filter(child -> child.path().equals(path))
+                .min(Comparator.comparing(StoredFile::folder))
+                .orElse(null);
     }
 
     static boolean isHidden(String name) {

@@ -65,16 +65,14 @@ final class Markers {
         }
     }
 
-    /** Lists a folder, and remembers whether anything is being written there. */
-    List<StoredFile> list(String folder) throws IOException {
-        List<StoredFile> children = storage.list(folder);
+    /** Remembers whether anything is being written in a folder that has been listed. */
+    void note(String folder, List<StoredFile> children) {
         if (children.stream().anyMatch(child -> child.name().startsWith(Staging.PREFIX))) {
             sawWriter = true;
             byRoot.remove(folder);
         } else {
             byRoot.put(folder, List.of());
         }
-        return children;
     }
 
     private Pinned pin(StoredFile file) {

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,14 @@ public interface Storage extends Serializable {
 
     /** What is directly inside a folder, in any order. Empty if there is no such folder. */
     List<StoredFile> list(String folder) throws IOException;
+
+    /**
+     * What {@link #list} gives for a folder and for each one below it, by their paths, where the storage can tell that
+     * at once. By default it is empty, and folders are listed one by one.
+     */
+    default Map<String, List<StoredFile>> listBelow(String folder) throws IOException {
+        return Map.of();
+    }
 
     /** The one path of a file that can be reached by several, as through links, so that it is read once. */
     default String realPath(String path) throws IOException {

@@ -8,10 +8,10 @@ import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.EncodingType;
@@ -41,7 +41,7 @@ final class S3Storage implements Storage {
     public @Nullable StoredFile find(String path) throws IOException {
         Address address = Address.of(path);
         if (address.key().isEmpty()) {
-            page(address, null, 1);
+            page(address, "/", null, 1);
             return folder(address.toString());
         }
         if (address.key().endsWith("/")) {
@@ -71,27 +71,49 @@ final class S3Storage implements Storage {
 
     @Override
     public List<StoredFile> list(String folder) throws IOException {
+        return list(folder, "/").getOrDefault(folder, List.of());
+    }
+
+    @Override
+    public Map<String, List<StoredFile>> listBelow(String folder) throws IOException {
+        return list(folder, null);
+    }
+
+    /** Without a delimiter, S3 gives the keys at every depth. */
+    private Map<String, List<StoredFile>> list(String folder, @Nullable String delimiter) throws IOException {
         Address prefix = Address.inside(folder);
-        List<StoredFile> files = new ArrayList<>();
-        Set<String> folders = new HashSet<>();
+        Map<String, List<StoredFile>> folders = new HashMap<>(Map.of(folder, new ArrayList<>()));
         String token = null;
         do {
-            ListObjectsV2Response page = page(prefix, token, 1000);
+            ListObjectsV2Response page = page(prefix, delimiter, token, 1000);
             for (CommonPrefix child : page.commonPrefixes()) {
-                String path = prefix.withKey(child.prefix()).toString();
-                folders.add(path.substring(0, path.length() - 1));
+                siblings(folder + "/" + child.prefix().substring(prefix.key().length()), folders);
             }
             for (S3Object child : page.contents()) {
-                if (!child.key().endsWith("/")
-                        && !(child.size() == 0 && child.key().endsWith("_$folder$"))) {
-                    files.add(file(prefix.withKey(child.key()), child.size(), child.eTag()));
+                String path = folder + "/" + child.key().substring(prefix.key().length());
+                List<StoredFile> siblings = siblings(path, folders);
+                if (!path.endsWith("/") && !(child.size() == 0 && path.endsWith("_$folder$"))) {
+                    siblings.add(file(prefix.withKey(child.key()), child.size(), child.eTag()));
                 }
             }
             token = next(page);
         } while (token != null);
-        files.removeIf(file -> file.length() == 0 && folders.contains(file.path()));
-        folders.forEach(path -> files.add(folder(path)));
-        return files;
+        for (List<StoredFile> children : folders.values()) {
+            children.removeIf(child -> !child.folder() && child.length() == 0 && folders.containsKey(child.path()));
+        }
+        return folders;
+    }
+
+    /** What is known to be in the folder that holds {@code path}. A new folder is entered in the one above it. */
+    private static List<StoredFile> siblings(String path, Map<String, List<StoredFile>> folders) {
+        String parent = path.substring(0, path.lastIndexOf('/'));
+        List<StoredFile> children = folders.get(parent);
+        if (children == null) {
+            siblings(parent, folders).add(folder(parent));
+            children = new ArrayList<>();
+            folders.put(parent, children);
+        }
+        return children;
     }
 
     @Override
@@ -171,7 +193,7 @@ final class S3Storage implements Storage {
         String token = null;
         do {
             // Where many objects were deleted, a page can be empty though more follow.
-            ListObjectsV2Response page = page(prefix, token, token == null ? 1 : 1000);
+            ListObjectsV2Response page = page(prefix, "/", token, token == null ? 1 : 1000);
             if (!page.contents().isEmpty() || !page.commonPrefixes().isEmpty()) {
                 return true;
             }
@@ -180,13 +202,14 @@ final class S3Storage implements Storage {
         return false;
     }
 
-    private ListObjectsV2Response page(Address prefix, @Nullable String token, int keys) throws IOException {
+    private ListObjectsV2Response page(Address prefix, @Nullable String delimiter, @Nullable String token, int keys)
+            throws IOException {
         return connection()
                 .call(
                         prefix,
                         s3 -> s3.listObjectsV2(request -> request.bucket(prefix.bucket())
                                 .prefix(prefix.key())
-                                .delimiter("/")
+                                .delimiter(delimiter)
                                 // XML cannot hold every character that a key can.
                                 .encodingType(EncodingType.URL)
                                 .maxKeys(keys)

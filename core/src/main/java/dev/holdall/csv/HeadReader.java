@@ -269,11 +269,7 @@ final class HeadReader {
     }
 
     private HoldallException tooLong(int at) {
-        return new HoldallException(
-                position(at, new String(bytes, at, Math.min(length - at, 256), UTF_8)),
-                "the record is longer than " + slice.options().maxRecordBytes()
-                        + " bytes, the limit that maxRecordBytes(...) sets",
-                null);
+        return slice.tooLong(position(at, new String(bytes, at, Math.min(length - at, 256), UTF_8)));
     }
 
     private HoldallException failure(HeadRow row, @Nullable String reason) {

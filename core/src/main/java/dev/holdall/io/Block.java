@@ -90,13 +90,9 @@ public final class Block {
         task.skip(new Skipped(position, reason));
     }
 
-    /** The exception to throw for a record over the limit, whether or not bad records are skipped. */
+    /** {@link Slice#tooLong}, for the record that begins at {@code start}. */
     public HoldallException tooLong(int start) {
-        return new HoldallException(
-                position(start),
-                "the record is longer than " + slice.options().maxRecordBytes()
-                        + " bytes, the limit that maxRecordBytes(...) sets",
-                null);
+        return slice.tooLong(position(start));
     }
 
     /** Gives the array back, to be used for another block. */

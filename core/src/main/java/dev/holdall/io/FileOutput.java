@@ -102,8 +102,7 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
     }
 
     static HoldallException cannotWrite(String path, IOException cause) {
-        boolean worded = cause.getClass() == IOException.class && cause.getMessage() != null;
-        return new HoldallException("Cannot write " + path + ": " + (worded ? cause.getMessage() : cause), cause);
+        return new HoldallException("Cannot write " + path + ": " + FileSet.reason(cause), cause);
     }
 
     @Override

@@ -149,9 +149,15 @@ public final class FileSet implements Serializable {
         } else if (cause instanceof EOFException) {
             reason = "it is cut short";
         } else {
-            boolean worded = cause.getClass() == IOException.class && cause.getMessage() != null;
-            reason = worded ? cause.getMessage() : cause.toString();
+            reason = reason(cause);
         }
         return new HoldallException("Cannot read " + file + ": " + reason, cause);
+    }
+
+    /** A plain {@link IOException} has been worded as a reason. Any other needs its class to be understood. */
+    static String reason(IOException cause) {
+        return cause.getClass() == IOException.class && cause.getMessage() != null
+                ? cause.getMessage()
+                : cause.toString();
     }
 }

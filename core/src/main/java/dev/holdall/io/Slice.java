@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Position;
 import dev.holdall.engine.Task;
 import dev.holdall.io.FileSet.Range;
 import java.io.IOException;
@@ -139,6 +140,15 @@ public final class Slice {
     /** The exception to throw when reading has failed. */
     public HoldallException failure(IOException cause) {
         return FileSet.cannotRead(name(), cause);
+    }
+
+    /** The exception to throw for a record over the limit, whether or not bad records are skipped. */
+    public HoldallException tooLong(Position record) {
+        return new HoldallException(
+                record,
+                "the record is longer than " + options.maxRecordBytes
+                        + " bytes, the limit that maxRecordBytes(...) sets",
+                null);
     }
 
     /** See {@link Task#checkCancelled}. */

@@ -224,11 +224,8 @@ final class Elements extends Cursor<List<Elements.Element>> {
         }
 
         HoldallException tooLong() {
-            return new HoldallException(
-                    new Position(slice.name(), line, new String(copy(keepFrom, keepFrom + 2 * EXCERPT_BYTES), UTF_8)),
-                    "the record is longer than " + slice.options().maxRecordBytes()
-                            + " bytes, the limit that maxRecordBytes(...) sets",
-                    null);
+            return slice.tooLong(new Position(
+                    slice.name(), line, new String(copy(keepFrom, keepFrom + 2 * EXCERPT_BYTES), UTF_8)));
         }
 
         @Override

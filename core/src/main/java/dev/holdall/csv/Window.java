@@ -1,5 +1,6 @@
 package dev.holdall.csv;
 
+import static dev.holdall.io.Bytes.ONES;
 import static dev.holdall.io.Bytes.word;
 
 /**
@@ -12,7 +13,6 @@ import static dev.holdall.io.Bytes.word;
 final class Window {
     static final int SIZE = Long.SIZE;
 
-    private static final long ONES = 0x0101010101010101L;
     private static final long LOW = 0x7F * ONES;
     private static final long HIGH = ~LOW;
     private static final long OVER_CR = (0x7F - '\r') * ONES;

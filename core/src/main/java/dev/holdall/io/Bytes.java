@@ -10,8 +10,13 @@ import java.nio.charset.CharacterCodingException;
 
 /** Scans of UTF-8 text, eight bytes at a time. For writers of formats. */
 public final class Bytes {
+    /** A 1 in each byte of a word, so that multiplying by it repeats a byte eight times. */
+    public static final long ONES = 0x0101010101010101L;
+
+    /** The high bit of each byte of a word. */
+    public static final long HIGH_BITS = ONES << 7;
+
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7F * ONES;
 
     private Bytes() {}

@@ -1,5 +1,6 @@
 package dev.holdall.text;
 
+import static dev.holdall.io.Bytes.HIGH_BITS;
 import static dev.holdall.io.Bytes.word;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
@@ -17,7 +18,6 @@ final class LogClock {
 
     private static final int CLOCK = 12;
     private static final long MIDNIGHT = word("00:00:00".getBytes(US_ASCII), 0);
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     /** Lifts a byte to its high bit where it is above what that place may hold. */
     private static final long HEADROOM = ~HIGH_BITS - (word("29:59:59".getBytes(US_ASCII), 0) ^ MIDNIGHT);

@@ -1,5 +1,7 @@
 package dev.holdall.text;
 
+import static dev.holdall.io.Bytes.HIGH_BITS;
+import static dev.holdall.io.Bytes.ONES;
 import static dev.holdall.io.Bytes.word;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,9 +17,6 @@ import java.util.Arrays;
  */
 final class LogScanner {
     static final int ABSENT = -1;
-
-    static final long ONES = 0x0101010101010101L;
-    static final long HIGH_BITS = ONES << 7;
 
     /** Where each slot begins and ends. One without a value holds a dash, or begins at {@link #ABSENT}. */
     final int[] marks;

@@ -1,9 +1,9 @@
 package dev.holdall.text;
 
+import static dev.holdall.io.Bytes.HIGH_BITS;
+import static dev.holdall.io.Bytes.ONES;
 import static dev.holdall.io.Bytes.word;
 import static dev.holdall.text.LogScanner.ABSENT;
-import static dev.holdall.text.LogScanner.HIGH_BITS;
-import static dev.holdall.text.LogScanner.ONES;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.holdall.json;
 
-import static dev.holdall.json.Tokens.ONES;
+import static dev.holdall.io.Bytes.ONES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.holdall.io.Bytes;

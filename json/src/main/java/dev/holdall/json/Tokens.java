@@ -1,5 +1,7 @@
 package dev.holdall.json;
 
+import static dev.holdall.io.Bytes.HIGH_BITS;
+import static dev.holdall.io.Bytes.ONES;
 import static dev.holdall.io.Bytes.word;
 
 import dev.holdall.io.Bytes;
@@ -12,9 +14,6 @@ import dev.holdall.io.Bytes;
  * every scan stops there, and the bytes that a word takes in beyond it are always readable.
  */
 final class Tokens {
-    static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES << 7;
-
     // Below the lengths at which Jackson and BigDecimal refuse a number.
     private static final int LONGEST_NUMBER = 500;
     private static final int LONGEST_EXPONENT = 8;

@@ -32,7 +32,7 @@ public final class InputFile implements Serializable {
     }
 
     /** Whether it has to be unpacked, and so can be read only from its start. */
-    public boolean isPacked() {
+    boolean isPacked() {
         return member != null || Compression.of(stored.path()) != Compression.NONE;
     }
 

@@ -39,7 +39,7 @@ public record Notation(
         return new Notation(mark, dateOrder, dateFormat, zone);
     }
 
-    public Notation withDateOrder(@Nullable DateOrder order) {
+    Notation withDateOrder(@Nullable DateOrder order) {
         return new Notation(decimalMark, order, dateFormat, zone);
     }
 

@@ -72,14 +72,7 @@ public final class RecordType<R> implements Serializable {
         return type.cast(access.create(components));
     }
 
-    /**
-     * For each component, the index of its column. Throws a {@link HoldallException} that suggests names if one has
-     * none; see {@link #match(List, List)}.
-     */
-    public int[] require(List<String> columns) {
-        return require(type, names, columns);
-    }
-
+    /** Like {@link #match(List, List)}, but throws a {@link HoldallException} that suggests names in place of -1. */
     static int[] require(Class<?> type, List<String> wanted, List<String> columns) {
         int[] found = match(wanted, columns);
         for (int i = 0; i < found.length; i++) {

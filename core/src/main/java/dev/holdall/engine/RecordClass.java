@@ -11,7 +11,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the records of one class apart, and puts them together. For writers of engines. */
+/** Takes the records of one class apart, and puts them together. For writers of engines and formats. */
 public final class RecordClass {
     private static final ClassValue<RecordClass> CLASSES = new ClassValue<>() {
         @Override

@@ -18,7 +18,8 @@ public interface Format<T extends @Nullable Object> extends Serializable {
 
     /**
      * What this format's files are called, in lower case, such as "csv". Where a zip archive holds such entries, its
-     * others are left out, and {@code explain()} names them. With none here or none there, every entry is read.
+     * others are left out, and {@code explain()} names them. With none here or none there, every entry is read
+     * that is not hidden.
      */
     default List<String> extensions() {
         return List.of();

@@ -2,10 +2,8 @@ package dev.holdall;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -15,25 +13,10 @@ import org.junit.jupiter.api.io.TempDir;
 class LargeRecordsTest {
     @Test
     void everyStepHoldsOnlyAFewOfThem(@TempDir Path folder) throws Exception {
-        Path printed = folder.resolve("printed");
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
-                        "-XX:ActiveProcessorCount=2",
-                        "-Djava.io.tmpdir=" + folder,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Child.class.getName())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .redirectOutput(printed.toFile())
-                .start();
-        try {
-            assertThat(child.waitFor(2, TimeUnit.MINUTES)).isTrue();
-        } finally {
-            child.destroyForcibly();
-        }
+        ProcessBuilder child = ChildJvm.of(
+                List.of("-Xmx64m", "-XX:ActiveProcessorCount=2", "-Djava.io.tmpdir=" + folder), Child.class);
 
-        assertThat(Files.readAllLines(printed))
+        assertThat(ChildJvm.printedBy(child, folder))
                 .containsExactly(
                         "topK [99, 98, 97] of 90",
                         "topK by text [99, 98, 97] of 90",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
+import dev.holdall.ChildJvm;
 import dev.holdall.local.Engines;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.text.Text;
@@ -64,17 +65,13 @@ class KilledWriteTest {
     }
 
     private void runChildUntil(String operation, String pathRegex) throws IOException {
-        child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Child.class.getName(),
+        child = ChildJvm.of(
+                        List.of("-XX:TieredStopAtLevel=1"),
+                        Child.class,
                         out.toString(),
                         spill.toString(),
                         operation,
                         pathRegex)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         assertThat(child.inputReader().readLine()).isEqualTo("stopped");
     }

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdall.Bag;
+import dev.holdall.ChildJvm;
 import dev.holdall.text.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -35,25 +36,10 @@ class SmallHeapTest {
                 member.writeTo(out);
             }
         }
-        Path printed = folder.resolve("printed");
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx32m",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Child.class.getName(),
-                        file.toString())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .redirectOutput(printed.toFile())
-                .start();
-        try {
-            assertThat(child.waitFor(2, TimeUnit.MINUTES)).isTrue();
-        } finally {
-            child.destroyForcibly();
-        }
+        ProcessBuilder child = ChildJvm.of(List.of("-Xmx32m"), Child.class,
+                        file.toString());
 
-        assertThat(child.exitValue()).isZero();
-        assertThat(Files.readAllLines(printed).stream().map(Long::valueOf))
+        assertThat(ChildJvm.printedBy(child, folder).stream().map(Long::valueOf))
                 .satisfiesExactly(
                         readForTake -> assertThat(readForTake).isBetween(5L, LINES / 20),
                         readWhilePaused -> assertThat(readWhilePaused).isBetween(1L, LINES / 10),

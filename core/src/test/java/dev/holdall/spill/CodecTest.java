@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.ChildJvm;
 import dev.holdall.engine.Keys;
 import dev.holdall.function.Fn;
 import java.io.InputStream;
@@ -235,13 +236,7 @@ class CodecTest {
     @SuppressWarnings("unchecked")
     void anotherJvmWritesWhatThisOneReadsWithTheSameHashesAndPrintsNothing(@TempDir Path folder) throws Exception {
         Path file = folder.resolve("values");
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        OtherJvm.class.getName(),
-                        file.toString())
+        Process child = ChildJvm.of(List.of("-XX:TieredStopAtLevel=1"), OtherJvm.class, file.toString())
                 .redirectErrorStream(true)
                 .start();
         assertThat(new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8).lines())

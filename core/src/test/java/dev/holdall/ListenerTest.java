@@ -25,7 +25,6 @@ import dev.holdall.engine.Progress;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.text.Text;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +37,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -325,11 +323,7 @@ class ListenerTest {
         for (int i = 0; i < bytes.length; i++) {
             bytes[i] = bytes[i] == '?' ? (byte) 0xFF : bytes[i];
         }
-        try (OutputStream plain = Files.newOutputStream(file);
-                OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(plain) : plain) {
-            out.write(bytes);
-        }
-        return file;
+        return Gzip.writeAsNamed(file, bytes);
     }
 
     private <E extends JobEvent> Stream<E> all(Class<E> kind) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.holdall.Gzip;
 import dev.holdall.Located;
 import dev.holdall.RoundTripEngine;
 import dev.holdall.io.BadRecord;
@@ -12,13 +13,11 @@ import dev.holdall.table.ColumnType;
 import dev.holdall.table.Table;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
@@ -201,12 +200,10 @@ class RowsTest extends Samples {
 
     @Test
     void oneGzipFileIsReadInOrderThroughManyChunks() throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(packed)) {
-            out.write(("id,note\n" + numbered(0, 200_000, ",\"a\r\n1,b\"\r\n") + "short\r\n").getBytes(UTF_8));
-        }
+        byte[] packed =
+                Gzip.of(("id,note\n" + numbered(0, 200_000, ",\"a\r\n1,b\"\r\n") + "short\r\n").getBytes(UTF_8));
         List<BadRecord> bad = new ArrayList<>();
-        CsvReader reader = Csv.from(file("big.csv.gz", packed.toByteArray())).skipBadRecords(bad::add);
+        CsvReader reader = Csv.from(file("big.csv.gz", packed)).skipBadRecords(bad::add);
 
         assertThat(reader.read(Id.class).map(Id::id).toList())
                 .isEqualTo(IntStream.range(0, 200_000).boxed().toList());

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdall.Bag;
 import dev.holdall.ChildJvm;
+import dev.holdall.Gzip;
 import dev.holdall.text.Text;
-import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,18 +25,15 @@ class SmallHeapTest {
 
     @Test
     void memoryAndReadAheadStayBounded(@TempDir Path folder) throws Exception {
-        ByteArrayOutputStream member = new ByteArrayOutputStream();
-        try (OutputStream out = new GZIPOutputStream(member)) {
-            out.write(("x".repeat(249) + "\n").repeat(LINES_IN_A_MEMBER).getBytes(UTF_8));
-        }
+        byte[] member =
+                Gzip.of(("x".repeat(249) + "\n").repeat(LINES_IN_A_MEMBER).getBytes(UTF_8));
         Path file = folder.resolve("huge.log.gz");
         try (OutputStream out = Files.newOutputStream(file)) {
             for (int i = 0; i < MEMBERS; i++) {
-                member.writeTo(out);
+                out.write(member);
             }
         }
-        ProcessBuilder child = ChildJvm.of(List.of("-Xmx32m"), Child.class,
-                        file.toString());
+        ProcessBuilder child = ChildJvm.of(List.of("-Xmx32m"), Child.class, file.toString());
 
         assertThat(ChildJvm.printedBy(child, folder).stream().map(Long::valueOf))
                 .satisfiesExactly(

@@ -5,19 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
+import dev.holdall.Gzip;
 import dev.holdall.Located;
 import dev.holdall.RoundTripEngine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Plan;
 import dev.holdall.text.Text;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.zip.Zip64Mode;
@@ -81,10 +80,7 @@ class ZipTest {
     void readsZip64RepeatedNamesAndPackedEntries(int method) throws IOException {
         List<String> lines =
                 IntStream.range(0, 50_000).mapToObj(i -> "line " + i).toList();
-        ByteArrayOutputStream gzip = new ByteArrayOutputStream();
-        try (GZIPOutputStream out = new GZIPOutputStream(gzip)) {
-            out.write(String.join("\n", lines).getBytes(UTF_8));
-        }
+        byte[] gzip = Gzip.of(String.join("\n", lines).getBytes(UTF_8));
         Path zip = folder.resolve("wide.zip");
         try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(zip)) {
             out.setUseZip64(Zip64Mode.Always);
@@ -92,7 +88,7 @@ class ZipTest {
             out.setComment("PK\5\6 and more than eighteen bytes after it");
             for (int i = 0; i < 2; i++) {
                 out.putArchiveEntry(new ZipArchiveEntry("caf\u00e9.log.gz"));
-                gzip.writeTo(out);
+                out.write(gzip);
                 out.closeArchiveEntry();
             }
         }

@@ -8,13 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
 import dev.holdall.Fold;
+import dev.holdall.Gzip;
 import dev.holdall.Located;
 import dev.holdall.RoundTripEngine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.io.BadRecord;
 import dev.holdall.local.LocalEngine;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -145,12 +144,6 @@ class LinesTest {
     }
 
     private Path write(String name, byte[] bytes) throws IOException {
-        Path file = folder.resolve(name);
-        try (OutputStream out = name.endsWith(".gz")
-                ? new GZIPOutputStream(Files.newOutputStream(file))
-                : Files.newOutputStream(file)) {
-            out.write(bytes);
-        }
-        return file;
+        return Gzip.writeAsNamed(folder.resolve(name), bytes);
     }
 }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
+import dev.holdall.Gzip;
 import dev.holdall.Located;
 import dev.holdall.RoundTripEngine;
 import dev.holdall.io.BadRecord;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +18,6 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPOutputStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -161,11 +160,7 @@ class RecordsTest {
             throws IOException {
         Path file = Files.createTempFile("records", ".txt" + extension);
         try {
-            try (OutputStream out = extension.isEmpty()
-                    ? Files.newOutputStream(file)
-                    : new GZIPOutputStream(Files.newOutputStream(file))) {
-                out.write(text.getBytes(UTF_8));
-            }
+            Gzip.writeAsNamed(file, text.getBytes(UTF_8));
             Bag<String> bag = split.apply(Text.from(file).blockSize(blockSize).skipBadRecords(bad -> {}))
                     .read();
             return bag.located().map(at -> new At(at.line(), at.value())).toList();

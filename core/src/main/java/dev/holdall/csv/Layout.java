@@ -209,10 +209,19 @@ final class Layout {
     private int afterProperties(int index) {
         for (int i = index + 1; i < rows.size() && !startsWithQuantity(rows.get(i - 1)); i++) {
             if (isSetOff(rows.get(i)) && fits(rows.get(i)) && provingColumns(i) >= leastProof(index)) {
-                return isProved(index) ? index : i;
+                return isProved(index) || isTable(index, i) ? index : i;
             }
         }
         return index;
+    }
+
+    /** Whether the rows above a header are an earlier table, as in files joined end to end, and not properties. */
+    private boolean isTable(int from, int laterHeader) {
+        return rows.get(from).cells().equals(rows.get(laterHeader).cells())
+                || rows.subList(from, laterHeader).stream()
+                                .filter(row -> row.filled() > 2)
+                                .count()
+                        > 1;
     }
 
     private int leastProof(int index) {

@@ -227,6 +227,18 @@ class LayoutTest extends Samples {
                 .isEqualTo(ColumnType.INT);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name,low,high\nada,1,2\nbob,3,4\n\nname,low,high\ncy,5,6\n",
+                "name,city,land\nada,Rome,IT\nbob,Oslo,NO\n\nitem,low,high\ncy,5,6\n"
+            })
+    void aSecondHeaderDoesNotHideTheRowsAboveIt(String text) {
+        assertThat(csv(text).read().rows().map(row -> row.getString("name")).toList())
+                .startsWith("ada", "bob")
+                .endsWith("cy");
+    }
+
     @Test
     void explainShowsTheDialectAndTitlesAndReadsNoRow() {
         CsvReader reader = csv("Price list\n\nname;price;note\nTea;1,5;x\n" + "Milk;2;y\n".repeat(5000) + "broken\n");

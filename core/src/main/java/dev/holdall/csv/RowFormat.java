@@ -5,10 +5,9 @@ import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Task;
 import dev.holdall.io.Block;
 import dev.holdall.io.Format;
+import dev.holdall.io.Pool;
 import dev.holdall.io.Slice;
 import dev.holdall.io.StringTable;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,7 +37,7 @@ abstract class RowFormat<T> implements Format<T> {
     }
 
     final CsvFiles files;
-    private transient @Nullable Deque<Kit<T>> idle;
+    private final Pool<Kit<T>> kits = new Pool<>();
 
     RowFormat(CsvFiles files) {
         this.files = files;
@@ -60,26 +59,15 @@ abstract class RowFormat<T> implements Format<T> {
     }
 
     private Cursor<T> parse(Function<Supplier<StringTable>, Parser<T>> binding, Block block, Task task) {
-        Kit<T> kit = take();
+        Kit<T> kit = kits.take(Kit::new);
         if (kit.parser == null || !binding.equals(kit.binding)) {
             kit.parser = binding.apply(kit::strings);
             kit.binding = binding;
         }
         return kit.parser.parse(block, task, () -> {
             block.release();
-            give(kit);
+            kits.give(kit);
         });
-    }
-
-    private synchronized Kit<T> take() {
-        return idle == null || idle.isEmpty() ? new Kit<>() : idle.pop();
-    }
-
-    private synchronized void give(Kit<T> kit) {
-        if (idle == null) {
-            idle = new ArrayDeque<>();
-        }
-        idle.push(kit);
     }
 
     /** The cursor over one block, which gives back what it holds once. */

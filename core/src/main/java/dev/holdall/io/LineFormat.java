@@ -4,8 +4,6 @@ import dev.holdall.engine.ChunkedSource.Chunk;
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Place;
 import dev.holdall.engine.Task;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +12,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
     private static final int FIRST_PROBE = 4096;
 
     private final boolean skipsBlankLines;
-    private transient @Nullable Deque<LineParser<T>> idleParsers;
+    private final Pool<LineParser<T>> parsers = new Pool<>();
 
     /** @param skipsBlankLines whether a line of nothing but spaces and tabs is no record */
     protected LineFormat(boolean skipsBlankLines) {
@@ -69,27 +67,11 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         return 0;
     }
 
-    private LineParser<T> takeParser() {
-        synchronized (this) {
-            if (idleParsers != null && !idleParsers.isEmpty()) {
-                return idleParsers.pop();
-            }
-        }
-        return newParser();
-    }
-
-    private synchronized void giveParser(LineParser<T> parser) {
-        if (idleParsers == null) {
-            idleParsers = new ArrayDeque<>();
-        }
-        idleParsers.push(parser);
-    }
-
     private final class Lines extends Cursor<T> {
         private final Block block;
         private final int limit;
         private final Task task;
-        private final LineParser<T> parser = takeParser();
+        private final LineParser<T> parser = parsers.take(LineFormat.this::newParser);
         private final Line line;
         private int next;
         private boolean closed;
@@ -143,7 +125,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
                 closed = true;
                 next = block.length();
                 block.release();
-                giveParser(parser);
+                parsers.give(parser);
             }
         }
     }

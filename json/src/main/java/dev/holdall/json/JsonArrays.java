@@ -10,19 +10,18 @@ import dev.holdall.engine.Position;
 import dev.holdall.engine.Skipped;
 import dev.holdall.engine.Task;
 import dev.holdall.io.Format;
+import dev.holdall.io.Pool;
 import dev.holdall.io.Slice;
 import dev.holdall.json.Elements.Element;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The elements of an array in each document. One reader finds them, and any thread parses them as it would lines. */
 final class JsonArrays<T> implements Format<T> {
     private final Mapping<T> mapping;
     private final String pointer;
-    private transient @Nullable Deque<RecordParser<T>> idleParsers;
+    private final Pool<RecordParser<T>> parsers = new Pool<>();
 
     JsonArrays(Mapping<T> mapping, String pointer) {
         this.mapping = mapping;
@@ -51,13 +50,6 @@ final class JsonArrays<T> implements Format<T> {
                 batch -> Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Records(slice, batch.iterator(), task))));
     }
 
-    private synchronized Deque<RecordParser<T>> idleParsers() {
-        if (idleParsers == null) {
-            idleParsers = new ConcurrentLinkedDeque<>();
-        }
-        return idleParsers;
-    }
-
     private final class Records extends Cursor<T> {
         private final Slice slice;
         private final Iterator<Element> elements;
@@ -70,8 +62,7 @@ final class JsonArrays<T> implements Format<T> {
             this.slice = slice;
             this.elements = elements;
             this.task = task;
-            RecordParser<T> idle = idleParsers().pollFirst();
-            this.parser = idle != null ? idle : new RecordParser<>(mapping);
+            this.parser = parsers.take(() -> new RecordParser<>(mapping));
         }
 
         @Override
@@ -115,7 +106,7 @@ final class JsonArrays<T> implements Format<T> {
         @Override
         public void close() {
             if (parser != null) {
-                idleParsers().push(parser);
+                parsers.give(parser);
                 parser = null;
             }
         }

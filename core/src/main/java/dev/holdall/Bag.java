@@ -452,7 +452,7 @@ public final class Bag<T extends @Nullable Object> {
         return result.get(0);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // a bag only gives elements out
+    @SuppressWarnings("unchecked") // a bag only gives elements out
     private static <T extends @Nullable Object> Bag<T> widen(Bag<? extends T> bag) {
         return (Bag<T>) bag;
     }

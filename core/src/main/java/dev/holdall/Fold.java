@@ -173,7 +173,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
     }
 
     // An accumulator only ever goes back to the fold that made it, so its type need not be known.
-    @SuppressWarnings({"unchecked", "NullAway"})
+    @SuppressWarnings("unchecked")
     <E extends T> Steps<E, @Nullable Object, R> steps() {
         return (Steps<E, @Nullable Object, R>) steps;
     }

@@ -76,7 +76,7 @@ final class Joins {
         return Joins.<Long, T, U, R>pairs(shuffled, false, false, f);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // the mark tells the sides apart
+    @SuppressWarnings("unchecked") // the mark tells the sides apart
     static <K extends @Nullable Object, T extends @Nullable Object, U extends @Nullable Object>
             Plan<CoGroup<K, T, U>> cogroup(Plan<Entry<K, T>> left, Plan<Entry<K, U>> right) {
         return Grouping.perKey(Grouping.byHash("cogroup", sides("cogroup", left, right)), group -> {
@@ -116,7 +116,7 @@ final class Joins {
                     private boolean matched;
 
                     @Override
-                    @SuppressWarnings({"unchecked", "NullAway"}) // what has no mark is from the left
+                    @SuppressWarnings("unchecked") // what has no mark is from the left
                     boolean next() {
                         while (true) {
                             if (!groups.nextValue()) {
@@ -135,7 +135,7 @@ final class Joins {
                 false);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // an entry is immutable, so one of T is also one of Object
+    @SuppressWarnings("unchecked") // an entry is immutable, so one of T is also one of Object
     private static <K extends @Nullable Object, T extends @Nullable Object, U extends @Nullable Object>
             Plan<Entry<K, @Nullable Object>> sides(String name, Plan<Entry<K, T>> left, Plan<Entry<K, U>> right) {
         Plan<Entry<K, @Nullable Object>> marked =

@@ -96,7 +96,7 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
         }
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // an encoding only takes elements in
+    @SuppressWarnings("unchecked") // an encoding only takes elements in
     private <E extends T> Encoding<E> narrow(Encoding<T> encoding) {
         return (Encoding<E>) encoding;
     }

@@ -169,7 +169,7 @@ final class Evaluator {
         return scope.meter().<T>count(plan, partition, openNode(plan, partition, scope));
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // a shuffle is a plan of entries, which the compiler cannot see from T
+    @SuppressWarnings("unchecked") // a shuffle is a plan of entries, which the compiler cannot see from T
     private <T extends @Nullable Object> Pipe<T> openNode(Plan<T> plan, int partition, Scope scope) {
         if (plan instanceof Plan.Read<T> read) {
             LocalTask task = task(read, partition, scope, ledgerOf(read, partition));
@@ -191,7 +191,7 @@ final class Evaluator {
         return open(resolvedOf(plan), partition, scope);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // the input is opened from the step's own
+    @SuppressWarnings("unchecked") // the input is opened from the step's own
     private <A extends @Nullable Object, T extends @Nullable Object> Pipe<T> step(
             Plan.Step<A, T> step, int partition, Scope scope, Function<Plan<?>, Pipe<?>> open) {
         Pipe<A> input = (Pipe<A>) open.apply(step.input());
@@ -256,7 +256,7 @@ final class Evaluator {
         return new Pipe<T>(new ReadAhead<T>(parts, true, workers, scope, taskMemory));
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // below the steps is the node that the chunk came from
+    @SuppressWarnings("unchecked") // below the steps is the node that the chunk came from
     private <T extends @Nullable Object> Pipe<T> stepsOver(Pipe<?> chunk, Plan<T> plan, int partition, Scope scope) {
         Pipe<T> pipe = plan instanceof Plan.Step<?, T> step
                 ? step(step, partition, scope, input -> stepsOver(chunk, input, partition, scope))
@@ -266,7 +266,7 @@ final class Evaluator {
         return scope.meter().count(plan, partition, pipe);
     }
 
-    @SuppressWarnings({"unchecked", "NullAway"}) // a node resolves to a plan of its own type
+    @SuppressWarnings("unchecked") // a node resolves to a plan of its own type
     private <T extends @Nullable Object> Plan<T> resolvedOf(Plan<T> deferred) {
         return (Plan<T>) Objects.requireNonNull(resolved.get(deferred));
     }

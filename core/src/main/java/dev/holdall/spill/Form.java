@@ -81,7 +81,6 @@ abstract class Form {
     }
 
     /** Told by the loader, not by access: Spark opens some of the JDK's packages, and that must change nothing. */
-    @SuppressWarnings("ReferenceEquality") // Class loaders have no other equality.
     static boolean isJdk(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
         return loader == null || loader == ClassLoader.getPlatformClassLoader();

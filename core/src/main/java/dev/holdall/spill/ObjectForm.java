@@ -99,7 +99,6 @@ final class ObjectForm extends Form {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // A constant is known by its identity.
     void write(Codec codec, Output out, Object value) {
         if (!constants.isEmpty()) {
             for (int i = 0; i < constants.size(); i++) {

@@ -16,7 +16,6 @@ final class Seen {
     private int size;
 
     /** The number of an object that was opened before, or -1. */
-    @SuppressWarnings("ReferenceEquality") // Identity is the point.
     int find(Object object) {
         for (int i = Math.min(size, FEW) - 1; i >= 0; i--) {
             if (objects[i] == object) {

@@ -52,8 +52,8 @@ public final class ColumnType implements Serializable {
     /** A moment, to the nanosecond. */
     public static final ColumnType INSTANT = new ColumnType(Kind.INSTANT);
 
-    /** Text for want of any value to infer a type from. It equals {@link #STRING}, but widens to any type. */
-    static final ColumnType UNFILLED = new ColumnType(Kind.STRING, 0, 0, null, null, true);
+    /** Text for want of any value to infer a type from. It equals {@link #STRING}, but widens to any type. For writers of formats. */
+    public static final ColumnType UNFILLED = new ColumnType(Kind.STRING, 0, 0, null, null, true);
 
     private static final List<ColumnType> CONSTANTS =
             List.of(BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL, STRING, BYTES, DATE, TIMESTAMP, INSTANT);

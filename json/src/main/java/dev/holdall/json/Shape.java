@@ -73,7 +73,10 @@ final class Shape implements Serializable {
     /** The narrowest type that holds every value as it is, or null if only JSON text does. */
     @Nullable
     ColumnType type() {
-        if (seen.isEmpty() || isOnly(Seen.STRING)) {
+        if (seen.isEmpty()) {
+            return ColumnType.UNFILLED;
+        }
+        if (isOnly(Seen.STRING)) {
             return ColumnType.STRING;
         }
         if (isOnly(Seen.BOOLEAN)) {

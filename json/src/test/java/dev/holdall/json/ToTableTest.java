@@ -45,6 +45,12 @@ class ToTableTest {
     }
 
     @Test
+    void aColumnOfNullsOrEmptyListsTakesTheTypeThatItMeets() throws IOException {
+        assertThat(values(column("null").concat(column("1")), "v")).containsExactly(null, 1L);
+        assertThat(values(column("[]").concat(column("[1]")), "v")).containsExactly(List.of(), List.of(1L));
+    }
+
+    @Test
     void flattensObjectsAndTypesEachColumn() throws IOException {
         Table table = Json.toTable(trees("""
                 {"id":1,"repo":{"name":"007","owner":{"bot":true}},"tags":["a",null],"sizes":[1],"none":null,"empty":{}}

@@ -1,8 +1,8 @@
 """Dask Bag's process in the race: dask_bag.py SHAPE FILE SECONDS repeats the job for that long."""
 import csv
 import json
+import multiprocessing
 import os
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -30,6 +30,11 @@ def summary(top: list[tuple[str, int]]) -> str:
     return "[" + ", ".join(sorted(f"{n} {value if n > top[-1][1] else '?'}" for value, n in top)) + "]"
 
 
+def peak_kib(pid: int | None) -> int:
+    with open(f"/proc/{pid}/status", encoding="utf-8") as status:
+        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM:"))
+
+
 def main(shape: str, file: str, seconds: float) -> None:
     with open(file, encoding="utf-8") as lines:
         header = next(csv.reader(lines))
@@ -43,10 +48,9 @@ def main(shape: str, file: str, seconds: float) -> None:
             took = time.perf_counter() - start
             print(f"seconds={took}\nanswer={summary(top)}")
             runs, spent = runs + 1, spent + took
-    if sys.platform == "linux":
-        # The workers do like work, so the largest stands for each.
-        own, largest = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-        print(f"peakKiB={own + workers * largest}")
+        if sys.platform == "linux":
+            processes = [multiprocessing.current_process(), *multiprocessing.active_children()]
+            print(f"peakKiB={sum(peak_kib(process.pid) for process in processes)}")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,9 @@ record Child(int exitCode, List<String> output, double seconds) {
         List<String> entries = new ArrayList<>(List.of(System.getProperty("holdall.classpath", all)));
         List<String> others = List.of(all.split(File.pathSeparator, -1));
         entries.add(others.get(0));
-        others.stream().filter(entry -> entry.contains("duckdb_jdbc")).forEach(entries::add);
+        others.stream()
+                .filter(entry -> entry.contains("duckdb_jdbc") || entry.contains("fastcsv"))
+                .forEach(entries::add);
         return List.of("-cp", String.join(File.pathSeparator, entries));
     }
 

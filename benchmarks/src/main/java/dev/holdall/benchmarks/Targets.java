@@ -63,7 +63,9 @@ public final class Targets {
         int enough = 2048;
         for (int tooLittle = 0; enough - tooLittle > HEAP_STEP; ) {
             int heap = (enough + tooLittle) / 2;
-            if (job(List.of("-Xmx" + heap + "m"), "streams", 1).exitCode() == 0) {
+            if (job(List.of("-Xmx" + heap + "m", "-XX:+ExitOnOutOfMemoryError"), "streams", 1)
+                            .exitCode()
+                    == 0) {
                 enough = heap;
             } else {
                 tooLittle = heap;
@@ -134,7 +136,7 @@ public final class Targets {
 
         public static void main(String[] args) {
             switch (args[0]) {
-                case "people" -> alternate(people(args[1]), Bag::toList, threads(1), threads(2), 18);
+                case "people" -> alternate(people(args[1]), Bag::toList, threads(1), threads(2), 45);
                 case "gzip" ->
                     alternate(
                             Text.read(args[1]).map(Job::costly),

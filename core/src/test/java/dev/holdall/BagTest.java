@@ -74,6 +74,7 @@ class BagTest {
         Stats stats = Bag.from(Arrays.asList(1e9 + 1, null, 1e9 + 2, 1e9 + 3), partitions)
                 .fold(Fold.stats(n -> n));
 
+        assertThat(stats.standardDeviation()).isCloseTo(Math.sqrt(2.0 / 3), within(1e-12));
         assertThat(stats.variance()).isCloseTo(2.0 / 3, within(1e-12));
         assertThat(stats).isEqualTo(new Stats(3, 3e9 + 6, 1e9 + 2, 1e9 + 1, 1e9 + 3, stats.variance()));
         assertThat(Bag.<Double>of().fold(Fold.stats(n -> n)).mean()).isNaN();

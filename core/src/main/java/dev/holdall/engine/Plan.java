@@ -3,6 +3,7 @@ package dev.holdall.engine;
 import java.io.Serializable;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,19 @@ public sealed interface Plan<T extends @Nullable Object> extends Serializable {
         public List<Plan<?>> inputs() {
             return List.copyOf(parts);
         }
+
+        /** Calls {@code open} with the part that holds one of this node's partitions, and its index there. */
+        public <R> R inPart(int partition, BiFunction<Plan<T>, Integer, R> open) {
+            int index = partition;
+            for (Plan<T> part : parts) {
+                int size = part.partitions();
+                if (index < size) {
+                    return open.apply(part, index);
+                }
+                index -= size;
+            }
+            throw new IndexOutOfBoundsException(partition);
+        }
     }
 
     /** The input, which an engine may keep between jobs under {@code id}. */
@@ -111,7 +125,17 @@ public sealed interface Plan<T extends @Nullable Object> extends Serializable {
      */
     record Deferred<T extends @Nullable Object>(
             String name, List<String> details, List<Plan<?>> inputs, int partitions, Resolver<T> resolver)
-            implements Plan<T> {}
+            implements Plan<T> {
+        /** Runs the resolver, and holds it to the number of partitions that was promised. */
+        public Plan<T> resolve(Job job) {
+            Plan<T> plan = resolver.resolve(job);
+            if (plan.partitions() != partitions) {
+                throw new IllegalStateException(
+                        name + " promised " + partitions + " partitions, not " + plan.partitions());
+            }
+            return plan;
+        }
+    }
 
     /** Wraps one partition. The engine closes both the result and {@code input}. */
     @FunctionalInterface

@@ -120,7 +120,7 @@ final class Publisher {
             } else if (node instanceof Plan.Deferred<?> reader
                     && reader.inputs().isEmpty()) {
                 // A reader that infers its types has no source until it has done so, and then remembers them.
-                todo.add(reader.resolver().resolve(job));
+                todo.add(reader.resolve(job));
             }
         }
         return files;

@@ -97,11 +97,7 @@ final class Evaluator {
 
     private void resolve(Plan.Deferred<?> deferred) {
         meter.resolving(deferred);
-        Plan<?> plan = deferred.resolver().resolve(job);
-        if (plan.partitions() != deferred.partitions()) {
-            throw new IllegalStateException(
-                    deferred.name() + " promised " + deferred.partitions() + " partitions, not " + plan.partitions());
-        }
+        Plan<?> plan = deferred.resolve(job);
         meter.resolved(deferred, plan);
         prepare(plan);
         resolved.put(deferred, plan);
@@ -183,7 +179,7 @@ final class Evaluator {
             return (Pipe<T>) new Pipe<>(Merge.of(runs, shuffle.layout(), task(shuffle, partition, scope)));
         }
         if (plan instanceof Plan.Concat<T> concat) {
-            return openPart(concat, partition, scope);
+            return concat.<Pipe<T>>inPart(partition, (part, index) -> open(part, index, scope));
         }
         if (plan instanceof Plan.Cache<T> persisted) {
             return openCache(persisted, partition, scope);
@@ -196,18 +192,6 @@ final class Evaluator {
             Plan.Step<A, T> step, int partition, Scope scope, Function<Plan<?>, Pipe<?>> open) {
         Pipe<A> input = (Pipe<A>) open.apply(step.input());
         return input.<T>then(cursor -> step.transform().apply(cursor, task(step, partition, scope)));
-    }
-
-    private <T extends @Nullable Object> Pipe<T> openPart(Plan.Concat<T> concat, int partition, Scope scope) {
-        int index = partition;
-        for (Plan<T> part : concat.parts()) {
-            int partitions = part.partitions();
-            if (index < partitions) {
-                return open(part, index, scope);
-            }
-            index -= partitions;
-        }
-        throw new IndexOutOfBoundsException(partition);
     }
 
     private <T extends @Nullable Object> Pipe<T> openCache(Plan.Cache<T> persisted, int partition, Scope scope) {

@@ -80,15 +80,7 @@ final class Chain implements AutoCloseable {
             return openStep(step, partition);
         }
         if (node instanceof Plan.Concat<T> concat) {
-            int index = partition;
-            for (Plan<T> part : concat.parts()) {
-                int partitions = part.partitions();
-                if (index < partitions) {
-                    return open(part, index);
-                }
-                index -= partitions;
-            }
-            throw new IndexOutOfBoundsException(partition);
+            return concat.<Cursor<T>>inPart(partition, (part, index) -> open(part, index));
         }
         Cursor<T> elements = keep(((Plan.Read<T>) node).source().open(task(node, partition)));
         return new StepCursor<T>(elements) {

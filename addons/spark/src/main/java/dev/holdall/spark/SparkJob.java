@@ -115,18 +115,12 @@ final class SparkJob implements Job {
     }
 
     private <T extends @Nullable Object> Plan<T> resolve(Plan.Deferred<T> deferred) {
-        Plan<T> plan;
         resolving++;
         try {
-            plan = deferred.resolver().resolve(this);
+            return deferred.resolve(this);
         } finally {
             resolving--;
         }
-        if (plan.partitions() != deferred.partitions()) {
-            throw new IllegalStateException(
-                    deferred.name() + " promised " + deferred.partitions() + " partitions, not " + plan.partitions());
-        }
-        return plan;
     }
 
     private <T> StageRdd<T> rdd(Plan<T> stage, boolean feedsShuffle) {

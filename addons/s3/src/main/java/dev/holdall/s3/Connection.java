@@ -16,6 +16,7 @@ import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.endpoint.AwsClientEndpointProvider;
+import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -30,6 +31,9 @@ import software.amazon.awssdk.services.s3.S3Client;
 
 /** The SDK's client for some settings, shared within a JVM. It owns no socket or thread, so it is never closed. */
 final class Connection {
+    /** The JDK keeps five idle connections and checks none before an upload, so each dead one costs an attempt. */
+    private static final int ATTEMPTS = 7;
+
     /** Bounded, as temporary keys give new settings each time they are renewed. */
     private static final Cache<Settings, Connection> SHARED =
             Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
@@ -47,6 +51,7 @@ final class Connection {
     private Connection(Settings settings) {
         URI endpoint = settings.endpoint();
         AwsCredentialsProvider credentials = credentials(settings.keys());
+        int attempts = SdkSystemSetting.AWS_MAX_ATTEMPTS.getIntegerValue().orElse(ATTEMPTS);
         this.server = settings.toString();
         this.client = S3Client.builder()
                 .httpClientBuilder(UrlConnectionHttpClient.builder())
@@ -55,6 +60,9 @@ final class Connection {
                 .endpointOverride(endpoint)
                 .forcePathStyle(endpoint != null)
                 .crossRegionAccessEnabled(endpoint == null)
+                .overrideConfiguration(client -> client.retryStrategy(retries -> retries.maxAttempts(attempts)))
+                // Some servers answer at an object's last byte and hang up, before the chunk that would end the body.
+                .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
                 // Many compatible servers refuse the SDK's newer checksums. Uploads carry an MD5, which all know.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)

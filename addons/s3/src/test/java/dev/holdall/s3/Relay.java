@@ -60,6 +60,13 @@ final class Relay implements AutoCloseable {
         return S3.builder().endpoint(endpoint()).build();
     }
 
+    /** Ends every open connection, as a restart of the server does. */
+    void hangUp() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
     private void ask(Socket near, Socket far) throws IOException {
         try (InputStream in = near.getInputStream();
                 OutputStream out = far.getOutputStream()) {
@@ -108,8 +115,6 @@ final class Relay implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
-        for (Socket socket : sockets) {
-            socket.close();
-        }
+        hangUp();
     }
 }

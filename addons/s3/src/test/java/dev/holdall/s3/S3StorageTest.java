@@ -12,6 +12,7 @@ import dev.holdall.text.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -63,7 +64,7 @@ class S3StorageTest {
     @ValueSource(strings = {"a b+c", "100%25 %", "día=東京😀", "q?x=1&y#z", "<'\">", "[1]{a,b}", "star*", "t:1;@,~"})
     void keysWithOddCharacters(String name) throws IOException {
         String folder = "s3://bucket/odd/" + name;
-        write(folder + "/draft", name.getBytes(UTF_8));
+        write(s3, folder + "/draft", name.getBytes(UTF_8));
         s3.move(folder + "/draft", folder + "/" + name);
 
         assertThat(s3.list("s3://bucket/odd")).extracting(StoredFile::name).contains(name);
@@ -131,9 +132,41 @@ class S3StorageTest {
     @ValueSource(ints = {0, 1, 8 << 20, (8 << 20) + 1, 16 << 20})
     void uploadsAnyLength(int length) throws IOException {
         byte[] bytes = random(length);
-        write("s3://bucket/upload", bytes);
+        write(s3, "s3://bucket/upload", bytes);
         assertThat(Arrays.mismatch(SERVER.get("upload"), bytes)).isEqualTo(-1);
         assertThat(SERVER.store().listMultipartUploads("bucket")).isEmpty();
+    }
+
+    /** The server answers at an object's last byte and hangs up, which would break a request that has more to send. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, (8 << 20) + 1})
+    void anUploadEndsWithItsLastByte(int length) throws IOException {
+        try (Relay relay = new Relay(SERVER.endpoint())) {
+            write(relay.storage(), "s3://bucket/bare", random(length));
+            assertThat(relay.requests)
+                    .filteredOn(request -> request.startsWith("PUT"))
+                    .extracting(request -> request.replaceFirst("(?is).*?\\ncontent-length: (\\d+).*", "$1"))
+                    .isEqualTo(length == 1 ? List.of("1") : List.of("" + (8 << 20), "1"));
+        }
+    }
+
+    @Test
+    void anUploadOutlastsAPoolOfDeadConnections() throws IOException {
+        put("pooled", new byte[2]);
+        try (Relay relay = new Relay(SERVER.endpoint())) {
+            List<InputStream> open = new ArrayList<>();
+            for (int i = 0; i < 8; i++) {
+                open.add(relay.storage().read(s3.find("s3://bucket/pooled"), 0, 2));
+                assertThat(open.get(i).read()).isZero();
+            }
+            for (InputStream in : open) {
+                assertThat(in.read()).isZero();
+                in.close();
+            }
+            relay.hangUp();
+            write(relay.storage(), "s3://bucket/pooled", new byte[] {7});
+        }
+        assertThat(SERVER.get("pooled")).containsExactly(7);
     }
 
     @Test
@@ -184,8 +217,8 @@ class S3StorageTest {
         assertThat(SERVER.store().containerExists("vacant")).isTrue();
     }
 
-    private void write(String path, byte[] bytes) throws IOException {
-        try (NewFile file = s3.create(path)) {
+    private static void write(Storage storage, String path, byte[] bytes) throws IOException {
+        try (NewFile file = storage.create(path)) {
             for (int at = 0; at < bytes.length; at += 100_003) {
                 file.write(bytes, at, Math.min(100_003, bytes.length - at));
             }

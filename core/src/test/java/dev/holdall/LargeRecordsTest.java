@@ -2,9 +2,13 @@ package dev.holdall;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdall.text.Text;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +30,54 @@ class LargeRecordsTest {
                         "join 4950",
                         "parallel 4950",
                         "light, then heavy 864");
+    }
+
+    @Test
+    void threadsThatTheHeapCannotFeedTakeTurns(@TempDir Path folder) throws Exception {
+        try (Writer file = Files.newBufferedWriter(folder.resolve("pages.txt"))) {
+            for (int id = 100; id < 140; id++) {
+                file.write(String.valueOf(id).repeat(1_200_000) + "\n");
+            }
+        }
+        ProcessBuilder child = ChildJvm.of(
+                List.of("-Xmx128m", "-XX:ActiveProcessorCount=8", "-Djava.io.tmpdir=" + folder),
+                ManyThreads.class,
+                folder.toString());
+
+        long sum = LongStream.range(100, 140).sum();
+        assertThat(ChildJvm.printedBy(child, folder))
+                .containsExactly("map " + sum, "distinct " + sum, "join " + sum, "stream " + sum, "persist " + 2 * sum);
+    }
+
+    static final class ManyThreads {
+        private ManyThreads() {}
+
+        public static void main(String[] args) {
+            Bag<String> pages =
+                    Text.from(args[0] + "/pages.txt").blockSize(8 << 20).read();
+
+            print("map", pages);
+            print("distinct", pages.distinct());
+            print("join", pages.keyBy(ManyThreads::id).join(pages.keyBy(ManyThreads::id), (a, b) -> b));
+            try (Stream<String> stream = pages.stream()) {
+                System.out.println("stream " + stream.mapToLong(ManyThreads::id).sum());
+            }
+            // The first task's function needs partitions that later tasks have begun to compute.
+            Bag<Long> ids = pages.map(ManyThreads::id).persist();
+            Bag<Long> total = Bag.of(0).map(unused -> {
+                Thread.sleep(200);
+                return ids.reduce(Long::sum);
+            });
+            System.out.println("persist " + total.concat(ids).reduce(Long::sum));
+        }
+
+        private static long id(String page) {
+            return Long.parseLong(page.substring(0, 3));
+        }
+
+        private static void print(String name, Bag<String> pages) {
+            System.out.println(name + " " + pages.map(ManyThreads::id).reduce(Long::sum));
+        }
     }
 
     static final class Child {

@@ -20,6 +20,12 @@ public interface Task {
     /** The bytes of heap that this node may hold in tables and buffers. */
     long memory();
 
+    /**
+     * Call it before taking on a record of about so many bytes. Where the heap cannot hold one that large for each
+     * thread, it waits until enough earlier partitions have ended.
+     */
+    default void awaitRoomFor(long recordBytes) {}
+
     /** The serialized size of {@code value}. */
     long sizeOf(@Nullable Object value);
 

@@ -92,8 +92,10 @@ final class Blocks extends Cursor<Block> {
         if (filled >= most) {
             throw block(bytes, filled).tooLong(0);
         }
+        int room = (int) Math.min(most, 2L * filled);
+        slice.awaitRoomFor(room);
         try {
-            return Arrays.copyOf(bytes, (int) Math.min(most, 2L * filled) + Block.PADDING);
+            return Arrays.copyOf(bytes, room + Block.PADDING);
         } catch (OutOfMemoryError oneArray) {
             throw new HoldallException(
                     block(bytes, filled).place(0).position(),

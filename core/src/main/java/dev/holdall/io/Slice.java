@@ -156,6 +156,11 @@ public final class Slice {
         task.checkCancelled();
     }
 
+    /** See {@link Task#awaitRoomFor}. */
+    public void awaitRoomFor(long recordBytes) {
+        task.awaitRoomFor(recordBytes);
+    }
+
     private InputStream open(long from, long to, boolean counted) throws IOException {
         StoredFile file = range.file().stored();
         InputStream stored = isWhole()

@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ final class BlockCache {
     private final long capacity;
     private final Budget recording;
     private final ConcurrentMap<Object, CountDownLatch> computing = new ConcurrentHashMap<>();
+    private final AtomicInteger waiting = new AtomicInteger();
     private @Nullable Cache<Key, Block> blocks;
 
     BlockCache(long capacity) {
@@ -85,14 +87,17 @@ final class BlockCache {
     /** Runs {@code work} once no other thread works on {@code key}. Unlike a load in Caffeine, it may nest. */
     <R> R alone(Object key, Runnable checkCancelled, Supplier<R> work) {
         CountDownLatch mine = new CountDownLatch(1);
-        try {
-            for (CountDownLatch other; (other = computing.putIfAbsent(key, mine)) != null; ) {
-                checkCancelled.run();
+        for (CountDownLatch other; (other = computing.putIfAbsent(key, mine)) != null; ) {
+            checkCancelled.run();
+            waiting.incrementAndGet();
+            try {
                 boolean unused = other.await(POLL_MILLIS, TimeUnit.MILLISECONDS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException();
+            } finally {
+                waiting.decrementAndGet();
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException();
         }
         try {
             return work.get();
@@ -100,6 +105,11 @@ final class BlockCache {
             computing.remove(key);
             mine.countDown();
         }
+    }
+
+    /** Whether some thread is waiting for what another computes. */
+    boolean isAwaited() {
+        return waiting.get() > 0;
     }
 
     private <T extends @Nullable Object> Cursor<T> record(Key key, Cursor<T> input, Task task) {

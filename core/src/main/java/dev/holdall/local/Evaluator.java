@@ -271,6 +271,6 @@ final class Evaluator {
     }
 
     private LocalTask task(Plan<?> node, int partition, Scope scope, Consumer<Skipped> onSkipped) {
-        return new LocalTask(node.name(), partition, taskMemory, scratch, scope, onSkipped);
+        return new LocalTask(node.name(), partition, taskMemory, scratch, scope, cache, onSkipped);
     }
 }

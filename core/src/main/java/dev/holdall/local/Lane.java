@@ -58,9 +58,9 @@ final class Lane<T extends @Nullable Object> {
     private boolean buffering;
     private boolean full;
 
-    Lane(Part<T> part, Scope parent, long capacity, Object lock) {
+    Lane(Part<T> part, Scope scope, long capacity, Object lock) {
         this.part = part;
-        this.scope = new Scope(parent);
+        this.scope = scope;
         this.capacity = capacity;
         this.lock = lock;
     }

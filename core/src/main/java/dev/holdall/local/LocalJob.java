@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One action on the local engine. It owns the cancel flag, the scratch and the open streams. */
 final class LocalJob implements Job {
-    private final Scope scope = new Scope(null);
+    private final Scope scope = new Scope(null, () -> 0);
     private final SkipLedger skipped = new SkipLedger();
     private final List<Cursor<?>> streams = new CopyOnWriteArrayList<>();
     private final Workers workers;

@@ -5,22 +5,49 @@ import dev.holdall.engine.Skipped;
 import dev.holdall.engine.StepCursor;
 import dev.holdall.spill.Scratch;
 import dev.holdall.spill.ScratchTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 final class LocalTask extends ScratchTask {
+    /** The heap for one byte of a record in flight: its block, its objects and their serialized copies. */
+    private static final int GROWTH = 12;
+
+    private static final long POLL_NANOS = 2_000_000;
+
     private final Scope scope;
+    private final BlockCache cache;
     private final Consumer<Skipped> skipped;
 
-    LocalTask(String step, int partition, long memory, Scratch scratch, Scope scope, Consumer<Skipped> skipped) {
+    LocalTask(
+            String step,
+            int partition,
+            long memory,
+            Scratch scratch,
+            Scope scope,
+            BlockCache cache,
+            Consumer<Skipped> skipped) {
         super(step, partition, memory, scratch);
         this.scope = scope;
+        this.cache = cache;
         this.skipped = skipped;
     }
 
     @Override
     public void checkCancelled() {
         scope.check();
+    }
+
+    /** The first task never waits. Nor does any while the cache is awaited, as the first may be waiting for this one. */
+    @Override
+    public void awaitRoomFor(long recordBytes) {
+        long fit = Runtime.getRuntime().maxMemory() / GROWTH / Math.max(1, recordBytes);
+        int most = (int) Math.max(1, Math.min(Integer.MAX_VALUE, fit));
+        scope.lowerMostAtOnce(most);
+        while (scope.ahead() >= most && !cache.isAwaited()) {
+            scope.check();
+            LockSupport.parkNanos(POLL_NANOS);
+        }
     }
 
     @Override

@@ -36,6 +36,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
     private final Queue<Lane<T>> lanes = new ArrayDeque<>();
     private int helpers;
     private int helpersAtWork;
+    private volatile int removed;
     private volatile boolean closed;
 
     // Only for the consumer.
@@ -169,7 +170,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
             synchronized (lock) {
                 // A consumer that works reads its first part alone, since that is all that take(5) needs.
                 boolean ahead = !consumerWorks || (parts.count() > 0 && (helpers > 0 || workers.hasIdle()));
-                if (lanes.size() >= (ahead ? window : 1)) {
+                if (lanes.size() >= (ahead ? reach() : 1)) {
                     return;
                 }
             }
@@ -187,7 +188,8 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
                 };
             }
             synchronized (lock) {
-                lanes.add(new Lane<T>(part, scope, laneBytes, lock));
+                int number = removed + lanes.size();
+                lanes.add(new Lane<T>(part, new Scope(scope, () -> number - removed), laneBytes, lock));
                 if (!consumerWorks || lanes.size() > 1) {
                     callHelpers();
                 }
@@ -198,12 +200,18 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
         }
     }
 
+    /** How many parts may be open. Large records narrow the window, and a task shares what is left with the others. */
+    private int reach() {
+        return Math.max(1, Math.min(window, scope.mostAtOnce() / (consumerWorks ? workers.threads() : 1)));
+    }
+
     private void removeHead() {
         direct = null;
         Lane<T> head;
         synchronized (lock) {
             check();
             head = lanes.remove();
+            removed++;
         }
         Throwable failure = head.closeAfter(null);
         if (failure != null) {
@@ -214,7 +222,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
     /** Takes the first lane that wants filling. */
     private @Nullable Lane<T> claim() {
         for (Lane<T> lane : lanes) {
-            if (lane.failure != null) {
+            if (!isWanted(lane)) {
                 break;
             }
             if (lane.wantsFilling()) {
@@ -225,10 +233,15 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
         return null;
     }
 
+    /** False from the first lane on that has failed, or that large records have put out of reach. */
+    private boolean isWanted(Lane<T> lane) {
+        return lane.failure == null && lane.scope.ahead() < reach();
+    }
+
     private void callHelpers() {
         int wanted = helpersAtWork;
         for (Lane<T> lane : lanes) {
-            if (lane.failure != null) {
+            if (!isWanted(lane)) {
                 break;
             }
             wanted += lane.wantsFilling() ? 1 : 0;

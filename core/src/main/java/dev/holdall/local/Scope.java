@@ -2,6 +2,8 @@ package dev.holdall.local;
 
 import dev.holdall.engine.HoldallException;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +12,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Scope {
     private final @Nullable Scope parent;
+    private final IntSupplier ahead;
+    private final AtomicInteger mostAtOnce = new AtomicInteger(Integer.MAX_VALUE);
     private volatile boolean cancelled;
     private @Nullable Thread inside;
     private boolean interruptedIt;
     private Meter.OfPartition meter;
 
-    Scope(@Nullable Scope parent) {
+    /** @param ahead how many earlier scopes of the same stage or read-ahead have not ended */
+    Scope(@Nullable Scope parent, IntSupplier ahead) {
         this.parent = parent;
+        this.ahead = ahead;
         this.meter = parent == null ? Meter.OfPartition.NONE : parent.meter;
     }
 
@@ -36,6 +42,21 @@ final class Scope {
     void check() {
         if (isCancelled() || Thread.currentThread().isInterrupted()) {
             throw new CancellationException();
+        }
+    }
+
+    int ahead() {
+        return ahead.getAsInt();
+    }
+
+    /** How many of the largest record that was met here, or in a scope inside, the heap can take at once. */
+    int mostAtOnce() {
+        return mostAtOnce.get();
+    }
+
+    void lowerMostAtOnce(int most) {
+        for (Scope scope = this; scope != null && scope.mostAtOnce() > most; scope = scope.parent) {
+            scope.mostAtOnce.accumulateAndGet(most, Math::min);
         }
     }
 

@@ -84,7 +84,7 @@ final class Stage<R extends @Nullable Object> {
     }
 
     private List<R> runTask(int partition) {
-        Scope scope = new Scope(job);
+        Scope scope = new Scope(job, () -> runningBefore(partition));
         synchronized (this) {
             scopes[partition] = scope;
             if (partition > failedPartition) {
@@ -98,6 +98,14 @@ final class Stage<R extends @Nullable Object> {
         } finally {
             scope.leave();
         }
+    }
+
+    private synchronized int runningBefore(int partition) {
+        int before = running;
+        for (int later = partition; later < next; later++) {
+            before -= scopes[later] == null ? 0 : 1;
+        }
+        return before;
     }
 
     private synchronized void finish(int partition, List<R> result, @Nullable Throwable thrown) {

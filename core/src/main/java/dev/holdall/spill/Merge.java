@@ -69,12 +69,15 @@ public final class Merge<K extends @Nullable Object, V extends @Nullable Object>
     public static <K extends @Nullable Object, V extends @Nullable Object> Cursor<Entry<K, V>> of(
             List<Run> runs, Layout<K> layout, ScratchTask task) {
         List<Segment> segments = new ArrayList<>();
+        int largestEntry = 0;
         for (Run run : runs) {
             Segment segment = run.segment(task.partition());
             if (segment != null) {
                 segments.add(segment);
+                largestEntry = Math.max(largestEntry, run.largestEntry());
             }
         }
+        task.awaitRoomFor(largestEntry);
         return Merge.<K, V>of(segments, List.of(), layout, task);
     }
 

@@ -26,6 +26,7 @@ public final class Run {
     private long[] counts = new long[4];
     private int listed;
     private int largestKey;
+    private int largestEntry;
 
     // An index on the tape starts where the entries end, and has a slot for each partition from first to last.
     private long entriesEnd;
@@ -43,6 +44,7 @@ public final class Run {
             begin(partition);
         }
         counts[listed - 1]++;
+        largestEntry = Math.max(largestEntry, length);
         tape.append(bytes, from, length);
     }
 
@@ -104,6 +106,11 @@ public final class Run {
         }
         long end = i + 1 < listed ? starts[i + 1] : entriesEnd;
         return new Segment(tape, starts[i], end, counts[i], largestKey, null);
+    }
+
+    /** In bytes, of any partition. */
+    int largestEntry() {
+        return largestEntry;
     }
 
     /** The partitions that have entries, in rising order. */

@@ -200,7 +200,9 @@ final class Elements extends Cursor<List<Elements.Element>> {
             int count = text.read(into, at, most);
             if (count > 0) {
                 if (length + count > bytes.length) {
-                    bytes = Arrays.copyOf(bytes, length + length / 2 + count);
+                    int room = length + length / 2 + count;
+                    slice.awaitRoomFor(room);
+                    bytes = Arrays.copyOf(bytes, room);
                 }
                 System.arraycopy(into, at, bytes, length, count);
                 length += count;

@@ -1,6 +1,7 @@
 package dev.holdall;
 
 import dev.holdall.engine.Entry;
+import dev.holdall.engine.Layout;
 import dev.holdall.engine.Plan;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
@@ -16,7 +17,7 @@ final class Grouping {
 
     static <K extends @Nullable Object, V extends @Nullable Object> Plan<Entry<K, V>> byHash(
             String name, Plan<Entry<K, V>> entries) {
-        return new Plan.Shuffle<K, V>(name, entries, new Layouts.ByHash<K>(Layouts.width(entries)));
+        return new Plan.Shuffle<K, V>(name, entries, new Layouts.ByHash<K>(Layout.width(entries)));
     }
 
     static <T extends @Nullable Object, K extends @Nullable Object> Plan<Entry<K, T>> entries(
@@ -142,7 +143,7 @@ final class Grouping {
                         name,
                         plan,
                         element -> new Entry<K, @Nullable Object>(key.apply(element), order.sortKey(element))),
-                new Layouts.ByHashThenOrder<K>(Layouts.width(plan), order));
+                new Layouts.ByHashThenOrder<K>(Layout.width(plan), order));
         return Narrow.<Entry<Entry<K, @Nullable Object>, T>, Entry<K, T>>map(
                 name, shuffled, entry -> new Entry<K, T>(entry.key().key(), entry.value()));
     }

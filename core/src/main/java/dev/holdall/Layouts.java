@@ -3,42 +3,15 @@ package dev.holdall;
 import dev.holdall.engine.Entry;
 import dev.holdall.engine.Keys;
 import dev.holdall.engine.Layout;
-import dev.holdall.engine.Plan;
 import dev.holdall.spill.Portable;
-import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which shuffles arrange entries. */
 final class Layouts {
-    private static final int LEAST_WIDTH = 8;
-    private static final int MOST_WIDTH = 1024;
-    private static final long BYTES_FOR_A_PARTITION = 16 << 20;
 
     private Layouts() {}
-
-    /**
-     * How many partitions a shuffle of {@code plan} gets. That depends on the plan alone, never on the machine, and not
-     * only on its partitions, since one gzip file can hold a billion keys.
-     */
-    static int width(Plan<?> plan) {
-        long bytes = 0;
-        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
-            Plan<?> node = todo.pop();
-            if (seen.add(node)) {
-                bytes += node instanceof Plan.Read<?> read ? read.source().bytes() : 0;
-                todo.addAll(node.inputs());
-            }
-        }
-        long wanted = Math.max(plan.partitions(), bytes / BYTES_FOR_A_PARTITION);
-        return (int) Math.min(MOST_WIDTH, Math.max(LEAST_WIDTH, wanted));
-    }
 
     /** Partitions are ranges of the hash, so keys come in the same order at any width. */
     private static int share(long hash, int partitions) {

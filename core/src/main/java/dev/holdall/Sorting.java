@@ -3,6 +3,7 @@ package dev.holdall;
 import dev.holdall.engine.Cursor;
 import dev.holdall.engine.Entry;
 import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.Layout;
 import dev.holdall.engine.Plan;
 import dev.holdall.engine.Task;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class Sorting {
     /** A first pass samples the keys, to find bounds that share them out evenly. */
     static <T extends @Nullable Object> Plan<T> sort(String name, Plan<T> plan, Order<? super T> order) {
         Plan<Entry<@Nullable Object, T>> entries = Grouping.<T, @Nullable Object>entries(name, plan, order::sortKey);
-        int width = Layouts.width(plan);
+        int width = Layout.width(plan);
         int samples = (SAMPLES_FOR_A_BOUND * width + plan.partitions() - 1) / plan.partitions();
         long allSamples = (long) samples * plan.partitions();
         Plan<Sample> sampled = new Plan.Step<Entry<@Nullable Object, T>, Sample>(

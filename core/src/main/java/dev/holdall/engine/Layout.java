@@ -1,7 +1,13 @@
 package dev.holdall.engine;
 
 import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,4 +32,21 @@ public interface Layout<K extends @Nullable Object> extends Serializable {
 
     /** "hash" or "range", for {@code explain()}. */
     String kind();
+
+    /**
+     * How many partitions a shuffle of {@code plan} gets: from 8 to 1,024, and one for each 16 MiB of input. That depends
+     * on the plan alone, never on the machine, and not only on its partitions, since one gzip file can hold a billion keys.
+     */
+    static int width(Plan<?> plan) {
+        long bytes = 0;
+        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
+            Plan<?> node = todo.pop();
+            if (seen.add(node)) {
+                bytes += node instanceof Plan.Read<?> read ? read.source().bytes() : 0;
+                todo.addAll(node.inputs());
+            }
+        }
+        return (int) Math.min(1024, Math.max(8, Math.max(plan.partitions(), bytes >> 24)));
+    }
 }

@@ -22,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs the steps that stage a plan's elements as files: one for each partition, one for each key, or one in all. */
 record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encoding<T> encoding, PartWriter writer)
         implements Serializable {
-    private static final int LEAST_WIDTH = 8;
-    private static final int MOST_WIDTH = 1024;
-
     /** Writes the values that it is given as one file. */
     private interface ToFile<V extends @Nullable Object> extends Serializable {
         Part write(Cursor<V> values, Task task);
@@ -111,7 +108,7 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
 
     private <V extends @Nullable Object> List<Part> eachKey(
             Job job, Plan.Transform<T, Entry<@Nullable String, V>> toEntries, ToFile<V> toFile) {
-        int width = Math.min(MOST_WIDTH, Math.max(LEAST_WIDTH, input.partitions()));
+        int width = Layout.width(input);
         Plan<Entry<@Nullable String, V>> shuffled = new Plan.Shuffle<@Nullable String, V>(
                 name, new Plan.Step<T, Entry<@Nullable String, V>>(name, input, toEntries, true), new ByName(width));
         Plan.Transform<Entry<@Nullable String, V>, Part> toFiles = (entries, task) -> {

@@ -107,6 +107,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Otherwise each shape of a + on strings makes classes at its first use, which a short job feels. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -161,7 +167,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <failOnWarning>true</failOnWarning>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <!-- Serialized plans live for one job, so they need no serial version. -->
                 <arg>-Xlint:all,-serial,-processing,-path,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>

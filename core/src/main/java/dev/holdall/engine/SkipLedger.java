@@ -22,6 +22,12 @@ public final class SkipLedger {
         if (ordinal < account.seen.getOrDefault(partition, 0L)) {
             return false;
         }
+        // First, so that a retry of a task whose handler has failed offers the record again.
+        try {
+            source.onSkipped(record);
+        } catch (RuntimeException e) {
+            throw new HoldallException(record.position(), "the handler of bad records failed: " + e, e);
+        }
         account.seen.put(partition, ordinal + 1);
         if (partition < account.firstPartition) {
             account.firstPartition = partition;
@@ -29,11 +35,6 @@ public final class SkipLedger {
         }
         account.count++;
         total++;
-        try {
-            source.onSkipped(record);
-        } catch (RuntimeException e) {
-            throw new HoldallException(record.position(), "the handler of bad records failed: " + e, e);
-        }
         return true;
     }
 

@@ -1,22 +1,30 @@
 package dev.holdall.spark;
 
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the Spark jobs that work for one inbox, and their tasks. Events arrive a little late. Thread-safe. */
+/**
+ * Follows the Spark jobs that work for one inbox, and their tasks. Events arrive a little late. Thread-safe.
+ *
+ * <p>A shuffle below a cache may be wanted by several jobs at once. Spark runs it in the name of the first, and lets it
+ * run on under that name when that job has ended.
+ */
 final class Activity extends SparkListener {
     /** A task on a machine that hangs never ends, and Spark drops events under load. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(15);
@@ -24,9 +32,11 @@ final class Activity extends SparkListener {
     private final SparkContext context;
     private final Set<Integer> jobs = new HashSet<>();
     private final Map<Integer, BitSet> doneByStage = new HashMap<>();
-    private final Set<Long> running = new HashSet<>();
+    private final Set<Integer> endedStages = new HashSet<>();
+    private final Map<Long, Integer> stageByRunningTask = new HashMap<>();
     private String inbox = "";
     private int unended;
+    private boolean ending;
 
     Activity(SparkContext context) {
         this.context = context;
@@ -60,13 +70,21 @@ final class Activity extends SparkListener {
     public synchronized void onStageSubmitted(SparkListenerStageSubmitted event) {
         if (isOurs(event.properties())) {
             doneByStage.putIfAbsent(event.stageInfo().stageId(), new BitSet());
+            endedStages.remove(event.stageInfo().stageId());
+        }
+    }
+
+    @Override
+    public synchronized void onStageCompleted(SparkListenerStageCompleted event) {
+        if (doneByStage.containsKey(event.stageInfo().stageId())) {
+            endedStages.add(event.stageInfo().stageId());
         }
     }
 
     @Override
     public synchronized void onTaskStart(SparkListenerTaskStart event) {
         if (doneByStage.containsKey(event.stageId())) {
-            running.add(event.taskInfo().taskId());
+            stageByRunningTask.put(event.taskInfo().taskId(), event.stageId());
         }
     }
 
@@ -74,7 +92,7 @@ final class Activity extends SparkListener {
     public synchronized void onTaskEnd(SparkListenerTaskEnd event) {
         BitSet done = doneByStage.get(event.stageId());
         if (done != null) {
-            running.remove(event.taskInfo().taskId());
+            stageByRunningTask.remove(event.taskInfo().taskId());
             if (event.taskInfo().successful()) {
                 done.set(event.taskInfo().partitionId());
             }
@@ -87,7 +105,7 @@ final class Activity extends SparkListener {
     }
 
     synchronized boolean isRunning(long task) {
-        return running.contains(task);
+        return stageByRunningTask.containsKey(task);
     }
 
     synchronized boolean allSucceededBefore(int stage, int partition) {
@@ -104,22 +122,34 @@ final class Activity extends SparkListener {
         return true;
     }
 
-    /** Waits until no task is left, even if interrupted: the caller may be about to delete what they write. */
+    /** Waits for the jobs to be {@linkplain #end ended}, and tells whether {@code stage} runs on for another job. */
+    synchronized boolean isLeftToOthers(int stage) {
+        await(() -> ending && unended <= 0);
+        return !endedStages.contains(stage);
+    }
+
+    /** Waits until no task is left but those that other jobs need: the caller may be about to delete what they write. */
     void end() {
-        boolean interrupted = Thread.interrupted();
-        long since = System.nanoTime();
         synchronized (this) {
-            while ((unended > 0 || !running.isEmpty())
-                    && !context.isStopped()
-                    && System.nanoTime() - since < PATIENCE_NANOS) {
-                try {
-                    wait(100);
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
+            ending = true;
+            notifyAll();
+            await(() -> unended <= 0 && Collections.disjoint(endedStages, stageByRunningTask.values()));
+            unended = 0;
         }
         context.removeSparkListener(this);
+    }
+
+    /** Goes on waiting if interrupted. */
+    private synchronized void await(BooleanSupplier condition) {
+        boolean interrupted = false;
+        long since = System.nanoTime();
+        while (!condition.getAsBoolean() && !context.isStopped() && System.nanoTime() - since < PATIENCE_NANOS) {
+            try {
+                wait(100);
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

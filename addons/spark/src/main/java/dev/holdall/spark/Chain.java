@@ -63,6 +63,8 @@ final class Chain implements AutoCloseable {
                     }
                     last = Cursor.over(List.of());
                     Chain.this.close();
+                    // A killed task has not sent its last bad records, so no cache may keep its elements.
+                    checkCancelled();
                     return false;
                 } catch (RuntimeException | Error e) {
                     closeAfter(e);

@@ -39,6 +39,8 @@ final class Driver {
             @Override
             public void onJobEnd(SparkListenerJobEnd event) {
                 ledgers.forEach(SkipLedger::settle);
+                // The cache lets go of a dead bag's blocks only when it is used.
+                persisted.cleanUp();
             }
         });
     }

@@ -37,6 +37,7 @@ final class Inbox {
     private final Scratch scratch = Settings.scratch(HEAP_BYTES);
     private final Map<Integer, Slot> slots = new HashMap<>();
     private int head;
+    private boolean closed;
     private @Nullable Suspect suspect;
     private @Nullable Throwable failure;
 
@@ -66,6 +67,15 @@ final class Inbox {
 
     synchronized boolean isOpen() {
         return failure == null;
+    }
+
+    synchronized boolean isClosed() {
+        return closed;
+    }
+
+    /** See {@link Activity#isLeftToOthers}, which waits. */
+    boolean isLeftToOthers(int stage) {
+        return activity.isLeftToOthers(stage);
     }
 
     /** The next block of {@code partition}, or null at its end. Partitions are read in order. */
@@ -135,11 +145,15 @@ final class Inbox {
         if (!wants(partition)) {
             return;
         }
+        Slot slot = slot(partition);
         int number = outcome.sent();
         for (byte[] block : outcome.blocks()) {
-            add(partition, number++, block);
+            // A failure cuts a block short, which an earlier attempt may have sent whole.
+            if (thrown == null || number == slot.checksums.size()) {
+                add(partition, number, block);
+            }
+            number++;
         }
-        Slot slot = slot(partition);
         if (thrown == null && number != slot.checksums.size()) {
             throw changed(partition);
         }
@@ -206,6 +220,7 @@ final class Inbox {
     }
 
     synchronized void close() {
+        closed = true;
         fail(new HoldallException("The job was stopped, as its stream was closed"));
         slots.clear();
         scratch.close();

@@ -90,23 +90,22 @@ final class Mailbox implements RpcEndpoint {
             Message.Envelope envelope = (Message.Envelope) Wire.read(bytes);
             inbox = inboxes.getIfPresent(envelope.inbox());
             Origin origin = origins.getIfPresent(envelope.origin());
-            caller.reply(origin == null ? false : handle(envelope.message(), origin, inbox));
+            caller.reply(origin == null ? false : handle(envelope.message(), envelope.stage(), origin, inbox));
         } catch (InterruptedException | RuntimeException | Error e) {
-            if (inbox == null) {
-                caller.sendFailure(new IllegalStateException(e.toString()));
-            } else {
-                // The job ends with this very exception, and the task need not fail as well.
+            if (inbox != null) {
                 inbox.fail(e);
-                caller.reply(false);
             }
+            // The task must fail too, or a cache would keep its result and no later job would meet this failure.
+            caller.reply(Failures.write(e));
         }
     }
 
-    private static Object handle(Message message, Origin origin, @Nullable Inbox inbox) throws InterruptedException {
+    private static Object handle(Message message, int stage, Origin origin, @Nullable Inbox inbox)
+            throws InterruptedException {
         Thread.currentThread().setContextClassLoader(origin.loader());
         if (message instanceof Message.Skips skips) {
-            origin.enter(skips, inbox);
-            return true;
+            return origin.enter(skips, inbox)
+                    || (inbox != null && inbox.isClosed() && inbox.isLeftToOthers(stage) && origin.enter(skips, null));
         }
         if (message instanceof Message.Witnesses witnesses) {
             return HashCheck.disagreement(witnesses.block());
@@ -115,10 +114,10 @@ final class Mailbox implements RpcEndpoint {
             return false;
         }
         if (message instanceof Message.Failed failed) {
-            inbox.taskFailed(failed.stage(), failed.partition(), Failures.read(failed.failure()));
-        } else {
-            inbox.offer((Message.Block) message);
+            inbox.taskFailed(stage, failed.partition(), Failures.read(failed.failure()));
+            return !inbox.isLeftToOthers(stage);
         }
+        inbox.offer((Message.Block) message);
         return true;
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 @SuppressWarnings("ArrayRecordComponent") // messages are never compared
 sealed interface Message extends Serializable {
     /**
-     * Bad records, in order.
+     * Bad records, in order. The answer is false if the job has ended before the handler had them all.
      *
      * @param node the source's index among the nodes of its stage
      * @param before how many this reading of the partition has sent already
@@ -21,14 +21,18 @@ sealed interface Message extends Serializable {
     /** A block of a streamed result that has more to come. The answer comes when the next one is welcome. */
     record Block(int partition, long task, int number, byte[] bytes) implements Message {}
 
-    /** A task before a shuffle has failed for good. The answer says whether the driver will end the job. */
-    record Failed(int stage, int partition, byte[] failure) implements Message {}
+    /**
+     * A task before a shuffle has failed for good. The answer comes when its job has ended, and says whether its stage
+     * was cancelled with that.
+     */
+    record Failed(int partition, byte[] failure) implements Message {}
 
     /**
-     * A message on its way.
+     * A message on its way. If the driver fails on it, the answer is that failure, as bytes.
      *
-     * @param origin the id of the stage that sends it
+     * @param origin the id of the {@link Origin} of the plan that sends it
      * @param inbox the id of the inbox that the task works for, or 0 in a job of the user's own
+     * @param stage Spark's id of the stage that the task belongs to
      */
-    record Envelope(long origin, long inbox, Message message) implements Serializable {}
+    record Envelope(long origin, long inbox, int stage, Message message) implements Serializable {}
 }

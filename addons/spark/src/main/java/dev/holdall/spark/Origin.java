@@ -31,17 +31,22 @@ final class Origin {
         return loader;
     }
 
-    void enter(Message.Skips skips, @Nullable Inbox inbox) {
+    /** Returns false if the inbox takes no more, which leaves some of the records not handed over. */
+    boolean enter(Message.Skips skips, @Nullable Inbox inbox) {
         SkipLedger ledger = inbox == null ? unattended : inbox.ledger();
         Source<?> source = ((Plan.Read<?>) nodes.get(skips.node())).source();
         Reading reading = new Reading(skips.node(), skips.partition());
         long ordinal = skips.before();
         for (Skipped record : skips.records()) {
-            if (ordinal >= entered.getOrDefault(reading, 0L) && (inbox == null || inbox.isOpen())) {
+            if (ordinal >= entered.getOrDefault(reading, 0L)) {
+                if (inbox != null && !inbox.isOpen()) {
+                    return false;
+                }
                 ledger.add(source, skips.partition(), ordinal, record);
                 entered.merge(reading, ordinal + 1, Math::max);
             }
             ordinal++;
         }
+        return true;
     }
 }

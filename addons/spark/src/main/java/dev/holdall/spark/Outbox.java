@@ -2,14 +2,15 @@ package dev.holdall.spark;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Skipped;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.TaskKilledException;
 import org.apache.spark.rpc.RpcEndpointRef;
 import org.apache.spark.rpc.RpcTimeout;
 import org.apache.spark.util.RpcUtils;
@@ -21,7 +22,6 @@ final class Outbox {
     static final String INBOX = "holdall.inbox";
 
     private static final int BATCH_CHARACTERS = 256 << 10;
-    private static final long WAIT_TO_BE_KILLED_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** The answer may wait for a slow consumer. A lost connection ends the wait at once, and so does a kill. */
     private static final RpcTimeout PATIENT = new RpcTimeout(new FiniteDuration(365, TimeUnit.DAYS), "Holdall");
@@ -56,44 +56,44 @@ final class Outbox {
         }
     }
 
-    /** Returns when the handler has had all bad records so far. */
+    /** Returns when the handler has had all bad records so far, or at once if the task has been killed. */
     void flush() {
         if (!batch.isEmpty() && !context.isInterrupted()) {
             Message skips = new Message.Skips(node, partition, sent, List.copyOf(batch));
             sent += batch.size();
             batch.clear();
             characters = 0;
-            ask(skips);
+            if (!ask(skips).equals(true)) {
+                throw new HoldallException("The job has ended, and takes no more bad records");
+            }
         }
     }
 
     /** Reports a failure, and then waits for the job to be cancelled, since Spark would retry a task that threw. */
     void giveUp(Throwable failure) {
-        if (ask(new Message.Failed(context.stageId(), context.partitionId(), Failures.write(failure)))
+        if (ask(new Message.Failed(context.partitionId(), Failures.write(failure)))
                 .equals(true)) {
-            long since = System.nanoTime();
-            try {
-                while (!context.isInterrupted() && System.nanoTime() - since < WAIT_TO_BE_KILLED_NANOS) {
-                    Thread.sleep(20);
-                }
-            } catch (InterruptedException killed) {
-                Thread.currentThread().interrupt();
-            }
-            if (context.isInterrupted()) {
-                throw new CancellationException();
-            }
+            throw new TaskKilledException("the job has failed");
         }
     }
 
+    /** Returns the driver's answer, or throws what the driver failed with. */
     Object ask(Message message) {
         String inbox = context.getLocalProperty(INBOX);
-        byte[] bytes =
-                Wire.write(new Message.Envelope(address.origin(), inbox == null ? 0 : Long.parseLong(inbox), message));
+        Object answer = send(Wire.write(new Message.Envelope(
+                address.origin(), inbox == null ? 0 : Long.parseLong(inbox), context.stageId(), message)));
+        if (answer instanceof byte[] failure) {
+            throw Failures.rethrow(Failures.read(failure));
+        }
+        return answer;
+    }
+
+    private Object send(byte[] envelope) {
         try {
             SparkEnv env = SparkEnv.get();
             return MAILBOXES
                     .get(address.mailbox(), name -> RpcUtils.makeDriverRef(name, env.conf(), env.rpcEnv()))
-                    .askSync(bytes, PATIENT, Scala.tag(Object.class));
+                    .askSync(envelope, PATIENT, Scala.tag(Object.class));
         } catch (Exception e) {
             // Scala throws checked exceptions undeclared, and steps clean up only after unchecked ones.
             throw new IllegalStateException("The driver did not take a task's message: " + e, e);

@@ -141,6 +141,8 @@ final class SparkJob implements Job {
             opened.forEach(Results::close);
         } finally {
             ledger.settle();
+            // A stage below a cache may run again, or run on, for a job that is not ours.
+            driver.settleAfterEachJob(ledger);
         }
     }
 }

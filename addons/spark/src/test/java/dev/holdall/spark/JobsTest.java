@@ -113,6 +113,17 @@ class JobsTest {
     }
 
     @Test
+    void aRetriedStreamThatFailsEarlierEndsWithThatFailure() {
+        Bag<Long> bag = Bag.range(0, 100_000, 1).on(SPARK).map(n -> {
+            if (n == (isFirstAttempt() ? 90_000 : 50)) {
+                throw new IOException("at " + n);
+            }
+            return n;
+        });
+        assertThatThrownBy(() -> bag.forEach(JobsTest::counted)).hasRootCauseMessage("at 50");
+    }
+
+    @Test
     void anInterruptCancelsTheJobAndClosesItsCursors() throws Exception {
         CompletableFuture<String> ending = new CompletableFuture<>();
         Thread caller = new Thread(() -> {

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Real processes: a master, two workers and spark-submit, with only Spark's own jars on their class path. An
- * application takes long to start, so {@link Trial} runs once, and the tests look at what it left.
+ * application takes long to start, so each runs once, and the tests look at what they left.
  */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ClusterIT {
@@ -45,11 +45,13 @@ class ClusterIT {
 
     private static Cluster cluster;
     private static String input;
+    private static String flights;
+    private static String printedByFlights;
     private static List<String> seenLocally;
 
     @BeforeAll
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
-    static void submitTheTrial() throws Exception {
+    static void submitTheApplications() throws Exception {
         cluster = new Cluster(folder);
         cluster.start();
         input = folder + "/in";
@@ -59,7 +61,10 @@ class ClusterIT {
         writeEvents("d.json.xz", 28_000, 29_000);
         writeEvents("e.json.bz2", 29_000, 30_000);
         S3.upload(Path.of(input), "trial/in");
+        flights = writeFlights();
 
+        printedByFlights = submit("--class=" + FlightsSpark.class.getName(), EXAMPLES, flights, folder + "/answers")
+                .output();
         Cluster.Command trial = submit(
                 "--conf=spark.serializer=org.apache.spark.serializer.KryoSerializer",
                 "--conf=spark.kryo.registrationRequired=true",
@@ -93,6 +98,22 @@ class ClusterIT {
                 .write(Text.to(input + "/" + name));
     }
 
+    private static String writeFlights() throws IOException {
+        List<String> cities = List.of("Boston, MA", "New York, NY", "San Francisco, CA", "Chicago, IL");
+        List<String> rows = new ArrayList<>(List.of("Carrier,OriginCityName,DestCityName,ArrDelay,Distance"));
+        Random random = new Random(1);
+        for (int i = 0; i < 2000; i++) {
+            rows.add("C%d,\"%s\",\"%s\",%d,%d"
+                    .formatted(
+                            random.nextInt(5),
+                            cities.get(random.nextInt(4)),
+                            cities.get(random.nextInt(4)),
+                            random.nextInt(90) - 30,
+                            random.nextInt(3000)));
+        }
+        return Files.write(folder.resolve("flights.csv"), rows).toString();
+    }
+
     private static String trialJar() {
         String jar = folder + "/trial.jar";
         int status = ToolProvider.findFirst("jar")
@@ -114,8 +135,6 @@ class ClusterIT {
                 "--conf=spark.executor.extraJavaOptions=" + flags,
                 "--conf=spark.ui.enabled=false",
                 "--conf=spark.cores.max=2",
-                "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
-                "--conf=spark.scheduler.maxRegisteredResourcesWaitingTime=300s",
                 "--conf=spark.locality.wait=0",
                 "--conf=spark.shuffle.io.retryWait=100ms"));
         words.addAll(List.of(arguments));
@@ -166,27 +185,11 @@ class ClusterIT {
     }
 
     @Test
-    void theFlightsExamplePrintsAndWritesWhatItDoesLocally() throws Exception {
-        List<String> cities = List.of("Boston, MA", "New York, NY", "San Francisco, CA", "Chicago, IL");
-        List<String> rows = new ArrayList<>(List.of("Carrier,OriginCityName,DestCityName,ArrDelay,Distance"));
-        Random random = new Random(1);
-        for (int i = 0; i < 2000; i++) {
-            rows.add("C%d,\"%s\",\"%s\",%d,%d"
-                    .formatted(
-                            random.nextInt(5),
-                            cities.get(random.nextInt(4)),
-                            cities.get(random.nextInt(4)),
-                            random.nextInt(90) - 30,
-                            random.nextInt(3000)));
-        }
-        String file = Files.write(folder.resolve("flights.csv"), rows).toString();
-
-        Cluster.Command flights =
-                submit("--class=" + FlightsSpark.class.getName(), EXAMPLES, file, folder + "/answers");
+    void theFlightsExamplePrintsAndWritesWhatItDoesLocally() {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Flights.run(file, folder + "/local-answers", LOCAL, new PrintStream(printed, true, UTF_8));
+        Flights.run(flights, folder + "/local-answers", LOCAL, new PrintStream(printed, true, UTF_8));
 
-        assertThat(flights.output()).contains("2000 flights").isEqualTo(printed.toString(UTF_8));
+        assertThat(printedByFlights).contains("2000 flights").isEqualTo(printed.toString(UTF_8));
         assertThat(lines("answers")).isNotEmpty().isEqualTo(lines("local-answers"));
     }
 }

@@ -18,6 +18,8 @@ import java.time.DayOfWeek;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -66,15 +68,16 @@ public final class Trial {
         String input = folder + "/in";
         try (JavaSparkContext context = new JavaSparkContext(new SparkConf().setAppName("trial"))) {
             SparkEngine spark = SparkEngine.of(context);
+            Files.write(folder.resolve("executors.txt"), executors(folder + "/present", spark));
             Files.write(folder.resolve("whole.txt"), visits(input, folder + "/whole", spark, visit -> {}));
             Files.write(folder.resolve("s3.txt"), copy(args[1] + "/in", args[1] + "/out", spark));
             Files.write(folder.resolve("failures.txt"), List.of(rejection(input, spark), carelessKeys(spark)));
-            Files.write(folder.resolve("executors.txt"), executors(spark));
 
             String victim = folder + "/victim";
             Files.write(
                     folder.resolve("killed.txt"),
                     visits(input, folder + "/killed", spark, visit -> awaitDeath(visit, victim)));
+            context.parallelize(List.of(1), 1).foreach(n -> endSlowly());
         }
     }
 
@@ -153,11 +156,23 @@ public final class Trial {
         }
     }
 
-    private static List<String> executors(Engine engine) {
+    /** Two tasks that wait for each other, so that both executors are there for the rest, however late one starts. */
+    private static List<String> executors(String present, Engine engine) {
         return Bag.range(0, 2, 2)
                 .on(engine)
-                .map(n -> "" + ProcessHandle.current().pid())
+                .map(n -> {
+                    Files.createFile(Path.of(present + n));
+                    while (!Files.exists(Path.of(present + (1 - n)))) {
+                        Thread.sleep(20);
+                    }
+                    return "" + ProcessHandle.current().pid();
+                })
                 .toList();
+    }
+
+    /** Leaves this executor still ending when the cluster is stopped. */
+    private static void endSlowly() {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(4))));
     }
 
     /** The first task to get this far, with its file half written, names its process and waits to be killed. */

@@ -33,14 +33,15 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 /** The page in headless Chromium. The browser and its driver come from the PATH, and nothing is downloaded. */
 class BrowserTest {
     private static final String MARKUP = "<img src=x onerror=\"document.title='run'\"></td><script>alert(1)</script>";
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private static ChromeDriverService service;
     private static RemoteWebDriver browser;
 
     private final Dashboard dashboard = Dashboard.start();
+    private final Heard heard = new Heard(dashboard);
     private final LocalEngine engine =
-            LocalEngine.builder().threads(2).listener(dashboard).build();
+            LocalEngine.builder().threads(2).listener(heard).build();
 
     @TempDir
     Path folder;
@@ -74,6 +75,7 @@ class BrowserTest {
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
         service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(driver.get())
+                .withTimeout(PATIENCE)
                 .build();
         service.start();
         browser = new RemoteWebDriver(service.getUrl(), options, false);
@@ -164,6 +166,7 @@ class BrowserTest {
         Bag<Integer> numbers = Text.from(file).read().on(engine).map(Integer::parseInt);
         assertThatThrownBy(numbers::count).isInstanceOf(HoldallException.class);
         numbers.first();
+        heard.awaitEnds(2);
         Path report = folder.resolve("report.html");
         dashboard.save(report);
 
@@ -171,7 +174,8 @@ class BrowserTest {
                 List.of(dashboard.address().toString(), report.toUri().toString())) {
             browser.get(page);
             await("h2", "first");
-            browser.executeScript("document.querySelector('nav a:last-child').click()");
+            // The driver would not wait for the page that a script's click loads, and could lose the next script to it.
+            browser.get((String) browser.executeScript("return document.querySelector('nav a:last-child').href"));
             await("h2", "count");
             await(".failure h3", file + ", line 2");
             assertThat(texts(".failure pre").get(0)).contains("NumberFormatException", "<i>two</i>");
@@ -181,6 +185,7 @@ class BrowserTest {
     @Test
     void thePageStaysWhenTheProgramHasEnded() throws Exception {
         Bag.of(1).on(engine).count();
+        heard.awaitEnds(1);
         browser.get(dashboard.address().toString());
         assertThat(texts(".offline")).isEmpty();
         dashboard.close();

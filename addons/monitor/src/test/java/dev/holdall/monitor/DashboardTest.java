@@ -27,8 +27,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DashboardTest {
     private final Dashboard dashboard = Dashboard.start();
     private final URI address = dashboard.address();
+    private final Heard heard = new Heard(dashboard);
     private final LocalEngine engine =
-            LocalEngine.builder().threads(2).listener(dashboard).build();
+            LocalEngine.builder().threads(2).listener(heard).build();
 
     @TempDir
     Path folder;
@@ -76,10 +77,11 @@ class DashboardTest {
     }
 
     @Test
-    void keepsTheLatestJobs() throws IOException {
+    void keepsTheLatestJobs() throws Exception {
         for (int i = 0; i < History.MOST_ENDED + 5; i++) {
             Bag.of(i).on(engine).count();
         }
+        heard.awaitEnds(History.MOST_ENDED + 5);
         assertThat(all("<article id=\"job-(\\d+)\"", report()))
                 .hasSize(History.MOST_ENDED)
                 .startsWith("55")
@@ -87,10 +89,11 @@ class DashboardTest {
     }
 
     @Test
-    void showsTheFirstBadRecordsAndCountsAll() throws IOException {
+    void showsTheFirstBadRecordsAndCountsAll() throws Exception {
         Path file =
                 Files.writeString(folder.resolve("a.txt"), "good\n\u00ff\n".repeat(500), StandardCharsets.ISO_8859_1);
         Text.from(file).skipBadRecords(bad -> {}).read().on(engine).count();
+        heard.awaitEnds(1);
         String page = page();
         assertThat(page).contains("20 of 500", "Text.read: 1,000 in, 500 out, 500 bad");
         assertThat(all("<td class=\"line\">(\\d+)", page))
@@ -100,27 +103,31 @@ class DashboardTest {
     }
 
     @Test
-    void countsATablesRows() throws IOException {
+    void countsATablesRows() throws Exception {
         record Item(long id) {}
         Table.from(Bag.range(0, 50_000, 3).on(engine).map(Item::new), Item.class)
                 .where(row -> row.getLong("id") % 5 == 0)
                 .count();
+        heard.awaitEnds(1);
         assertThat(page()).contains("where: 50,000 in, 10,000 out", "Records out</dt><dd class=\"value\">10,000<");
     }
 
     @Test
-    void showsCacheHits() throws IOException {
+    void showsCacheHits() throws Exception {
         Bag<Long> kept = Bag.range(0, 10, 4).on(engine).persist();
         kept.count();
         kept.count();
+        heard.awaitEnds(2);
         assertThat(page()).contains("<dt>Cache hits</dt><dd class=\"value\">4</dd><dd>of 4 partitions</dd>");
     }
 
     @Test
-    void theReportStandsAloneAndOutlivesTheServer() throws IOException {
+    void theReportStandsAloneAndOutlivesTheServer() throws Exception {
         Bag.of(1, 2).on(engine).count();
+        heard.awaitEnds(1);
         dashboard.close();
         Bag.of(1, 2).on(engine).toList();
+        heard.awaitEnds(1);
         assertThat(report())
                 .contains("<h2>count</h2>", "Content-Security-Policy")
                 .doesNotContain("toList", "<script", "src=", "url(", address.getPath());

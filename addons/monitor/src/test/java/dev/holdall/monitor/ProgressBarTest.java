@@ -62,22 +62,26 @@ class ProgressBarTest {
     }
 
     @Test
-    void aJobShorterThanTheDelayPrintsNothing() {
-        try (LocalEngine engine = engine(Duration.ofHours(1))) {
+    void aJobShorterThanTheDelayPrintsNothing() throws InterruptedException {
+        Heard bar = bar(Duration.ofHours(1));
+        try (LocalEngine engine = LocalEngine.builder().listener(bar).build()) {
             Bag.of(1).on(engine).forEach(n -> Thread.sleep(300));
+            bar.awaitEnds(1);
         }
         assertThat(printed.size()).isZero();
     }
 
     @Test
-    void aJobInsideAJobDoesNotDisturbIt() {
-        try (LocalEngine engine = engine(Duration.ZERO)) {
+    void aJobInsideAJobDoesNotDisturbIt() throws InterruptedException {
+        Heard bar = bar(Duration.ZERO);
+        try (LocalEngine engine = LocalEngine.builder().listener(bar).build()) {
             Bag.of(1).on(engine).forEach(n -> {
                 while (printed.size() == 0) {
                     Thread.sleep(10);
                 }
                 Bag.of(2).on(engine).count();
             });
+            bar.awaitEnds(2);
         }
         assertThat(printed.toString(UTF_8).lines())
                 .allMatch(line -> line.startsWith("forEach: "))
@@ -86,10 +90,8 @@ class ProgressBarTest {
                 .startsWith("forEach: 100%, done in ");
     }
 
-    private LocalEngine engine(Duration delay) {
-        return LocalEngine.builder()
-                .listener(new ProgressBar(delay, action -> new PlainLines(action, out, Duration.ZERO)))
-                .build();
+    private Heard bar(Duration delay) {
+        return new Heard(new ProgressBar(delay, action -> new PlainLines(action, out, Duration.ZERO)));
     }
 
     /** Closes nothing, so it ends only if all threads are daemons. */
@@ -107,6 +109,9 @@ class ProgressBarTest {
                     Thread.sleep(20);
                 }
             });
+            while (!Files.readString(Path.of(args[0])).contains("done in")) {
+                Thread.sleep(20);
+            }
             dashboard.address().toURL().openStream().close();
         }
     }
@@ -115,15 +120,17 @@ class ProgressBarTest {
     void aProgramWritesPlainLinesToARedirectedStderrAndEnds(@TempDir Path folder) throws Exception {
         Path stderr = folder.resolve("stderr");
         Path stdout = folder.resolve("stdout");
-        Process program = new ProcessBuilder(
+        ProcessBuilder builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-cp",
                         System.getProperty("java.class.path"),
                         Program.class.getName(),
                         stderr.toString())
                 .redirectError(stderr.toFile())
-                .redirectOutput(stdout.toFile())
-                .start();
+                .redirectOutput(stdout.toFile());
+        // The JVM would announce them on standard error.
+        builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        Process program = builder.start();
         try {
             assertThat(program.waitFor(60, TimeUnit.SECONDS)).isTrue();
         } finally {

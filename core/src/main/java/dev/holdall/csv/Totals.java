@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /**
  * Recognizes the row of totals that ends many a spreadsheet, and which as data would double every sum. The word alone
- * proves nothing, so a file that ends with it is read once more, to see whether a column adds up to that row.
+ * proves nothing, so a file that ends with it is read once more, to see whether its columns add up to that row.
  */
 final class Totals {
     static final String REASON = "this row is the total of those above it, and as data would count them twice. "
@@ -42,40 +42,60 @@ final class Totals {
         return isLabel(Cell.decode(row.bytes, at, end).strip());
     }
 
-    /** The offset of a file's last row if some column of at least two rows adds up to it, and else -1. */
+    /** The offset of a file's last row if at least half of its other values are their columns' sums, and else -1. */
     static long find(CsvFile file, Slice slice) {
         int[] fields = IntStream.range(0, file.head.width()).toArray();
         Rows rows = new Rows(file.head, slice, fields, null);
         StringTable strings = new StringTable(Cell::decode);
         TypedCell[] cells = new TypedCell[fields.length];
         Arrays.setAll(cells, field -> file.cell(rows, field, slice, strings));
-        double[] sums = new double[fields.length];
-        double[] last = new double[fields.length];
-        long count = 0;
+        Sum[] sums = new Sum[fields.length];
+        Arrays.setAll(sums, field -> new Sum());
         long offset = -1;
         try (Cursor<Block> blocks = file.peekBlocks(slice)) {
             while (blocks.advance()) {
                 rows.open(blocks.current(), null);
-                for (; rows.next(); count++) {
+                while (rows.next()) {
                     offset = rows.offset();
                     for (int field : fields) {
-                        sums[field] += last[field];
-                        last[field] = Double.isNaN(sums[field]) ? 0 : value(cells[field]);
+                        sums[field].add(cells[field]);
                     }
                 }
                 blocks.current().release();
             }
         }
-        boolean addsUp = Arrays.stream(fields)
-                .anyMatch(field -> Math.abs(sums[field] - last[field]) < TOLERANCE * Math.abs(last[field]));
-        return count > 2 && addsUp ? offset : -1;
+        long values = Arrays.stream(sums).filter(sum -> sum.last != 0).skip(1).count();
+        long totals = Arrays.stream(sums).filter(Sum::endsInTotal).count();
+        return totals > 0 && 2 * totals >= values ? offset : -1;
     }
 
-    private static double value(TypedCell cell) {
-        try {
-            return cell.hasValue() ? cell.toDouble() : 0;
-        } catch (IllegalArgumentException noNumber) {
-            return Double.NaN;
+    /** A column's last value, and the sum of those above it. Text is NaN. */
+    private static final class Sum {
+        private double above;
+        private double last;
+        private long rows;
+        private long terms;
+        private boolean countsUp = true;
+
+        void add(TypedCell cell) {
+            above += last;
+            terms += last == 0 ? 0 : 1;
+            double value = cell.hasValue() ? number(cell) : 0;
+            countsUp &= rows++ == 0 || value == last + 1;
+            last = value;
+        }
+
+        /** One term is no sum, and the ranks 1, 2, 3 add up by chance. */
+        boolean endsInTotal() {
+            return terms > 1 && !countsUp && Math.abs(above - last) < TOLERANCE * Math.abs(last);
+        }
+
+        private double number(TypedCell cell) {
+            try {
+                return Double.isNaN(above) ? Double.NaN : cell.toDouble();
+            } catch (IllegalArgumentException noNumber) {
+                return Double.NaN;
+            }
         }
     }
 }

@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where rows begin and end, which are bad, and what their addresses are. */
 class RowsTest extends Samples {
@@ -148,9 +150,25 @@ class RowsTest extends Samples {
         csv(text).keepTotals().read().write(Csv.to(folder + "/kept.csv"));
 
         assertThat(Csv.read(folder + "/kept.csv").count()).isEqualTo(3);
-        assertThat(csv("firm,sales\nShell,1\nBP,2\nTotal,4\n").read().count()).isEqualTo(3);
-        assertThat(csv("sex,n\nF,1\nM,2\nTotal,3\nF,3\n").blockSize(2).read().count())
-                .isEqualTo(4);
+        assertFails(
+                () -> csv("shop,sum,mean\nA,10,5\nB,30,6\nTotal,40,5.7\n")
+                        .read()
+                        .count(),
+                "line 4:");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "firm,sales\nShell,1\nBP,2\nTotal,4\n",
+                "firm,rank\nShell,1\nBP,2\nTotal,3\n",
+                "firm,rank,sales\nShell,1,380\nBP,2,240\nTotal,3,230\n",
+                "firm,listed\nShell,1\nAramco,0\nTotal,1\n",
+                "firm,land,plants,sales\nShell,GB,4,380\nBP,GB,2,240\nTotal,FR,6,230\n",
+                "sex,n\nF,4\nM,2\nTotal,6\nF,3\n"
+            })
+    void aRowThatIsOnlyCalledTotalIsData(String text) {
+        assertThat(csv(text).blockSize(2).read().count()).isEqualTo(text.lines().count() - 1);
     }
 
     @Test

@@ -31,7 +31,7 @@ final class Cell {
         this.row = rows.scanner;
         this.field = field < 0 ? Integer.MAX_VALUE : field;
         this.quote = row.dialect.quote();
-        this.trims = row.dialect.trims();
+        this.trims = rows.head.trims();
         this.nullValues = new byte[settings.nullValues.size()][];
         Arrays.setAll(nullValues, i -> settings.nullValues.get(i).getBytes(UTF_8));
     }
@@ -41,8 +41,12 @@ final class Cell {
         return field >= row.fields || row.bounds[field] + 1 == row.bounds[field + 1];
     }
 
-    /** Finds the field's text, inside its quotes. Returns false for null, which an empty field without quotes is. */
+    /** Finds the field's text, inside its padding and quotes. Returns false for null, which an empty field without quotes is. */
     boolean find() {
+        return find(true);
+    }
+
+    private boolean find(boolean trimsPlain) {
         if (isEmpty()) {
             return false;
         }
@@ -54,7 +58,7 @@ final class Cell {
         }
         from = start;
         to = end;
-        if (trims && (text[start] == ' ' || text[end - 1] == ' ') && !trim()) {
+        if ((text[start] == ' ' || text[end - 1] == ' ') && !trim(trimsPlain)) {
             return false;
         }
         quoted = text[from] == quote;
@@ -87,12 +91,17 @@ final class Cell {
         return character == ' ' || character == '\t';
     }
 
-    private boolean trim() {
-        while (from < to && bytes[from] == ' ') {
-            from++;
+    /** Spaces outside quotes are always padding. */
+    private boolean trim(boolean trimsPlain) {
+        int first = from;
+        while (first < to && bytes[first] == ' ') {
+            first++;
         }
-        while (from < to && bytes[to - 1] == ' ') {
-            to--;
+        if (trimsPlain || bytes[first] == quote) {
+            from = first;
+            while (from < to && bytes[to - 1] == ' ') {
+                to--;
+            }
         }
         return from < to;
     }
@@ -114,7 +123,7 @@ final class Cell {
     /** The field as text, made through {@code strings} where it can be. */
     @Nullable
     String text(StringTable.Field strings) {
-        if (!find()) {
+        if (!find(trims)) {
             return null;
         }
         return from == to ? "" : quoted && row.hasEscapes ? found() : strings.get(bytes, from, to);

@@ -59,9 +59,12 @@ public final class CsvReader extends FileInput<CsvReader> {
         return set(copy -> copy.quote = Dialect.NO_QUOTE);
     }
 
-    /** Keeps the spaces around text that is not in quotes. By default they are padding. */
-    public CsvReader keepSpaces() {
-        return set(copy -> copy.keepsSpaces = true);
+    /**
+     * Whether the spaces around text that is not in quotes are taken off. By default they are data, unless the header
+     * has a space beside each separator. Around names and all other values they are always padding.
+     */
+    public CsvReader trimSpaces(boolean trims) {
+        return set(copy -> copy.trims = trims);
     }
 
     /** Reads a last row that is called Total and adds up the rows above it. By default it is a bad record. */

@@ -7,12 +7,11 @@ import dev.holdall.io.Framing;
  * A file's separator and quote, and the four states that they put a reader in. That is all it takes to tell where rows
  * end, so cuts and blocks are found here without tokenizing. {@link RowScanner} must agree with it.
  *
- * <p>A quote opens a field only at the field's start. Anywhere else, as in {@code 9"}, it is text.
+ * <p>A quote opens a field only at the field's start, or after spaces there. Anywhere else, as in {@code 9"}, it is text.
  *
  * @param quote an ASCII character, or {@link #NO_QUOTE}
- * @param trims whether spaces around a field are padding, so that a quote after them still opens it
  */
-record Dialect(char separator, char quote, boolean trims) implements Framing {
+record Dialect(char separator, char quote) implements Framing {
     /** Equal to no byte. */
     static final char NO_QUOTE = '\uFFFF';
 
@@ -49,7 +48,7 @@ record Dialect(char separator, char quote, boolean trims) implements Framing {
             return state;
         }
         int last = to - 1;
-        while (trims && last >= from && bytes[last] == ' ') {
+        while (last >= from && isPadding(bytes[last])) {
             last--;
         }
         if (last < from) {
@@ -129,6 +128,10 @@ record Dialect(char separator, char quote, boolean trims) implements Framing {
             at++;
         }
         return at;
+    }
+
+    boolean isPadding(byte character) {
+        return character == ' ' && separator != ' ';
     }
 
     static boolean isLineEnd(byte character) {

@@ -13,6 +13,7 @@ import java.util.List;
 /**
  * What the start of a file says about the rest.
  *
+ * @param trims whether the spaces around text without quotes are padding
  * @param titles the lines above the header that are passed over, shortened for showing
  * @param line that of the header, or of the first row if there is no header
  * @param names one for each field of the header, all different; none in a file without any row
@@ -22,6 +23,7 @@ import java.util.List;
  */
 record Head(
         Dialect dialect,
+        boolean trims,
         List<String> titles,
         long line,
         List<String> names,
@@ -65,6 +67,13 @@ record Head(
     List<String> details(boolean hasHeader) {
         List<String> lines = new ArrayList<>();
         lines.add(dialect + (width() == 0 ? ", no rows" : hasHeader ? ", header on line " + line : ", no header"));
+        if (trims) {
+            lines.add("trims the spaces around text");
+        }
+        if (!unnamed.isEmpty()) {
+            lines.add(width() + " fields a row, " + unnamed.cardinality()
+                    + " without a name and left out if empty in all rows");
+        }
         titles.forEach(title -> lines.add("passes over " + title));
         return lines;
     }

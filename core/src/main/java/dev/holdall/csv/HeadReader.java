@@ -74,7 +74,7 @@ final class HeadReader {
             if (!layouts.isEmpty() && (complete || rows >= (size < LONG_LOOK ? FEWEST_ROWS : 1))) {
                 return head(choose(layouts));
             } else if (complete) {
-                return new Head(settings.dialect(','), List.of(), 0, List.of(), new BitSet(), 0, length);
+                return new Head(settings.dialect(','), false, List.of(), 0, List.of(), new BitSet(), 0, length);
             } else if (size == longest) {
                 while (start < length && Dialect.isLineEnd(bytes[start])) {
                     start++;
@@ -168,7 +168,7 @@ final class HeadReader {
     private static boolean explainsCommas(Layout layout) {
         return layout.dialect.separator() != ','
                 && !layout.body().isEmpty()
-                && !layout.isDoubtful()
+                && layout.doubt() == null
                 && layout.fitsAllRows()
                 && layout.body().stream()
                         .allMatch(row -> IntStream.range(0, row.span())
@@ -205,6 +205,7 @@ final class HeadReader {
         }
         return new Head(
                 layout.dialect,
+                settings.trims != null ? settings.trims : header.isPadded(),
                 List.copyOf(titles),
                 position(header.start, "").line(),
                 distinct(names),
@@ -215,6 +216,7 @@ final class HeadReader {
 
     private void check(Layout layout) {
         HeadRow header = layout.header();
+        HeadRow doubt = layout.doubt();
         Fault fault = header.fault;
         if (header.end - header.start > slice.options().maxRecordBytes()) {
             throw tooLong(header.start);
@@ -224,11 +226,11 @@ final class HeadReader {
             return;
         } else if (fault != null) {
             throw failure(header, fault.reason);
-        } else if (layout.isDoubtful()) {
+        } else if (doubt != null) {
             throw failure(
-                    layout.titles().get(0),
-                    "this may be a title, or the name of a single column. Pass over it with skipLines(...), or give a "
-                            + "separator(...) that the rows do not hold");
+                    doubt,
+                    "this may be a title, or the header. Pass over it with " + skipTo(header) + ", or keep it with "
+                            + (doubt.width > 1 ? skipTo(doubt) : "a separator(...) that the rows do not hold"));
         } else if (settings.header == null && layout.headerLooksLikeData()) {
             throw failure(
                     header,
@@ -240,6 +242,10 @@ final class HeadReader {
         } catch (IllegalArgumentException e) {
             throw failure(header, e.getMessage());
         }
+    }
+
+    private String skipTo(HeadRow row) {
+        return "skipLines(" + Bytes.countLines(bytes, 0, row.start) + ")";
     }
 
     static String tooWide(int columns, Settings settings) {

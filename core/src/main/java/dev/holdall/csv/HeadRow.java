@@ -7,11 +7,20 @@ import dev.holdall.table.Notation;
 import dev.holdall.table.TypeSurvey;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One of the first rows of a file, kept while its separator and header are looked for. */
 final class HeadRow {
+    /** Words that name columns in all fields of work, and are seldom values. */
+    private static final String USUAL_NAME =
+            "(?i)#? ?((\\p{L}+[ _.-])?(name|id|code|type|date)|(first|last|sur|user)name"
+                    + "|address|age|amount|category|city|comment|count|country|description|e-?mail|item|key|label|phone|price"
+                    + "|product|quantity|region|role|score|status|time|timestamp|title|url|value|year)";
+
+    private static final int WORDS_OF_PROSE = 5;
+
     final int start;
     final int end;
     final int following;
@@ -105,6 +114,61 @@ final class HeadRow {
 
     boolean isComment() {
         return bytes[start] == '#';
+    }
+
+    /** Whether a third of the cells are names that columns often have. */
+    boolean hasUsualNames() {
+        return 3 * usualNames() >= Math.max(1, filled());
+    }
+
+    boolean hasOnlyUsualNames() {
+        return filled() > 1 && usualNames() == filled();
+    }
+
+    private long usualNames() {
+        return cells().stream()
+                .filter(Pattern.compile(USUAL_NAME).asMatchPredicate())
+                .count();
+    }
+
+    /** Whether a cell starts with a capital letter, as names made by programs seldom do. */
+    boolean hasCapital() {
+        return cells().stream().anyMatch(cell -> !cell.isEmpty() && Character.isUpperCase(cell.charAt(0)));
+    }
+
+    /**
+     * Whether it is a label with its value, too wordy for a name, or several words that a spreadsheet has padded to three
+     * columns or more. A question is the name of its answers.
+     */
+    boolean isProse() {
+        int words = cells().stream()
+                .mapToInt(cell -> cell.endsWith("?") ? 1 : cell.split(" +", -1).length)
+                .max()
+                .orElse(0);
+        return hasLabel() || cell(0).contains(": ") || words >= (filled() == 1 && width > 2 ? 2 : WORDS_OF_PROSE);
+    }
+
+    /** Whether it starts as "Source:" does. */
+    boolean hasLabel() {
+        return cell(0).endsWith(":");
+    }
+
+    /** Whether it could be a row in a table of two columns of text as well as a property. */
+    boolean isPairOfWords() {
+        return filled() == 2 && !isComment() && !hasLabel() && !hasProseComma() && !isQuantity(1);
+    }
+
+    /** Whether each separator has a space beside it, as in a file that is laid out for the eye. */
+    boolean isPadded() {
+        int separators = span() - 1;
+        return separators > 0
+                && IntStream.rangeClosed(1, separators)
+                        .allMatch(
+                                i -> (bounds[i] > start && bytes[bounds[i] - 1] == ' ') || bytes[bounds[i] + 1] == ' ');
+    }
+
+    boolean hasProseComma() {
+        return text().contains(", ");
     }
 
     /** What {@link TypeSurvey} finds in a cell. */

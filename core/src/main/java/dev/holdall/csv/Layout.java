@@ -8,14 +8,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first rows of a file as one separator would split them, and which of them is the header.
  *
  * <p>Passing over a row loses it, so the first row is the header unless the rows above a later one are plainly not part
- * of the table, and that one plainly holds names. Where that is not so, the rows that do not fit are errors.
+ * of the table, and that one plainly holds names. Where the signs are even the file is refused, and where they favour
+ * the first row, the rows that do not fit it are errors.
  */
 final class Layout {
+    private static final String YEAR = "(1[6-9]|2[01])\\d\\d";
+
     final Dialect dialect;
     final List<HeadRow> rows;
 
@@ -29,7 +33,7 @@ final class Layout {
     private final int spacing;
 
     private final int header;
-    private boolean doubtful;
+    private @Nullable HeadRow doubt;
 
     /**
      * @param rows those that are not blank; at least one
@@ -74,9 +78,10 @@ final class Layout {
         return rows.subList(header + 1, rows.size());
     }
 
-    /** Whether the title could as well be the name of a single column, whose values hold the separator. */
-    boolean isDoubtful() {
-        return doubtful;
+    /** The title that could as well be the header, if there is one. */
+    @Nullable
+    HeadRow doubt() {
+        return doubt;
     }
 
     /** The width of the rows if it differs from the header's only by separators at the end, and else the header's. */
@@ -106,10 +111,21 @@ final class Layout {
     /** Whether the header holds numbers or dates like those below it, and nothing shows that it holds names. */
     boolean headerLooksLikeData() {
         HeadRow row = header();
-        return hasValueForName(row)
+        return (hasValueForName(row) || hasYearsOverYears())
                 && IntStream.range(0, row.span())
                         .anyMatch(field -> row.isQuantity(field) && holdsQuantities(field, header))
-                && provingColumns(header) == 0;
+                && proofs(header).findAny().isEmpty();
+    }
+
+    /** A year names a column of other numbers, but above more years it is one of them. */
+    private boolean hasYearsOverYears() {
+        HeadRow row = header();
+        return IntStream.range(0, row.span())
+                .filter(row::isQuantity)
+                .allMatch(field -> !row.isQuoted(field)
+                        && rows.stream()
+                                .skip(header)
+                                .allMatch(each -> each.cell(field).matches(YEAR)));
     }
 
     private int findHeader(List<String> expected) {
@@ -126,7 +142,87 @@ final class Layout {
             candidate++;
         }
         candidate = afterProperties(candidate);
-        return candidate > first && isPlainlyHeader(first, candidate) ? candidate : first;
+        return candidate == first || rows.get(first).hasOnlyUsualNames() ? first : weigh(first, candidate);
+    }
+
+    /** Chooses between a row and those above it, from {@code first} on, which may be its titles. */
+    private int weigh(int first, int index) {
+        List<HeadRow> titles = rows.subList(first, index);
+        boolean rival = index > first && couldBeHeader(index - 1);
+        if (index == first || !canFollowTitles(first, index)) {
+            return rival ? weigh(first, index - 1) : first;
+        }
+        int lacking = (rival ? 2 : 1) - signs(first, index, rival);
+        if (lacking <= 0) {
+            doubt = titles.size() > 2 && titles.stream().allMatch(HeadRow::isPairOfWords) ? titles.get(0) : null;
+            return index;
+        } else if (rival) {
+            // Data frames are written with no name over their row labels.
+            if (lacking > 1 || rows.get(index - 1).cell(0).isEmpty()) {
+                return weigh(first, index - 1);
+            }
+            doubt = rows.get(index - 1);
+        } else if (titles.stream().allMatch(title -> title.filled() == 1)) {
+            // One cell may name the first column, or a single one whose values hold the separator, as "Smith,John"
+            // does.
+            boolean even = titles.get(0).width > 1
+                    ? lacking == 1
+                    : rows.stream().skip(index).allMatch(this::fits);
+            doubt = even ? titles.get(0) : null;
+        }
+        return doubt == null ? first : index;
+    }
+
+    private boolean canFollowTitles(int first, int index) {
+        if (!fits(rows.get(index)) || !holdsNames(index)) {
+            return false;
+        }
+        // More names than the rows have fields are a header over short rows, unless they are a sentence.
+        boolean overShortRows = !isAnySetOff(first, index)
+                && rows.subList(first, index).stream()
+                        .anyMatch(title -> title.filled() > usualWidth && !title.hasProseComma());
+        // A late row with a separator does not make titles of all the values in a single column.
+        boolean late = index - first > 2 * (rows.size() - index) && !isProved(index);
+        return !overShortRows && !late;
+    }
+
+    /** Whether a row names enough of the columns to be a header that lacks some names. */
+    private boolean couldBeHeader(int index) {
+        HeadRow row = rows.get(index);
+        boolean namesEnough = row.filled() > 1 ? 2 * row.filled() >= usualWidth : row.span() == usualWidth;
+        return namesEnough
+                && (fits(row) || row.width == usualWidth - 1)
+                && !hasValueForName(row)
+                && !row.hasLabel()
+                && (!row.hasProseComma() || rows.get(index + 1).hasProseComma());
+    }
+
+    /** The signs that a row is the header, less the one that a row above it is. */
+    private int signs(int first, int index, boolean rival) {
+        HeadRow row = rows.get(index);
+        HeadRow top = rows.get(first);
+        HeadRow above = rows.get(index - 1);
+        // A first row may have words such as "absent" in columns of numbers, so under names they count once in all.
+        long proofs = proofs(index)
+                .mapToObj(field ->
+                        rival && (above.width < row.width || !above.cell(field).isEmpty()) ? "" : row.cell(field))
+                .distinct()
+                .count();
+        List<HeadRow> below = rows.subList(index + 1, rows.size());
+        boolean smallOverCapitals =
+                !row.hasCapital() && !below.isEmpty() && below.stream().allMatch(HeadRow::hasCapital);
+        boolean namesAbove =
+                (top.filled() == 1 && top.hasUsualNames()) || ((rival || above.filled() == 1) && above.hasUsualNames());
+        return (int) proofs
+                + (row.hasUsualNames() || smallOverCapitals ? 1 : 0)
+                + (isAnySetOff(rival ? index - 1 : first, index) ? 1 : 0)
+                + (!rival && (top.isProse() || above.isProse()) ? 1 : 0)
+                - (namesAbove ? 1 : 0);
+    }
+
+    /** Whether there is a blank row between two rows. */
+    private boolean isAnySetOff(int from, int to) {
+        return rows.subList(from + 1, to + 1).stream().anyMatch(this::isSetOff);
     }
 
     /** The first row with these names that has nothing but titles above it, or else -1. */
@@ -152,29 +248,32 @@ final class Layout {
 
     /** Whether a line that starts with # is not the header, as "#,name" and "# of rooms,price" may be. */
     private boolean isRemark(int index) {
-        HeadRow next = rows.get(index + 1);
-        if (usualWidth == 1) {
-            return rows.get(index).width > 1
-                    || isProved(index + 1)
-                    || rows.get(index).text().startsWith("# ");
-        }
         HeadRow row = rows.get(index);
-        return !fits(row)
-                || row.filled() == 1
-                || (!row.cell(0).equals("#") && !next.isComment() && isProved(index + 1));
+        if (usualWidth == 1) {
+            return row.width > 1 || isProved(index + 1) || row.text().startsWith("# ");
+        }
+        return !fits(row) || row.filled() == 1 || (rows.get(index + 1).isComment() && row.isProse());
     }
 
     private boolean mayBeTitle(int index) {
         HeadRow row = rows.get(index);
         if (startsWithQuantity(row) && row.filled() > 1) {
             return false;
-        } else if (!fits(row)) {
+        } else if (!fits(row)
+                || (row.isComment() && usualWidth > 1 && !row.cell(0).equals("#"))) {
             return true;
         }
         // A spreadsheet pads its titles to the table's width. A header may lack a name too, mostly the first.
         int filled = row.filled();
-        if (filled == row.width) {
-            return false;
+        HeadRow next = rows.get(index + 1);
+        if (filled == 1 && isSetOff(next) && next.hasUsualNames()) {
+            return true;
+        } else if (filled == row.width) {
+            // The comma of "Sales, May" makes it as wide as a table of two columns.
+            return row.isPadded()
+                    && !next.isPadded()
+                    && (isSetOff(next) || next.hasUsualNames())
+                    && isProved(index + 1);
         }
         boolean hasGaps = filled < row.span()
                 || rows.stream()
@@ -183,8 +282,7 @@ final class Layout {
         if (lacksOneName(row)) {
             return !row.cell(0).isEmpty() && isProved(index + 1);
         }
-        return hasGaps
-                && ((filled == 1 && row.span() < row.width) || isSetOff(rows.get(index + 1)) || isProved(index + 1));
+        return hasGaps && ((filled == 1 && row.span() < row.width) || isSetOff(next) || isProved(index + 1));
     }
 
     /** Whether a row names the last column and all others that are in use but one. */
@@ -208,7 +306,7 @@ final class Layout {
     /** Passes over lines such as "Source,World Bank" that are as wide as the table, if a blank row sets them off. */
     private int afterProperties(int index) {
         for (int i = index + 1; i < rows.size() && !startsWithQuantity(rows.get(i - 1)); i++) {
-            if (isSetOff(rows.get(i)) && fits(rows.get(i)) && provingColumns(i) >= leastProof(index)) {
+            if (isSetOff(rows.get(i)) && fits(rows.get(i)) && proofs(i).count() >= leastProof(index)) {
                 return isProved(index) || isTable(index, i) ? index : i;
             }
         }
@@ -225,33 +323,8 @@ final class Layout {
     }
 
     private int leastProof(int index) {
-        return rows.get(index).cell(0).endsWith(":") ? 1 : Math.min(2, usualWidth);
-    }
-
-    private boolean isPlainlyHeader(int first, int index) {
         HeadRow row = rows.get(index);
-        if (!fits(row) || !holdsNames(index)) {
-            return false;
-        }
-        List<HeadRow> titles = rows.subList(first, index);
-        if (rows.subList(first + 1, index + 1).stream().anyMatch(this::isSetOff)) {
-            return true;
-        } else if (isProved(index)) {
-            // More names than the rows have fields are a header over short rows, unless they are a sentence.
-            return titles.stream()
-                    .allMatch(title ->
-                            title.filled() <= usualWidth || title.text().contains(", "));
-        } else if (titles.stream().anyMatch(title -> title.filled() > 1)) {
-            return false;
-        } else if (titles.get(0).width > 1) {
-            return true;
-        }
-        // One word over rows of text may name a column of lists, and "Smith, John" is one value.
-        boolean allFit = rows.stream().skip(index).allMatch(this::fits);
-        doubtful = allFit
-                && titles.size() == 1
-                && (!titles.get(0).cell(0).contains(" ") || row.text().contains(", "));
-        return allFit;
+        return row.hasLabel() || (row.filled() <= 2 && usualWidth > 2) ? 1 : Math.min(2, usualWidth);
     }
 
     private boolean holdsNames(int index) {
@@ -270,7 +343,7 @@ final class Layout {
                 .filter(field -> row.isQuantity(field) && !row.isQuoted(field))
                 .mapToObj(row::cell)
                 .toList();
-        if (quantities.stream().allMatch(cell -> cell.matches("(1[6-9]|2[01])\\d\\d"))) {
+        if (quantities.stream().allMatch(cell -> cell.matches(YEAR))) {
             return false;
         }
         boolean countsUp = quantities.size() > 1 && quantities.stream().allMatch(cell -> cell.matches("\\d{1,4}"));
@@ -285,17 +358,16 @@ final class Layout {
     }
 
     private boolean isProved(int index) {
-        return provingColumns(index) > 0 && holdsNames(index);
+        return proofs(index).findAny().isPresent() && holdsNames(index);
     }
 
     /** The columns in which a row has text, and all rows below it numbers or dates. */
-    private int provingColumns(int index) {
+    private IntStream proofs(int index) {
         HeadRow row = rows.get(index);
-        return (int) IntStream.range(0, row.span())
+        return IntStream.range(0, row.span())
                 .filter(field -> row.kind(field) == TypeSurvey.TEXT
                         && hasLetter(row.cell(field))
-                        && holdsQuantities(field, index))
-                .count();
+                        && holdsQuantities(field, index));
     }
 
     private static boolean hasLetter(String cell) {

@@ -227,7 +227,7 @@ final class RowScanner {
 
     private int skipSpaces(int from) {
         int at = from;
-        while (bytes[at] == ' ' && dialect.trims()) {
+        while (dialect.isPadding(bytes[at])) {
             at++;
         }
         return at;

@@ -15,8 +15,10 @@ final class Settings implements Serializable {
     Character separator;
 
     char quote = '"';
-    boolean keepsSpaces;
     boolean keepsTotals;
+
+    @Nullable
+    Boolean trims;
 
     @Nullable
     Boolean header;
@@ -35,7 +37,7 @@ final class Settings implements Serializable {
     }
 
     Dialect dialect(char chosenSeparator) {
-        return new Dialect(chosenSeparator, quote, !keepsSpaces && chosenSeparator != ' ');
+        return new Dialect(chosenSeparator, quote);
     }
 
     /** A copy with one change. Fields are set nowhere else. */
@@ -43,7 +45,7 @@ final class Settings implements Serializable {
         Settings copy = new Settings();
         copy.separator = separator;
         copy.quote = quote;
-        copy.keepsSpaces = keepsSpaces;
+        copy.trims = trims;
         copy.keepsTotals = keepsTotals;
         copy.header = header;
         copy.skippedLines = skippedLines;

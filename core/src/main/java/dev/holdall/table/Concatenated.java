@@ -117,9 +117,9 @@ final class Concatenated implements TableSource {
         BatchBuilder converted = new BatchBuilder(Schema.of(List.of(name), List.of(type)));
         for (int row = 0; row < batch.size(); row++) {
             try {
-                // Only a column without values goes from text to another type, and there "" is no value either.
+                // Only a column without values goes from text to another type, and there blank text is no value either.
                 Object value = given.get(row);
-                converted.set(0, "".equals(value) ? null : value);
+                converted.set(0, value instanceof String text && text.isBlank() ? null : value);
             } catch (IllegalArgumentException e) {
                 throw batch.failure(task, row, e);
             }

@@ -95,7 +95,7 @@ final class Values {
         Object converted;
         try {
             converted = value instanceof String text
-                    ? parse(text, wanted)
+                    ? parse(wanted == Character.class ? text : text.strip(), wanted)
                     : wanted == String.class && !(value instanceof byte[] || value instanceof List)
                             ? text(value)
                             : recast(value, wanted);

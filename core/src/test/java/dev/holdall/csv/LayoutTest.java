@@ -41,6 +41,8 @@ class LayoutTest extends Samples {
                 "# Exported: 2024-01-31\n# Source: the shop, upstairs\nname,price\nTea,1.5\nMilk,20\n",
                 "\"Best\" prices\n\nname,price\nTea,1.5\nMilk,20\n",
                 "Shop:,Corner\nOwner:,Ann\n\nname,price\nTea,1.5\nMilk,20\n",
+                "Prices, May\nname,price\nTea,1.5\nMilk,20\n",
+                "Prices,,,\nBy,Ann,,\nFor,Bob,,\n,,,\nname,price,,\nTea,1.5,,\nMilk,20,,\n",
                 "2024\n\nname,price\nTea,1.5\nMilk,20\n",
                 "Details,,\nname,price,\nTea,1.5,\nMilk,20,\n"
             })
@@ -113,6 +115,100 @@ class LayoutTest extends Samples {
         assertThat(csv(text).read().rows().map(row -> row.get(0)).toList()).containsExactly("r1", "r2");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name,\nr1,Rome\nr2,Oslo\n",
+                "name,\nr1,\nr2,late\n",
+                ",Punkte\nr1,absent\nr2,3\n",
+                "\"\",\"Punkte\"\n\"r1\",\"absent\"\n\"r2\",3\n",
+                ",,Punkte\nr1,Bob,absent\nr2,Al,3\n",
+                "name,,score\nr1,Bob,absent\nr2,Al,3\n",
+                "Report,,\n,,\nname,,score\nr1,Bob,absent\nr2,Al,3\n",
+                "Report\n\n,Punkte\nr1,absent\nr2,3\n",
+                "Report\n\nname\nr1\nr2\n",
+                "Staff list\nName,Team\nr1,Red\nr2,Blue\n",
+                "Staff list,\nName,Team\nr1,Red\nr2,Blue\n",
+                "Staff list,,\nWer,Ort,Land\nr1,Rom,IT\nr2,Oslo,NO\n",
+                "Staff list\nwer,ort\nr1,Rom\nr2,Oslo\n",
+                "Staff list\n\nWer,Ort\nr1,Rom\nr2,Oslo\n",
+                "Staff of the firm in May\nWer,Ort\nr1,Rom\nr2,Oslo\n",
+                "Report\nAcme\nMay\n\nWer,Ort\nr1,Rom\nr2,Oslo\n",
+                "# Source: the shop, upstairs\nWer,Ort\nr1,Rom\nr2,Oslo\n",
+                "# Source: the shop, upstairs\n# May\nWer,Ort\nr1,Rom\nr2,Oslo\n",
+                "Report,,,\nBy,Ann,,\nFor,Bob,,\n,,,\nWer,Ort,Team,Zahl\nr1,Rom,A,1\nr2,Oslo,B,2\n",
+                "Details,,Values\nname,city,price\nr1,Rome,1\nr2,Oslo,2\n",
+                ",Men,,Women,\nLand,Low,High,Low,High\nr1,1,2,3,4\nr2,1,2,3,4\n"
+            })
+    void titlesAndHeadersWithGapsAreToldApart(String text) {
+        assertThat(csv(text).read().rows().map(row -> row.get(0)).toList()).containsExactly("r1", "r2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Kunde,\nr1,Rom\nr2,Oslo\n",
+                "name,\nr1,absent\nr2,3\n",
+                "wer,,Punkte\nr1,Bob,absent\nr2,Al,3\n",
+                "wer,,a,b\nr1,Bob,absent,sick\nr2,Al,3,4\n",
+                "wer,Ort,\nr1,Rom,absent\nr2,Oslo,3\n",
+                "#wer,Punkte\nr1,absent\nr2,3\n"
+            })
+    void aRowThatMayBeATitleOrTheHeaderIsRefused(String text) {
+        CsvReader reader = csv("\n" + text);
+
+        assertFails(() -> reader.skipBadRecords().read().count(), "line 2:", "skipLines(2)", "skipLines(1)");
+        assertThat(reader.skipLines(1).read().rows().map(row -> row.get(0)).toList())
+                .containsExactly("r1", "r2");
+        assertThat(reader.skipLines(2).read().count()).isEqualTo(1);
+    }
+
+    @Test
+    void theValuesOfASingleColumnAreNoTitles() {
+        for (String text : List.of(
+                "Full name\nSmith,John\nDoe,Jane\n",
+                "Full name\nCher\nSmith,John\n",
+                "Home address\nMain St,Rome,IT\nHigh St,Oslo,NO\n")) {
+            assertFails(() -> csv(text).read().count(), "line 1:", "skipLines(", "separator(...)");
+            assertThat(csv(text).separator('\t').read().count()).isEqualTo(2);
+        }
+        assertThat(column(csv("Kunde\nAnn\nBob\nSmith;John\n").read(), "Kunde"))
+                .containsExactly("Ann", "Bob", "Smith;John");
+        assertFails(() -> csv("Kunde\nAnn\nBob\n\nSmith,John\n").read().count(), "line 5:", "2 fields");
+    }
+
+    @Test
+    void aHeaderWithNoFieldForItsRowLabelsLosesNoRow() {
+        assertFails(() -> csv("name,score\nr1,Bob,absent\nr2,Al,3\n").read().count(), "line 2:", "3 fields");
+        assertFails(() -> csv("wer,Punkte\nr1,Bob,absent\nr2,Al,3\n").read().count(), "line 1:", "the header");
+    }
+
+    @Test
+    void anEarlierTableOfTextIsNotTakenForProperties() {
+        String rest = "\nAnn,Rome\nBob,Oslo\n\nlow,high\n1,2\n3,4\n";
+
+        assertThat(column(csv("name,city" + rest).read(), "name")).startsWith("Ann", "Bob");
+        assertFails(() -> csv("wer,Ort" + rest).read().count(), "line 1:", "skipLines(4)", "skipLines(0)");
+    }
+
+    @Test
+    void spacesAroundTextAreDataUnlessTheHeaderIsPadded() {
+        String rows = " Tea , 1.5\n  , -1 \n \"Milk\" ,20\n";
+        CsvReader plain = csv("name,price\n" + rows).nullValues("-1");
+        CsvReader padded = csv("name, price\n" + rows).nullValues("-1");
+        List<List<Object>> kept = List.of(row(" Tea ", 1.5), row("  ", null), row("Milk", 20.0));
+        List<List<Object>> trimmed = List.of(row("Tea", 1.5), row(null, null), row("Milk", 20.0));
+
+        assertThat(rows(plain.read())).isEqualTo(kept);
+        assertThat(rows(plain.trimSpaces(true).read())).isEqualTo(trimmed);
+        assertThat(rows(padded.read())).isEqualTo(trimmed);
+        assertThat(rows(padded.trimSpaces(false).read())).isEqualTo(kept);
+        assertThat(plain.read(Item.class).first()).isEqualTo(new Item(" Tea ", 1.5));
+        assertThat(rows(csv("a ,b,c\nx ,y,z\n").read())).containsExactly(row("x ", "y", "z"));
+        assertThat(padded.read().explain()).contains("trims the spaces");
+        assertThat(plain.read().explain()).doesNotContain("trims");
+    }
+
     @Test
     void otherMarksInValuesAreNoSeparators() {
         assertThat(rows(csv("id,tags\n1,a;b\n2,c|d\n").read())).containsExactly(row(1, "a;b"), row(2, "c|d"));
@@ -135,7 +231,7 @@ class LayoutTest extends Samples {
 
         assertFails(() -> both.read().count(), "line 1:", "separator(...)");
         assertThat(rows(both.separator(';').read())).containsExactly(row("x,y", "z"));
-        assertFails(() -> names.read().count(), "line 1:", "skipLines(...)", "separator(...)");
+        assertFails(() -> names.read().count(), "line 1:", "skipLines(1)", "separator(...)");
         assertThat(names.separator('\t').read().count()).isEqualTo(2);
         assertThat(names.skipLines(1).read().schema().names()).containsExactly("Smith", "John");
         assertFails(() -> bare.read().count(), "line 1:", "header(false)");
@@ -149,6 +245,22 @@ class LayoutTest extends Samples {
         assertThat(csv("land,1/22/2020,1/23/2020,1/24/2020\nx,1,2,3\n").read().count())
                 .isEqualTo(1);
         assertThat(csv("size,0.5,0.9\n1,2,3\n").read().count()).isEqualTo(1);
+    }
+
+    @Test
+    void aYearAboveYearsIsNoName() {
+        assertFails(() -> csv("Ann,1990\nBob,1985\n").read().count(), "line 1:", "header(false)");
+        assertFails(() -> csv("2019,Ann\n2020,Bob\n").read().count(), "line 1:", "header(false)");
+    }
+
+    @Test
+    void keptSpacesAreNothingToAValueOfAnotherType() {
+        Table codes = csv("name,price\nTea, 007 \n").read();
+        Table blank = csv("name,price\nTea, \n").read();
+
+        assertThat(codes.as(Item.class).toList()).containsExactly(new Item("Tea", 7));
+        assertThat(column(blank.concat(csv("name,price\nMilk,2\n").read()), "price"))
+                .containsExactly(null, 2);
     }
 
     @Test

@@ -79,7 +79,7 @@ class OracleTest {
                         ? quote + value.toString().replace("" + quote, "" + quote + quote) + quote
                         : value.toString()
                                 .replaceAll("[\r\n" + separator + "]", "")
-                                .replaceAll("^" + quote + "+", "");
+                                .replaceAll("^[ " + quote + "]*" + quote, "");
                 text.append(field > 0 ? separator : "").append(written);
             }
         }
@@ -116,7 +116,7 @@ class OracleTest {
         String text = text(random, separator, quote, random.nextInt(5));
         Files.writeString(file, (random.nextBoolean() ? "\uFEFF" : "") + text);
         List<Located<Three>> expected = oracle(text, separator, quote);
-        CsvReader reader = Csv.from(file).quote(quote).keepSpaces();
+        CsvReader reader = Csv.from(file).quote(quote);
         for (int size = 1; size <= Files.size(file); size++) {
             assertThat(read(reader.blockSize(size))).as("blocks of %d", size).isEqualTo(expected);
         }
@@ -129,7 +129,7 @@ class OracleTest {
         Files.writeString(file, text);
         List<Located<Three>> expected = oracle(text, ',', '"');
         List<String> middles = expected.stream().map(row -> row.value().b).toList();
-        CsvReader reader = Csv.from(file).keepSpaces();
+        CsvReader reader = Csv.from(file);
         CsvReader cut = reader.blockSize(3000 + random.nextInt(30_000));
 
         assertThat(read(reader)).isEqualTo(expected);
@@ -153,7 +153,7 @@ class OracleTest {
         }
         int length = text.toString().getBytes(UTF_8).length;
         byte[] bytes = (text + "\n" + "\",\n".repeat(24)).getBytes(UTF_8);
-        Dialect dialect = new Dialect(',', random.nextInt(10) == 0 ? Dialect.NO_QUOTE : '"', random.nextBoolean());
+        Dialect dialect = new Dialect(',', random.nextInt(10) == 0 ? Dialect.NO_QUOTE : '"');
         int[] wanted = random.ints(3, 0, 8).toArray();
         RowScanner fast = new RowScanner(dialect, wanted, 0);
         RowScanner slow = new RowScanner(dialect, new int[0], 1000);

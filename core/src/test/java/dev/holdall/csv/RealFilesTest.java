@@ -69,6 +69,12 @@ class RealFilesTest {
         assertThat(table.count()).isEqualTo(424);
         // The last of its 51 fields is the nothing after each row's last semicolon.
         assertThat(table.schema().names()).hasSize(50).endsWith("F17");
+        assertThat(table.explain()).contains("51 fields a row, 1 without a name");
+        Table declared = Csv.from(path("csv/de-vaterstetten-election-linebreaks.csv"))
+                .column("column51", ColumnType.STRING)
+                .read();
+        assertThat(declared.schema().size()).isEqualTo(51);
+        assertThat(Samples.column(declared, "column51")).hasSize(424).containsOnlyNulls();
         assertThat(Samples.column(table, "Gemeinde").get(2)).isEqualTo("09175111");
     }
 

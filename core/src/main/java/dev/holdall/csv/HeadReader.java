@@ -66,12 +66,8 @@ final class HeadReader {
             bytes = Arrays.copyOf(text, length + 2);
             bytes[length] = '\n';
             List<Layout> layouts = layouts();
-            long rows = layouts.stream()
-                    .mapToLong(layout ->
-                            layout.rows.stream().filter(row -> !row.isComment()).count())
-                    .max()
-                    .orElse(0);
-            if (!layouts.isEmpty() && (complete || rows >= (size < LONG_LOOK ? FEWEST_ROWS : 1))) {
+            boolean lookedFar = size >= LONG_LOOK;
+            if (layouts.stream().anyMatch(layout -> complete || showsEnough(layout, lookedFar))) {
                 return head(choose(layouts));
             } else if (complete) {
                 return new Head(settings.dialect(','), false, List.of(), 0, List.of(), new BitSet(), 0, length);
@@ -82,6 +78,12 @@ final class HeadReader {
                 throw tooLong(start);
             }
         }
+    }
+
+    /** Lines that start with # may be a long preamble. Only after a long look do they count as rows. */
+    private static boolean showsEnough(Layout layout, boolean lookedFar) {
+        long rows = layout.rows.stream().filter(row -> !row.isComment()).count();
+        return lookedFar ? rows > 0 || layout.body().size() >= FEWEST_ROWS : rows >= FEWEST_ROWS;
     }
 
     /** One for each separator that could be the file's. The first is the one to take for a single column. */

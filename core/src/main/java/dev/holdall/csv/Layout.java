@@ -54,8 +54,10 @@ final class Layout {
         Map<Integer, Integer> counts = new HashMap<>();
         int usual = 1;
         int most = 0;
+        // Where every row starts with #, as order numbers and colours do, the mark tells nothing.
+        boolean hasRemarks = !rows.stream().allMatch(HeadRow::isComment);
         for (HeadRow row : rows) {
-            int count = row.width == 1 || row.fault != null || row.isComment()
+            int count = row.width == 1 || row.fault != null || (hasRemarks && row.isComment())
                     ? 0
                     : counts.merge(row.width, 1, Integer::sum);
             if (count > 0 && count >= most) {
@@ -163,8 +165,7 @@ final class Layout {
             }
             doubt = rows.get(index - 1);
         } else if (titles.stream().allMatch(title -> title.filled() == 1)) {
-            // One cell may name the first column, or a single one whose values hold the separator, as "Smith,John"
-            // does.
+            // One cell may name the first column, or a single one with values such as "Smith,John".
             boolean even = titles.get(0).width > 1
                     ? lacking == 1
                     : rows.stream().skip(index).allMatch(this::fits);
@@ -252,20 +253,26 @@ final class Layout {
         if (usualWidth == 1) {
             return row.width > 1 || isProved(index + 1) || row.text().startsWith("# ");
         }
-        return !fits(row) || row.filled() == 1 || (rows.get(index + 1).isComment() && row.isProse());
+        HeadRow next = rows.get(index + 1);
+        return !fits(row) || row.filled() == 1 || next.text().startsWith("# ") || (next.isComment() && row.isProse());
     }
 
     private boolean mayBeTitle(int index) {
         HeadRow row = rows.get(index);
         if (startsWithQuantity(row) && row.filled() > 1) {
             return false;
-        } else if (!fits(row)
-                || (row.isComment() && usualWidth > 1 && !row.cell(0).equals("#"))) {
+        } else if (!fits(row)) {
+            return true;
+        }
+        HeadRow next = rows.get(index + 1);
+        if (row.isComment()
+                && !next.isComment()
+                && usualWidth > 1
+                && !row.cell(0).equals("#")) {
             return true;
         }
         // A spreadsheet pads its titles to the table's width. A header may lack a name too, mostly the first.
         int filled = row.filled();
-        HeadRow next = rows.get(index + 1);
         if (filled == 1 && isSetOff(next) && next.hasUsualNames()) {
             return true;
         } else if (filled == row.width) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Table;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -136,6 +138,7 @@ class LayoutTest extends Samples {
                 "Report\nAcme\nMay\n\nWer,Ort\nr1,Rom\nr2,Oslo\n",
                 "# Source: the shop, upstairs\nWer,Ort\nr1,Rom\nr2,Oslo\n",
                 "# Source: the shop, upstairs\n# May\nWer,Ort\nr1,Rom\nr2,Oslo\n",
+                "# Prices, May\n# Shop, upstairs\nWer,Preis\nr1,1\nr2,2\n",
                 "Report,,,\nBy,Ann,,\nFor,Bob,,\n,,,\nWer,Ort,Team,Zahl\nr1,Rom,A,1\nr2,Oslo,B,2\n",
                 "Details,,Values\nname,city,price\nr1,Rome,1\nr2,Oslo,2\n",
                 ",Men,,Women,\nLand,Low,High,Low,High\nr1,1,2,3,4\nr2,1,2,3,4\n"
@@ -245,6 +248,17 @@ class LayoutTest extends Samples {
         assertThat(csv("land,1/22/2020,1/23/2020,1/24/2020\nx,1,2,3\n").read().count())
                 .isEqualTo(1);
         assertThat(csv("size,0.5,0.9\n1,2,3\n").read().count()).isEqualTo(1);
+    }
+
+    @Test
+    void rowsThatAllStartWithAHashAreNoRemarks() {
+        String rows = IntStream.range(0, 200_000)
+                .mapToObj(i -> "#" + i + ",n" + i + "\n")
+                .collect(Collectors.joining());
+
+        assertThat(column(csv("#hex,name\n#fff,white\n#000,black\n").read(), "name"))
+                .containsExactly("white", "black");
+        assertThat(csv("#nr,wer\n" + rows).maxRecordBytes(1000).read().count()).isEqualTo(200_000);
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +20,9 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -165,11 +168,57 @@ final class Call implements AutoCloseable {
                 row -> new SqlType.Field(row.getString(1), new SqlType(row.getString(2))));
     }
 
-    /** Makes a view that lasts for this call. The table is not looked at unless a statement uses the view. */
-    void view(String name, Feed feed) {
-        views.add(() -> select(feed.bind()));
+    /**
+     * Makes a view that lasts for this call. The table is not looked at unless a statement uses the view.
+     *
+     * @param settled whether to settle its columns before that statement, which then need not be repeatable
+     */
+    void view(String name, Feed feed, boolean settled) {
+        views.add(() -> {
+            if (settled) {
+                Feed.Bound unsettled = feed.bind();
+                settle(unsettled, unsettled.doubtful());
+            }
+            return select(feed.bind());
+        });
         execute("CREATE TEMP VIEW " + Sql.name(name) + " WITH (defer_binding) AS FROM query(" + Functions.VIEW + "("
                 + (views.size() - 1) + "))");
+    }
+
+    /**
+     * For a query that has been described and not yet started, a check to make before its rows are shown. It settles the
+     * columns that the query uses, and throws {@link Precision.TooCoarse} if the query must start again.
+     */
+    Runnable precisionCheck(String query, Parameters parameters) {
+        if (feeds.stream().allMatch(feed -> feed.doubtful().findAny().isEmpty())) {
+            return () -> {};
+        }
+        // The plan names the columns that are read, also those of scans that start only after the first rows.
+        String plan = list("EXPLAIN (FORMAT json) " + query, parameters, row -> row.getString(2))
+                .toString();
+        IntPredicate isUsed = column -> plan.contains('"' + Feed.Bound.carrier(column) + '"');
+        return () -> run(() -> {
+            for (Feed.Bound feed : feeds) {
+                settle(feed, feed.doubtful().filter(isUsed));
+                feed.doubtful().filter(isUsed).findFirst().ifPresent(column -> {
+                    throw new Precision.TooCoarse(feed.columns().get(column).name());
+                });
+            }
+            return null;
+        });
+    }
+
+    /** Scans these columns until none of them is {@linkplain Precision open}. */
+    private void settle(Feed.Bound feed, IntStream columns) {
+        int[] open = columns.filter(feed::isOpen).toArray();
+        try (Scan scan = scan(feed, open)) {
+            while (Arrays.stream(open).anyMatch(feed::isOpen)) {
+                scan.next();
+            }
+        } catch (RuntimeException e) {
+            throwIfFailed();
+            throw e;
+        }
     }
 
     /** A query that gives the feed's rows within this call. */

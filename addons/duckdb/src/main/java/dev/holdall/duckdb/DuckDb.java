@@ -68,11 +68,7 @@ public final class DuckDb implements AutoCloseable {
      * @param parameters as for {@link #query}; they belong to the last statement
      */
     public void execute(String sql, @Nullable Object... parameters) {
-        Parameters values = Parameters.of(parameters);
-        Session before = session();
-        boolean surelyOne = !sql.replaceFirst(";\\s*+$", "").contains(";");
-        Session.Change change =
-                surelyOne ? Feed.retrying(() -> before.execute(sql, values)) : before.execute(sql, values);
+        Session.Change change = session().execute(sql, Parameters.of(parameters));
         session.updateAndGet(now -> now.with(change));
     }
 
@@ -82,8 +78,8 @@ public final class DuckDb implements AutoCloseable {
      */
     public long replaceTable(String name, Table table) {
         Feed feed = Feed.of(requireNonNull(table, "table"));
-        long rows = Feed.retrying(() -> {
-            try (Call call = session().withoutViews().call(null)) {
+        long rows = Precision.retrying(() -> {
+            try (Call call = session().load()) {
                 call.execute("BEGIN");
                 call.execute("CREATE OR REPLACE TABLE " + Sql.name(name) + " AS " + call.select(feed.bind()));
                 String count =
@@ -107,8 +103,8 @@ public final class DuckDb implements AutoCloseable {
             throw new HoldallException(Sql.name(name) + " is a view. Only a stored table can be appended to");
         }
         Feed feed = Feed.of(requireNonNull(table, "table"));
-        return Feed.retrying(() -> {
-            try (Call call = session().withoutViews().call(null)) {
+        return Precision.retrying(() -> {
+            try (Call call = session().load()) {
                 call.execute("BEGIN");
                 long rows = call.execute(Append.statement(call, name, feed.bind()));
                 call.execute("COMMIT");

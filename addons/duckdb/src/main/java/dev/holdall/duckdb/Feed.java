@@ -12,21 +12,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rows on their way into DuckDB. Thread-safe.
- *
- * <p>No type there holds all times: one has microseconds, and the other only the years 1678 to 2261. Looking first would
- * cost a pass, so a column starts with microseconds. A finer value fails the statement with {@link Nanoseconds}, the
- * feed takes note, and the statement is run again.
- */
+/** Rows on their way into DuckDB. Thread-safe. */
 abstract class Feed {
-    private final Set<String> inNanoseconds = ConcurrentHashMap.newKeySet();
+    final Precision precision = new Precision();
 
     /** May run a job. Each decimal has a precision. */
     abstract Schema schema();
@@ -81,21 +73,6 @@ abstract class Feed {
         };
     }
 
-    /** Repeats work that leaves nothing behind when it fails, until its feeds know which columns have nanoseconds. */
-    static <R> R retrying(Supplier<R> work) {
-        while (true) {
-            try {
-                return work.get();
-            } catch (Nanoseconds noted) {
-                // Each column does this once.
-            }
-        }
-    }
-
-    final void useNanoseconds(String column) {
-        inNanoseconds.add(column);
-    }
-
     final Bound bind() {
         Schema schema = schema();
         if (schema.size() == 0) {
@@ -109,31 +86,39 @@ abstract class Feed {
                 throw new HoldallException("DuckDB ignores case, so it cannot tell the columns \"" + twin + "\" and \""
                         + name + "\" apart. Rename or drop one");
             }
-            columns.add(new InColumn(name, schema.type(name), inNanoseconds.contains(name)));
+            columns.add(new InColumn(name, schema.type(name), precision.hasNanoseconds(name)));
         }
         return new Bound(this, columns);
     }
 
     /** A feed with the types that one statement has been told. */
     record Bound(Feed feed, List<InColumn> columns) {
+        /** The scan's name for a column. */
+        static String carrier(int column) {
+            return "holdall_" + column;
+        }
+
+        /** The indexes of the {@linkplain Precision open} columns, and of those that have closed since with nanoseconds. */
+        IntStream doubtful() {
+            return IntStream.range(0, columns.size()).filter(i -> isOpen(i) || isTooCoarse(i));
+        }
+
+        boolean isOpen(int column) {
+            return feed.precision.isOpen(columns.get(column));
+        }
+
+        boolean isTooCoarse(int column) {
+            return !columns.get(column).nanoseconds()
+                    && feed.precision.hasNanoseconds(columns.get(column).name());
+        }
+
         String select(String scan) {
             StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM " + scan);
             for (int i = 0; i < columns.size(); i++) {
-                select.add(columns.get(i).expression("c" + i) + " AS "
+                select.add(columns.get(i).expression(carrier(i)) + " AS "
                         + Sql.name(columns.get(i).name()));
             }
             return select.toString();
-        }
-    }
-
-    /** Reaches the user only where a statement cannot be repeated: it has given rows, or is one of several. */
-    static final class Nanoseconds extends HoldallException {
-        final String column;
-
-        Nanoseconds(String column, Object value) {
-            super("Column \"" + column + "\": " + value + " has nanoseconds, but the statement began with microseconds"
-                    + " and cannot be repeated unnoticed. The view has nanoseconds from now on, so run it again");
-            this.column = column;
         }
     }
 }

@@ -53,7 +53,7 @@ final class Functions implements DuckDBTableFunction<Functions.Target, Scan, Sca
         // DuckDB reads the first column even to count rows, so that is one which costs nothing.
         info.addResultColumn("unused", DuckDBColumnType.BOOLEAN);
         for (int i = 0; i < feed.columns().size(); i++) {
-            feed.columns().get(i).declare(info, "c" + i);
+            feed.columns().get(i).declare(info, Feed.Bound.carrier(i));
         }
         return new Target(call, feed);
     }

@@ -259,7 +259,7 @@ record InColumn(String name, ColumnType type, boolean nanoseconds) {
             throw new IllegalArgumentException(Instant.ofEpochSecond(epochSecond, nano) + " is beyond DuckDB's times"
                     + (nanoseconds ? ", which span the years 1678 to 2261 in a column that has nanoseconds" : ""));
         } else if (!nanoseconds && nano % 1000 != 0) {
-            throw new Feed.Nanoseconds(name, Instant.ofEpochSecond(epochSecond, nano));
+            throw new Precision.TooCoarse(name);
         }
         return epochSecond * perSecond + (nanoseconds ? nano : nano / 1000);
     }

@@ -59,9 +59,7 @@ public final class ParquetOutput implements Output<Row> {
                 return files.of(() -> table.bind().feed().schema(), inNanoseconds)
                         .write(bag, folder);
             } catch (HoldallException e) {
-                // From a query under the rows, it comes as it is; from the encoding, as a cause.
-                if (!(e instanceof Feed.Nanoseconds)
-                        && !(e.getCause() instanceof Feed.Nanoseconds finer && inNanoseconds.add(finer.column))) {
+                if (!(e.getCause() instanceof Precision.TooCoarse finer && inNanoseconds.add(finer.column))) {
                     throw e;
                 }
             }
@@ -112,7 +110,7 @@ public final class ParquetOutput implements Output<Row> {
                     return pack(rows);
                 }
             };
-            inNanoseconds.forEach(feed::useNanoseconds);
+            inNanoseconds.forEach(feed.precision::useNanoseconds);
             try (Call call = Database.forFiles().call(null)) {
                 call.execute(
                         "COPY (" + call.select(feed.bind()) + ") TO ?"

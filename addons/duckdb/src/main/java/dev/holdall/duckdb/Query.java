@@ -39,7 +39,7 @@ final class Query implements Serializable {
     }
 
     private Schema schema() {
-        List<OutColumn> columns = Feed.retrying(() -> {
+        List<OutColumn> columns = Precision.retrying(() -> {
             try (Call call = begin(null)) {
                 return OutColumn.of(call.describe(sql, parameters));
             }
@@ -55,7 +55,7 @@ final class Query implements Serializable {
             throw new HoldallException("A query runs only in the JVM that opened its database. To use its rows on a"
                     + " cluster, write them with Parquet.to first");
         }
-        Call call = session.call(task);
+        Call call = session.call(task, false);
         try {
             call.execute("BEGIN TRANSACTION READ ONLY");
             return call;
@@ -65,7 +65,8 @@ final class Query implements Serializable {
         }
     }
 
-    private Cursor<Batch> start(Call call, Schema wanted) {
+    /** The result, at its first batch. Null if it has none. */
+    private @Nullable Cursor<Batch> start(Call call, Schema wanted) {
         List<SqlType.Field> fields = call.describe(sql, parameters);
         List<OutColumn> columns = OutColumn.of(fields).stream()
                 .filter(column ->
@@ -75,7 +76,13 @@ final class Query implements Serializable {
             throw new HoldallException("The query's columns have changed since its table was first used: " + sql);
         }
         String select = OutColumn.select(columns, "(" + sql + "\n)", fields.size());
-        return new ResultBatches(call, call.stream(select, parameters), columns, Map.of(), wanted);
+        Runnable checkPrecision = call.precisionCheck(select, parameters);
+        ResultBatches batches = new ResultBatches(call, call.stream(select, parameters), columns, Map.of(), wanted);
+        boolean any = batches.advance();
+        if (!batches.hasEnded()) {
+            checkPrecision.run();
+        }
+        return any ? batches : null;
     }
 
     private record Rows(Query query, Schema wanted) implements Source<Batch> {
@@ -97,7 +104,7 @@ final class Query implements Serializable {
 
                 @Override
                 public boolean advance() {
-                    boolean more = batches == null ? Feed.retrying(this::first) : batches.advance();
+                    boolean more = batches == null ? Precision.retrying(this::first) : batches.advance();
                     if (!more) {
                         close();
                     }
@@ -108,7 +115,7 @@ final class Query implements Serializable {
                     close();
                     call = query.begin(task);
                     batches = query.start(call, wanted);
-                    return batches.advance();
+                    return batches != null;
                 }
 
                 @Override

@@ -38,6 +38,11 @@ final class ResultBatches extends Cursor<Batch> {
         return !ended && call.run(this::fill) && emit(builder.build());
     }
 
+    /** Whether the current batch is known to be the last. */
+    boolean hasEnded() {
+        return ended;
+    }
+
     private boolean fill() throws SQLException {
         while (!builder.isFull()) {
             if (!rows.next()) {

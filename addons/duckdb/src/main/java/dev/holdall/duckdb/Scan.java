@@ -3,6 +3,7 @@ package dev.holdall.duckdb;
 import dev.holdall.engine.Cursor;
 import dev.holdall.table.Batch;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.duckdb.DuckDBDataChunkWriter;
@@ -19,6 +20,7 @@ final class Scan implements DuckDBTableFunctionState {
     /** For each of DuckDB's vectors, the index of its column, or a negative one if it only counts rows. */
     private final int[] columns;
 
+    private final List<InColumn> used;
     private final boolean inTask;
     private final Consumer<Scan> onClose;
 
@@ -34,32 +36,33 @@ final class Scan implements DuckDBTableFunctionState {
     Scan(Feed.Bound source, int[] columns, boolean inTask, Consumer<Scan> onClose) {
         this.source = source;
         this.columns = columns;
+        this.used = Arrays.stream(columns)
+                .filter(column -> column >= 0)
+                .mapToObj(source.columns()::get)
+                .toList();
         this.inTask = inTask;
         this.onClose = onClose;
     }
 
-    private @Nullable Batch next() {
+    /** Null at the end. */
+    @Nullable
+    Batch next() {
         synchronized (turn) {
             enter();
             try {
                 if (ended) {
                     return null;
                 } else if (batches == null) {
-                    batches = source.feed()
-                            .open(
-                                    Arrays.stream(columns)
-                                            .filter(column -> column >= 0)
-                                            .mapToObj(column ->
-                                                    source.columns().get(column).name())
-                                            .toList(),
-                                    inTask);
+                    batches =
+                            source.feed().open(used.stream().map(InColumn::name).toList(), inTask);
                 }
-                if (batches.advance()) {
-                    return batches.current();
+                Batch batch = batches.advance() ? batches.current() : null;
+                source.feed().precision.note(used, batch);
+                if (batch == null) {
+                    ended = true;
+                    batches.close();
                 }
-                ended = true;
-                batches.close();
-                return null;
+                return batch;
             } finally {
                 leave();
             }
@@ -117,15 +120,10 @@ final class Scan implements DuckDBTableFunctionState {
                 }
             }
             int rows = (int) Math.min(chunk.capacity(), batch.size() - from);
-            try {
-                for (int i = 0; i < scan.columns.length; i++) {
-                    if (scan.columns[i] >= 0) {
-                        scan.source.columns().get(scan.columns[i]).write(batch, from, rows, chunk.vector(i));
-                    }
+            for (int i = 0; i < scan.columns.length; i++) {
+                if (scan.columns[i] >= 0) {
+                    scan.source.columns().get(scan.columns[i]).write(batch, from, rows, chunk.vector(i));
                 }
-            } catch (Feed.Nanoseconds e) {
-                scan.source.feed().useNanoseconds(e.column);
-                throw e;
             }
             from += rows;
             return rows;

@@ -41,16 +41,17 @@ record Session(Database database, Map<String, View> views, Map<String, String> s
         return new Session(database, keptViews, changed);
     }
 
-    Session withoutViews() {
-        return new Session(database, Map.of(), settings);
+    /** A call for a load, which sees the settings and no views. Close it. */
+    Call load() {
+        return new Session(database, Map.of(), settings).call(null, false);
     }
 
-    /** A call that sees this session. Close it. */
-    Call call(@Nullable Task task) {
+    /** A call that sees this session. Close it. {@code settled} is as for {@link Call#view}. */
+    Call call(@Nullable Task task, boolean settled) {
         Call call = database.call(task);
         try {
             settings.values().forEach(call::execute);
-            views.values().forEach(view -> call.view(view.name, view.feed));
+            views.values().forEach(view -> call.view(view.name, view.feed, settled));
             return call;
         } catch (RuntimeException | Error e) {
             call.close();
@@ -59,7 +60,7 @@ record Session(Database database, Map<String, View> views, Map<String, String> s
     }
 
     Change execute(String script, Parameters parameters) {
-        try (Call call = call(null)) {
+        try (Call call = call(null, true)) {
             Map<String, String> before = MAY_SET.matcher(script).find() ? settings(call) : null;
             call.execute(script, parameters);
             if (MAY_BEGIN.matcher(script).find() && isInTransaction(call)) {

@@ -14,6 +14,7 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Plan;
 import dev.holdall.engine.Source;
 import dev.holdall.engine.Task;
+import dev.holdall.function.Fn;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.table.Batches;
 import dev.holdall.table.ColumnType;
@@ -27,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -38,6 +40,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ViewTest {
@@ -276,25 +280,90 @@ class ViewTest {
         }
     }
 
+    private static final int LAST = 300_000;
+
+    /** Whole seconds, but for the last row's nanosecond. */
+    private static Instant late(long id) {
+        return Instant.ofEpochSecond(id, id / LAST);
+    }
+
+    private static Table times(Bag<Long> ids, Fn<Long, Instant> time) {
+        return items(ids).withColumn("t", ColumnType.INSTANT, row -> time.apply(row.getLong("id")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void nanosecondsThatComeLateAreKeptAtTheFirstTry(int threads) {
+        List<Instant> all =
+                LongStream.rangeClosed(0, LAST).mapToObj(ViewTest::late).toList();
+        try (LocalEngine engine = LocalEngine.builder().threads(threads).build()) {
+            Table times = times(Bag.range(0, LAST + 1, 3).on(engine), ViewTest::late);
+
+            db.view("v", times);
+            assertThat(values(db.query("SELECT t FROM v WHERE id >= ?", 0).on(engine)))
+                    .isEqualTo(all);
+
+            db.view("v", times);
+            assertThat(values(db.query("SELECT max(t) FROM v").on(engine))).containsExactly(late(LAST));
+
+            // The second scan starts after the first has given rows.
+            db.view("v", times.withColumn("l", ColumnType.listOf(ColumnType.INSTANT), row -> list(null, row.get("t"))));
+            assertThat(values(db.query("SELECT NULL FROM v UNION ALL SELECT l[2] FROM v")
+                            .on(engine)))
+                    .hasSize(2 * all.size())
+                    .endsWith(late(LAST));
+
+            db.view("v", times);
+            db.execute("CREATE TABLE copy(n INT); INSERT INTO copy VALUES (1); CREATE TABLE rest AS FROM v");
+            assertThat(values(db.query("SELECT max(t) FROM rest, copy"))).containsExactly(late(LAST));
+
+            db.view("v", times);
+            assertThat(rows(db.query("PIVOT v ON id % 2 USING max(t) GROUP BY name")))
+                    .hasSize(100);
+        }
+        assertThatThrownBy(() -> values(db.query("SELECT hour(t) FROM rest"))).hasMessageContaining("AS TIMESTAMPTZ");
+        assertThat(values(db.query("SELECT max(hour(t::TIMESTAMPTZ)) FROM rest")))
+                .containsExactly(23L);
+    }
+
     @Test
-    void nanosecondsThatComeLateAreKept() {
-        Instant fine = Instant.ofEpochSecond(30_000, 1);
-        Table times = items(30_001, 3)
-                .withColumn(
-                        "at",
-                        ColumnType.INSTANT,
-                        row -> Instant.ofEpochSecond(row.getLong("id"), row.getLong("id") / 30_000));
+    void timesAreReadAheadOnlyForALongStreamThatUsesThem() {
+        Table all = times(Bag.range(0, 50_000, 3), Instant::ofEpochSecond);
+        AtomicInteger scans = new AtomicInteger();
+        Table times = Batches.table(Batches.declared(all.schema(), (schema, wanted) -> {
+            scans.addAndGet(wanted.has("t") ? 1 : 0);
+            return Batches.of(all).plan();
+        }));
+        Map<String, Integer> passes =
+                Map.of("SELECT id FROM v", 0, "SELECT max(t) FROM v", 1, "FROM v ORDER BY t", 1, "SELECT t FROM v", 2);
 
-        db.view("t", times);
-        assertThat(values(db.query("SELECT max(\"at\") FROM t"))).containsExactly(fine);
-        assertThatThrownBy(() -> values(db.query("SELECT hour(\"at\") FROM t"))).hasMessageContaining("AS TIMESTAMPTZ");
-        assertThat(values(db.query("SELECT max(hour(\"at\"::TIMESTAMPTZ)) FROM t")))
-                .containsExactly(8L);
+        passes.forEach((sql, first) -> {
+            db.view("v", times);
+            values(db.query(sql));
+            assertThat(scans.getAndSet(0)).as(sql).isEqualTo(first);
+            values(db.query(sql));
+            assertThat(scans.getAndSet(0)).as(sql).isEqualTo(Math.min(first, 1));
+        });
+    }
 
-        db.view("t", times);
-        String script = "CREATE OR REPLACE TABLE other(n INT); CREATE TABLE copy AS FROM t";
-        assertThatThrownBy(() -> db.execute(script)).hasMessageContaining("run it again");
-        db.execute(script);
-        assertThat(values(db.query("SELECT max(\"at\") FROM copy"))).containsExactly(fine);
+    @Test
+    void aLimitOrAnInterruptEndsAScanOfTimes() throws InterruptedException {
+        Endless source = new Endless();
+        db.view("v", times(source.bag(), Instant::ofEpochMilli));
+
+        assertThat(values(db.query("SELECT t FROM v LIMIT 1"))).containsExactly(Instant.EPOCH);
+        Interrupts.stop(() -> db.query("FROM v").rows().count());
+        Interrupts.stop(() -> db.execute("CREATE TABLE copy AS FROM v"));
+        assertThat(source.open).hasValue(0);
+    }
+
+    @Test
+    void nanosecondsThatWereNotThereBeforeAreRefused() {
+        AtomicInteger nano = new AtomicInteger();
+        db.view("v", times(Bag.range(0, 3, 1), id -> Instant.ofEpochSecond(id, nano.get())));
+        db.execute("CREATE TABLE copy AS FROM v");
+        nano.set(1);
+
+        assertThatThrownBy(() -> db.execute("INSERT INTO copy FROM v")).hasMessageContaining("\"t\" has nanoseconds");
     }
 }

@@ -1,0 +1,95 @@
+package dev.holdall.duckdb;
+
+import dev.holdall.engine.HoldallException;
+import dev.holdall.table.Batch;
+import dev.holdall.table.Column;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.ColumnType.Kind;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a table's columns of times have nanoseconds, as far as its scans have shown. Thread-safe.
+ *
+ * <p>No type in DuckDB holds all times: one has microseconds, and the other only the years 1678 to 2261. A column is
+ * <i>open</i> until a scan has met a finer value or its end, and is given in microseconds meanwhile. So work must either
+ * show nothing of itself and be {@linkplain #retrying repeated}, or first <i>settle</i> its open columns with a scan.
+ */
+final class Precision {
+    private final Map<String, Boolean> hasNanoseconds = new ConcurrentHashMap<>();
+
+    /** Repeats work that leaves nothing behind when it fails. Each column causes that once at most. */
+    static <R> R retrying(Supplier<R> work) {
+        while (true) {
+            try {
+                return work.get();
+            } catch (TooCoarse noted) {
+                // The next attempt has nanoseconds for that column.
+            }
+        }
+    }
+
+    boolean hasNanoseconds(String column) {
+        return hasNanoseconds.getOrDefault(column, false);
+    }
+
+    boolean isOpen(InColumn column) {
+        return holdsTimes(column.type()) && !hasNanoseconds.containsKey(column.name());
+    }
+
+    void useNanoseconds(String column) {
+        hasNanoseconds.put(column, true);
+    }
+
+    /** Takes note of a scan's next batch, or of its end. */
+    void note(List<InColumn> columns, @Nullable Batch batch) {
+        for (InColumn column : columns) {
+            if (batch == null) {
+                hasNanoseconds.putIfAbsent(column.name(), false);
+            } else if (holdsTimes(column.type())
+                    && !hasNanoseconds(column.name())
+                    && isFine(batch.column(batch.schema().indexOf(column.name())), batch.size())) {
+                useNanoseconds(column.name());
+            }
+        }
+    }
+
+    private static boolean holdsTimes(ColumnType type) {
+        return type.kind() == Kind.LIST
+                ? holdsTimes(type.element())
+                : type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT;
+    }
+
+    private static boolean isFine(Column column, int rows) {
+        for (int row = 0; row < rows; row++) {
+            if (column instanceof Column.Times times
+                    ? times.nano(row) % 1000 != 0 && !times.isNull(row)
+                    : isFine(column.get(row))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isFine(@Nullable Object value) {
+        return value instanceof List<?> list
+                ? list.stream().anyMatch(Precision::isFine)
+                : value instanceof Temporal time && time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0;
+    }
+
+    /** Work has been told that a column is in microseconds, and it is not. Users see this only of a table that changes. */
+    static final class TooCoarse extends HoldallException {
+        final String column;
+
+        TooCoarse(String column) {
+            super("Column \"" + column + "\" has nanoseconds now, and had none when its table was read before."
+                    + " Call persist() on a table whose rows differ from one run to the next");
+            this.column = column;
+        }
+    }
+}

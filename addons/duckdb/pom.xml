@@ -41,6 +41,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Writes the files that DuckDB cannot, as Spark and Hive do. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.16.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>3.5.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

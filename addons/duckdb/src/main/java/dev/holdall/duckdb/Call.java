@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Call implements AutoCloseable {
     private static final long WATCH_MILLIS = 20;
+    private static final Pattern CRASH = Pattern.compile("(INTERNAL|FATAL) Error");
     private static final ThreadLocal<@Nullable Call> CURRENT = new ThreadLocal<>();
     private static final ScheduledThreadPoolExecutor WATCHER = watcher();
 
@@ -61,6 +63,8 @@ final class Call implements AutoCloseable {
     private final Object callerLock = new Object();
 
     private @Nullable Thread caller;
+    private volatile boolean callerInterrupted;
+    private volatile boolean crashed;
 
     Call(DuckDBConnection connection, @Nullable Task task, Consumer<Call> onClose) {
         this.connection = connection;
@@ -94,18 +98,27 @@ final class Call implements AutoCloseable {
             throwIfFailed();
             return work.run();
         } catch (SQLException e) {
+            if (CRASH.matcher(String.valueOf(e.getMessage())).lookingAt()) {
+                crashed = true;
+            }
             throwIfFailed();
             throw new HoldallException(e.getMessage() + hint(String.valueOf(e.getMessage())), e);
         } finally {
             watch.cancel(false);
             setCaller(null);
             CURRENT.set(outer);
+            // A scan that is stopped on this thread takes back an interrupt, which may have been the user's too.
+            if (callerInterrupted) {
+                callerInterrupted = false;
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
     private static String hint(String message) {
-        if (message.contains("(TIMESTAMPTZ_NS") || message.contains(" TIMESTAMPTZ_NS)")) {
-            return "\nFew functions take instants with nanoseconds. Round them with CAST(... AS TIMESTAMPTZ)";
+        if (message.contains("Binder Error") && message.contains("TIMESTAMPTZ_NS")) {
+            return "\nLittle takes instants with nanoseconds. Round them with CAST(... AS TIMESTAMPTZ), or cast what"
+                    + " they are compared with to TIMESTAMPTZ_NS";
         }
         boolean installing = message.contains("Failed to create directory") && message.contains("modules");
         return installing || message.contains("INSTALL ")
@@ -227,6 +240,11 @@ final class Call implements AutoCloseable {
         return feed.select(Functions.SCAN + "(" + (feeds.size() - 1) + ")");
     }
 
+    /** Whether it has met an error after which its database refuses all work. */
+    boolean hasCrashed() {
+        return crashed;
+    }
+
     void throwIfFailed() {
         Throwable first = failure.get();
         if (first == null) {
@@ -310,7 +328,11 @@ final class Call implements AutoCloseable {
         synchronized (callerLock) {
             if (caller == null) {
                 return;
-            } else if (caller.isInterrupted() || isCancelled()) {
+            }
+            if (caller.isInterrupted()) {
+                callerInterrupted = true;
+            }
+            if (callerInterrupted || isCancelled()) {
                 fail(new HoldallException("The statement was interrupted", new InterruptedException()));
             }
             if (failure.get() != null) {

@@ -23,6 +23,7 @@ final class Database implements AutoCloseable {
     private final @Nullable SpillFolder spill;
     private final Set<Call> calls = new HashSet<>();
     private boolean closed;
+    private volatile boolean retired;
 
     private Database(String file, @Nullable SpillFolder spill, String settings) throws SQLException {
         Properties properties = new Properties();
@@ -86,8 +87,11 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** The JVM's one database for Parquet. It holds nothing, and does its work on the threads of the engine's tasks. */
-    static synchronized Database forFiles() {
+    /**
+     * A call on the JVM's one database for Parquet, which holds nothing and works on the threads of the engine's tasks.
+     * An odd file can crash it, and then later calls get another.
+     */
+    static synchronized Call forFiles(@Nullable Task task) {
         if (forFiles == null) {
             try {
                 forFiles = new Database(
@@ -96,7 +100,14 @@ final class Database implements AutoCloseable {
                 throw new HoldallException("Cannot start DuckDB: " + e, e);
             }
         }
-        return forFiles;
+        return forFiles.call(task);
+    }
+
+    private static synchronized void retire(Database database) {
+        if (database.equals(forFiles)) {
+            forFiles = null;
+            database.retired = true;
+        }
     }
 
     static SpillFolder spillFolder() throws IOException {
@@ -117,8 +128,17 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private synchronized void forget(Call call) {
-        calls.remove(call);
+    private void forget(Call call) {
+        if (call.hasCrashed()) {
+            retire(this);
+        }
+        boolean unused;
+        synchronized (this) {
+            unused = calls.remove(call) && calls.isEmpty() && retired;
+        }
+        if (unused) {
+            close();
+        }
     }
 
     private static HoldallException closed() {

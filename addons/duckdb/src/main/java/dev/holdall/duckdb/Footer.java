@@ -1,6 +1,7 @@
 package dev.holdall.duckdb;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toSet;
 
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Task;
@@ -11,6 +12,7 @@ import java.io.RandomAccessFile;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What the end of a Parquet file says of it.
@@ -24,15 +26,12 @@ record Footer(long start, Layout layout, List<Group> groups) implements Serializ
     /** The footer's length, and "PAR1". */
     private static final int TRAILER_BYTES = 8;
 
-    /** @param leaves the path of each stored column, such as "address, city" */
-    record Layout(List<SqlType.Field> fields, List<String> leaves) implements Serializable {}
-
     /** A row group, with a chunk for each leaf. */
     record Group(long rows, List<Chunk> chunks) implements Serializable {}
 
     record Chunk(long from, long to) implements Serializable {}
 
-    private record Entry(int group, long rows, String leaf, Chunk chunk) {}
+    private record Entry(int group, long rows, Chunk chunk) {}
 
     static Footer read(InputFile file, Task task) {
         if (!file.name().equals(file.stored().path())) {
@@ -46,7 +45,7 @@ record Footer(long start, Layout layout, List<Group> groups) implements Serializ
             if (start < tail) {
                 copy.fetch(start, tail);
             }
-            try (Call call = Database.forFiles().call(task)) {
+            try (Call call = Database.forFiles(task)) {
                 return parse(call, copy, start);
             } catch (HoldallException e) {
                 throw copy.failure(e);
@@ -73,9 +72,10 @@ record Footer(long start, Layout layout, List<Group> groups) implements Serializ
     }
 
     private static Footer parse(Call call, SparseCopy copy, long start) {
+        Layout layout = Layout.read(call, copy);
         List<Entry> entries = call.list(
                 """
-                SELECT row_group_id, row_group_num_rows, path_in_schema,
+                SELECT row_group_id, row_group_num_rows,
                        least(nullif(dictionary_page_offset, 0), nullif(data_page_offset, 0)), total_compressed_size
                 FROM parquet_metadata(?) ORDER BY row_group_id, column_id
                 """,
@@ -83,39 +83,38 @@ record Footer(long start, Layout layout, List<Group> groups) implements Serializ
                 row -> new Entry(
                         (int) row.getLong(1),
                         row.getLong(2),
-                        row.getString(3),
-                        new Chunk(row.getLong(4), row.getLong(4) + row.getLong(5))));
+                        new Chunk(row.getLong(3), row.getLong(3) + row.getLong(4))));
         List<Group> groups = new ArrayList<>();
-        List<String> leaves = new ArrayList<>();
         for (Entry entry : entries) {
             if (entry.group == groups.size()) {
                 groups.add(new Group(entry.rows, new ArrayList<>()));
             }
             groups.get(entry.group).chunks.add(entry.chunk);
-            if (entry.group == 0) {
-                leaves.add(entry.leaf);
-            }
         }
-        return new Footer(start, new Layout(call.describe("FROM " + copy.relation(), Parameters.NONE), leaves), groups);
+        return new Footer(start, layout, groups);
     }
 
     List<OutColumn> columns(String file) {
         try {
-            return OutColumn.of(layout.fields);
+            return OutColumn.of(layout.fields());
         } catch (HoldallException e) {
             throw new HoldallException("Cannot read " + file + ": " + e.getMessage(), e);
         }
     }
 
-    /** The bytes that these columns take in these row groups, with neighbours joined. */
-    List<Chunk> chunks(List<Group> of, List<OutColumn> columns) {
-        List<String> all = layout.fields.stream().map(SqlType.Field::name).toList();
-        List<String> wanted =
-                columns.stream().map(column -> all.get(column.origin())).toList();
-        // A leaf under no known name belongs to a column that DuckDB has renamed, which may be any.
-        List<Boolean> needed = layout.leaves.stream()
-                .map(leaf -> isUnder(leaf, wanted) || !isUnder(leaf, all))
-                .toList();
+    /** The bytes that these columns take in these row groups, with neighbours joined. Refuses one that would change. */
+    List<Chunk> chunks(InputFile file, List<Group> of, List<OutColumn> columns) {
+        Set<Integer> wanted = columns.stream().map(OutColumn::origin).collect(toSet());
+        List<Boolean> needed = new ArrayList<>();
+        for (Layout.Leaf leaf : layout.leaves()) {
+            if (leaf.lossy() != null && wanted.contains(leaf.field())) {
+                throw SparseCopy.damaged(
+                        file,
+                        "its column \"" + layout.fields().get(leaf.field()).name() + "\" holds " + leaf.lossy()
+                                + ", which DuckDB would round. Leave it out with drop or select");
+            }
+            needed.add(wanted.contains(leaf.field()));
+        }
         List<Chunk> chunks = new ArrayList<>();
         for (Group group : of) {
             for (int i = 0; i < needed.size() && group.rows > 0; i++) {
@@ -129,10 +128,5 @@ record Footer(long start, Layout layout, List<Group> groups) implements Serializ
             }
         }
         return chunks;
-    }
-
-    private static boolean isUnder(String leaf, List<String> columns) {
-        return columns.stream()
-                .anyMatch(name -> leaf.startsWith(name) && (leaf.equals(name) || leaf.startsWith(", ", name.length())));
     }
 }

@@ -120,7 +120,8 @@ final class Parameters {
         String type = "\"NULL\"";
         int scale = 0;
         for (Object each : given) {
-            Object element = scalar(each);
+            // The driver takes a BigInteger only on its own.
+            Object element = scalar(each instanceof BigInteger whole ? new BigDecimal(whole) : each);
             elements.add(element);
             if (element instanceof BigDecimal number) {
                 scale = Math.max(scale, number.scale());

@@ -111,7 +111,7 @@ public final class ParquetOutput implements Output<Row> {
                 }
             };
             inNanoseconds.forEach(feed.precision::useNanoseconds);
-            try (Call call = Database.forFiles().call(null)) {
+            try (Call call = Database.forFiles(null)) {
                 call.execute(
                         "COPY (" + call.select(feed.bind()) + ") TO ?"
                                 + " (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE_BYTES '64MB', USE_TMP_FILE false)",

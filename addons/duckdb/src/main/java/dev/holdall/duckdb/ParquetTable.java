@@ -91,11 +91,11 @@ final class ParquetTable implements TableSource {
         Survey known = survey;
         if (known == null) {
             List<Footer> found = job.collect(footers());
-            Map<Footer.Layout, Footer.Layout> layouts = new HashMap<>();
+            Map<Layout, Layout> layouts = new HashMap<>();
             Map<String, Footer> footers = new LinkedHashMap<>();
             for (int i = 0; i < found.size(); i++) {
                 Footer footer = found.get(i);
-                Footer.Layout shared = layouts.computeIfAbsent(footer.layout(), Function.identity());
+                Layout shared = layouts.computeIfAbsent(footer.layout(), Function.identity());
                 footers.put(files.files().get(i).name(), new Footer(footer.start(), shared, footer.groups()));
             }
             known = new Survey(union(footers), footers);

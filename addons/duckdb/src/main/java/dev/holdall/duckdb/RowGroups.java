@@ -96,7 +96,7 @@ final class RowGroups extends Cursor<Batch> {
         if (copy == null) {
             copy = new SparseCopy(file, task);
             copy.fetch(footer.start(), file.stored().length());
-            for (Footer.Chunk chunk : footer.chunks(groups, columns)) {
+            for (Footer.Chunk chunk : footer.chunks(file, groups, columns)) {
                 copy.fetch(chunk.from(), chunk.to());
             }
         }
@@ -108,7 +108,7 @@ final class RowGroups extends Cursor<Batch> {
                                 copy.relation(),
                                 footer.layout().fields().size()) + " WHERE file_row_number >= " + row
                         + " AND file_row_number < " + end;
-                call = Database.forFiles().call(task);
+                call = Database.forFiles(task);
                 call.execute("BEGIN");
                 batches = new ResultBatches(call, call.stream(select, Parameters.NONE), columns, constants, schema);
             }

@@ -66,7 +66,7 @@ final class SparseCopy implements AutoCloseable {
 
     /** DuckDB's table of its rows. */
     String relation() {
-        return "read_parquet(" + Sql.literal(path.toString()) + ", hive_partitioning = false)";
+        return "read_parquet(" + Sql.literal(path.toString()) + ", hive_partitioning = false, int96_as = 'struct')";
     }
 
     /** A failure of DuckDB on the copy, told of the file. */

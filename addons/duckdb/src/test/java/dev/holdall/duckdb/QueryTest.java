@@ -205,6 +205,7 @@ class QueryTest {
     void spillsIntoAFolderThatGoesWithIt() throws IOException {
         Path spill = Path.of((String)
                 values(db.query("SELECT current_setting('temp_directory')")).get(0));
+        db.execute("SET threads = 1"); // each needs memory of its own
         db.execute("SET memory_limit = '30MB'; CREATE TABLE t AS SELECT hash(i) FROM range(6000000) AS r(i)");
 
         try (Stream<Path> files = Files.list(spill)) {

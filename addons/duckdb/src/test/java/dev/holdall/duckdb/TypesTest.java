@@ -260,6 +260,8 @@ class TypesTest {
         for (LocalDate day : List.of(LocalDate.of(1582, 10, 10), LocalDate.of(-44, 3, 15))) {
             assertThat(values(DB.query("SELECT ?::DATE", day))).containsExactly(day);
         }
+        assertThat(values(DB.query("SELECT ?", List.of(BigInteger.TEN.pow(30)))))
+                .containsExactly(list(BigDecimal.TEN.pow(30)));
         UUID id = new UUID(-1, 2);
         Instant fine = Instant.parse("2024-01-01T00:00:00.123456789Z");
         assertThat(rows(DB.query(

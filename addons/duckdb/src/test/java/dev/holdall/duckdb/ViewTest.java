@@ -280,7 +280,7 @@ class ViewTest {
         }
     }
 
-    private static final int LAST = 300_000;
+    private static final int LAST = 40_000;
 
     /** Whole seconds, but for the last row's nanosecond. */
     private static Instant late(long id) {
@@ -294,6 +294,8 @@ class ViewTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
     void nanosecondsThatComeLateAreKeptAtTheFirstTry(int threads) {
+        // So that the first rows come long before the scan ends.
+        db.execute("SET streaming_buffer_size = '10KB'");
         List<Instant> all =
                 LongStream.rangeClosed(0, LAST).mapToObj(ViewTest::late).toList();
         try (LocalEngine engine = LocalEngine.builder().threads(threads).build()) {
@@ -322,8 +324,12 @@ class ViewTest {
                     .hasSize(100);
         }
         assertThatThrownBy(() -> values(db.query("SELECT hour(t) FROM rest"))).hasMessageContaining("AS TIMESTAMPTZ");
+        assertThatThrownBy(() -> values(db.query("FROM rest WHERE t > ?", Instant.EPOCH)))
+                .hasMessageContaining("to TIMESTAMPTZ_NS");
+        assertThat(values(db.query("SELECT t FROM rest WHERE t > ?::TIMESTAMPTZ_NS", Instant.ofEpochSecond(LAST))))
+                .containsExactly(late(LAST));
         assertThat(values(db.query("SELECT max(hour(t::TIMESTAMPTZ)) FROM rest")))
-                .containsExactly(23L);
+                .containsExactly(11L);
     }
 
     @Test
@@ -334,15 +340,16 @@ class ViewTest {
             scans.addAndGet(wanted.has("t") ? 1 : 0);
             return Batches.of(all).plan();
         }));
-        Map<String, Integer> passes =
+        // The last needs no second pass if DuckDB has buffered all of its result by then.
+        Map<String, Integer> mostPasses =
                 Map.of("SELECT id FROM v", 0, "SELECT max(t) FROM v", 1, "FROM v ORDER BY t", 1, "SELECT t FROM v", 2);
 
-        passes.forEach((sql, first) -> {
+        mostPasses.forEach((sql, most) -> {
             db.view("v", times);
             values(db.query(sql));
-            assertThat(scans.getAndSet(0)).as(sql).isEqualTo(first);
+            assertThat(scans.getAndSet(0)).as(sql).isBetween(Math.min(most, 1), most);
             values(db.query(sql));
-            assertThat(scans.getAndSet(0)).as(sql).isEqualTo(Math.min(first, 1));
+            assertThat(scans.getAndSet(0)).as(sql).isEqualTo(Math.min(most, 1));
         });
     }
 

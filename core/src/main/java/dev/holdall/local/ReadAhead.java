@@ -37,6 +37,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
     private int helpers;
     private int helpersAtWork;
     private volatile int removed;
+    private volatile int filledByConsumer = -1;
     private volatile boolean closed;
 
     // Only for the consumer.
@@ -141,7 +142,9 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
                 direct = head.cursor();
                 return true;
             } else {
+                filledByConsumer = removed + mine.scope.ahead();
                 mine.fill();
+                filledByConsumer = -1;
             }
         }
     }
@@ -189,7 +192,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
             }
             synchronized (lock) {
                 int number = removed + lanes.size();
-                lanes.add(new Lane<T>(part, new Scope(scope, () -> number - removed), laneBytes, lock));
+                lanes.add(new Lane<T>(part, new Scope(scope, () -> ahead(number)), laneBytes, lock));
                 if (!consumerWorks || lanes.size() > 1) {
                     callHelpers();
                 }
@@ -203,6 +206,11 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> {
     /** How many parts may be open. Large records narrow the window, and a task shares what is left with the others. */
     private int reach() {
         return Math.max(1, Math.min(window, scope.mostAtOnce() / (consumerWorks ? workers.threads() : 1)));
+    }
+
+    /** The lanes before this one. The consumer must never wait for those, as nobody else removes them. */
+    private int ahead(int lane) {
+        return lane == filledByConsumer ? 0 : lane - removed;
     }
 
     private void removeHead() {

@@ -45,6 +45,11 @@ public final class ReadOptions implements Serializable {
         return of(Arrays.stream(files).map(Path::toString).toList());
     }
 
+    /** The paths, folders, patterns or URIs, as they were given. */
+    public List<String> files() {
+        return files;
+    }
+
     public int maxRecordBytes() {
         return maxRecordBytes;
     }

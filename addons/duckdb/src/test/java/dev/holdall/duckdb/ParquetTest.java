@@ -129,6 +129,19 @@ class ParquetTest {
     }
 
     @Test
+    void aDeltaTableIsRefusedButNotItsLogOrANamedFile() throws IOException {
+        Path part = file("trips/year=2024/a.parquet", "SELECT 1 AS n");
+        file("trips/_delta_log/0.checkpoint.parquet", "SELECT 2 AS n");
+
+        for (String files : List.of("/trips", "/trips/**.parquet", "/trips/year=2024/*")) {
+            assertThatThrownBy(() -> Parquet.read(folder + files))
+                    .hasMessageContainingAll(folder + "/trips is a Delta table", "Delta.read");
+        }
+        assertThat(values(Parquet.read(part.toString()).select("n"))).containsExactly(1);
+        assertThat(values(Parquet.read(folder + "/trips/_delta_log/*.parquet"))).containsExactly(2);
+    }
+
+    @Test
     void keysComeBackAsTheyWereWritten() {
         Object[] keys = {
             null,

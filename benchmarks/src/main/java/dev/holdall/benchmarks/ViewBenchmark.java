@@ -42,7 +42,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.SECONDS)
 @Fork(value = 1, jvmArgsAppend = "-Xmx256m")
 @Warmup(iterations = 1)
-@Measurement(iterations = 3)
+@Measurement(iterations = 6)
 public class ViewBenchmark {
     private static final long ROWS = 50_000_000;
     private static final String QUERY = "SELECT sum(id) + sum(price) + sum(strlen(product)) AS total FROM sales";

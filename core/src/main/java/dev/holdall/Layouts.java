@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which shuffles arrange entries. */
 final class Layouts {
-
     private Layouts() {}
 
     /** Partitions are ranges of the hash, so keys come in the same order at any width. */

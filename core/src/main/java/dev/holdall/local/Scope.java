@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Work that can be called off: a job, one of its tasks, or a chunk of that task. Cancelling raises a flag, which loops
  * check, and interrupts the thread inside, which ends a sleep or a blocked read in a user's function.
+ *
+ * <p>It also knows its place in line, by which {@link LocalTask#awaitRoomFor} lets large records go in turns.
  */
 final class Scope {
     private final @Nullable Scope parent;

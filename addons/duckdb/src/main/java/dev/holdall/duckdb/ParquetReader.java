@@ -29,7 +29,7 @@ public final class ParquetReader extends FileInput<ParquetReader> {
     /**
      * Lists the files now, and reads their footers when the table is first used. Columns match by name and widen; one
      * that a file lacks is null in its rows. Each {@code key=value} folder above a file adds a column, unless the file
-     * has that column itself. The files of a Delta table are refused, unless they are named one by one.
+     * has that column itself. Fails if the first file is in a Delta table and was not asked for by its name.
      */
     public Table read() {
         FileSet files = FileSet.list(options(), true);

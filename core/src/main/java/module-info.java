@@ -37,7 +37,9 @@ module dev.holdall {
             dev.holdall.avro,
             dev.holdall.duckdb,
             dev.holdall.json,
-            dev.holdall.parquet;
+            dev.holdall.parquet,
+            dev.holdall.s3,
+            dev.holdall.spark;
     exports dev.holdall.internal.codec to
             dev.holdall.json,
             dev.holdall.spark;
@@ -50,7 +52,10 @@ module dev.holdall {
             dev.holdall.parquet;
     exports dev.holdall.internal.files to
             dev.holdall.delta,
-            dev.holdall.parquet;
+            dev.holdall.monitor,
+            dev.holdall.parquet,
+            dev.holdall.s3,
+            dev.holdall.spark;
     exports dev.holdall.internal.keys to
             dev.holdall.json,
             dev.holdall.spark;
@@ -79,6 +84,8 @@ module dev.holdall {
     exports dev.holdall.internal.types to
             dev.holdall.avro,
             dev.holdall.json;
+    exports dev.holdall.internal.write to
+            dev.holdall.delta;
 
     uses dev.holdall.internal.codec.CustomSerializer;
     uses dev.holdall.internal.keys.KeyAdapter;

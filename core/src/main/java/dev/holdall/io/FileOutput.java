@@ -9,7 +9,6 @@ import dev.holdall.internal.files.CommitLogs;
 import dev.holdall.internal.files.FileFailures;
 import dev.holdall.internal.files.OutputPattern;
 import dev.holdall.internal.files.Storages;
-import dev.holdall.internal.pass.JointJob;
 import dev.holdall.internal.write.JoinedKeys;
 import dev.holdall.internal.write.Publisher;
 import dev.holdall.internal.write.StagedFile;
@@ -183,7 +182,7 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
                     Transaction.Member advancing = options.checkpoint == null
                             ? null
                             : options.checkpoint.transaction.join(
-                                    JointJob.groupOf(Bags.engine(bag)), storage, pattern, options.storage == null)) {
+                                    Bags.engine(bag), pattern.toString(), options.storage == null)) {
                 Publisher publisher = new Publisher(storage, pattern, staging, options.mode, advancing);
                 publisher.begin(Bags.engine(bag));
                 PartWriter writer = new PartWriter(storage, staging.folder(), options.path, options.maxFileBytes);
@@ -198,7 +197,9 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
                             : pattern.isSingle()
                                     ? List.of(plan.single(job, Engines.inProcess(Bags.engine(bag))))
                                     : plan.byPartition(job);
-                    publisher.noteInput(Bags.plan(bag), job);
+                    if (advancing != null) {
+                        advancing.reads(Bags.plan(bag), job);
+                    }
                     return new Staged(parts, job.badRecords());
                 });
                 long records =

@@ -1,7 +1,6 @@
 package dev.holdall.delta;
 
 import dev.holdall.table.Schema;
-import dev.holdall.table.Table;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
@@ -10,64 +9,95 @@ import io.delta.kernel.TransactionCommitResult;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.ConcurrentWriteException;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.hook.PostCommitHook.PostCommitHookType;
 import io.delta.kernel.internal.util.Utils;
+import io.delta.kernel.transaction.UpdateTableTransactionBuilder;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction of Delta Kernel that creates a table or appends to it, and has been checked against the rows' columns. */
 final class Commit {
     private static final String WRITER = "Holdall";
 
-    private final TableFolder folder;
-    private final KernelFiles files;
-    private final Engine engine;
-    private final Transaction transaction;
+    /** Counts only rivals that create or alter the table. Kernel itself retries after those that add or remove files. */
+    private static final int MAX_CONFLICTS = 10;
 
-    private Commit(TableFolder folder, KernelFiles files, Engine engine, Transaction transaction) {
-        this.folder = folder;
-        this.files = files;
-        this.engine = engine;
-        this.transaction = transaction;
+    /** Delta's {@code txn} action. Kernel refuses a commit if the log has this application at this version or a later one. */
+    record TransactionId(String application, long version) {}
+
+    /**
+     * What a write asks for.
+     *
+     * @param partitioning null to take the table's own
+     */
+    record Request(
+            Schema rows,
+            @Nullable List<String> partitioning,
+            boolean append,
+            @Nullable TransactionId id) {}
+
+    /** Another writer has created or altered the table, and it is certain that the files have not been added. */
+    static final class Conflict extends IOException {
+        Conflict(String message, @Nullable Exception cause) {
+            super(message, cause);
+        }
     }
 
-    /** Reads the log and writes nothing. {@code partitioning} is null to take the table's own. */
-    static Commit prepare(TableFolder folder, Table rows, @Nullable List<String> partitioning, boolean append)
-            throws IOException {
-        KernelFiles files = new KernelFiles(folder);
-        Engine engine = DefaultEngine.create(files);
+    private final TableFolder folder;
+    private final Request request;
+    private final KernelFiles files;
+    private final Engine engine;
+    private final @Nullable Snapshot existing;
+    private final Transaction transaction;
+
+    /** Reads the log and writes nothing. Throws Kernel's {@code ConcurrentTransactionException} if the log has the id. */
+    Commit(TableFolder folder, Request request) throws IOException {
+        this.folder = folder;
+        this.request = request;
+        this.files = new KernelFiles(folder);
+        this.engine = DefaultEngine.create(files);
         io.delta.kernel.Table table = io.delta.kernel.Table.forPath(engine, folder.path());
-        Snapshot existing = latest(table, engine);
-        if (existing == null) {
-            StructType schema = TableSchemas.toDelta(rows.schema());
-            List<String> keys = partitioning == null ? List.of() : partitioning;
-            TableSchemas.checkPartitioning(DeltaColumn.schema(DeltaColumn.of(schema, "none")), keys);
-            // Kernel looks again, in the listing that it has had, and so finds no rival's table.
-            TransactionBuilder creation = table.createTransactionBuilder(engine, WRITER, Operation.CREATE_TABLE)
-                    .withSchema(engine, schema)
-                    .withPartitionColumns(engine, keys);
-            return new Commit(folder, files, engine, creation.build(engine));
-        } else if (!append) {
+        this.existing = latest(table, engine);
+        this.transaction = existing == null ? creation(table) : addition(existing);
+        if (existing != null) {
+            TableSchemas.checkPartitioning(DeltaColumn.schema(columns()), partitioning());
+            TableSchemas.checkFit(request.rows, columns(), partitioning());
+        }
+    }
+
+    private Transaction creation(io.delta.kernel.Table table) {
+        StructType schema = TableSchemas.toDelta(request.rows);
+        List<String> keys = request.partitioning == null ? List.of() : request.partitioning;
+        TableSchemas.checkPartitioning(DeltaColumn.schema(DeltaColumn.of(schema, "none")), keys);
+        // Kernel looks for a table again, but in the cached listing, so a rival's shows only at the commit.
+        TransactionBuilder builder = table.createTransactionBuilder(engine, WRITER, Operation.CREATE_TABLE)
+                .withSchema(engine, schema)
+                .withPartitionColumns(engine, keys);
+        TransactionId id = request.id;
+        return (id == null ? builder : builder.withTransactionId(engine, id.application, id.version)).build(engine);
+    }
+
+    private Transaction addition(Snapshot table) throws IOException {
+        if (!request.append) {
             throw new IOException("it exists. To add to it, use append()");
         }
-        WriterFeatures.check(existing);
-        List<String> keys = existing.getPartitionColumnNames();
-        if (partitioning != null && !partitioning.toString().equalsIgnoreCase(keys.toString())) {
-            throw new IOException("it is partitioned by " + keys + ", not by " + partitioning);
+        WriterFeatures.check(table);
+        List<String> keys = table.getPartitionColumnNames();
+        if (request.partitioning != null && !request.partitioning.toString().equalsIgnoreCase(keys.toString())) {
+            throw new IOException("it is partitioned by " + keys + ", not by " + request.partitioning);
         }
-        Transaction addition =
-                existing.buildUpdateTableTransaction(WRITER, Operation.WRITE).build(engine);
-        Commit commit = new Commit(folder, files, engine, addition);
-        Schema columns = DeltaColumn.schema(commit.columns());
-        TableSchemas.checkPartitioning(columns, commit.partitioning());
-        TableSchemas.checkFit(rows.schema(), commit.columns(), commit.partitioning());
-        return commit;
+        UpdateTableTransactionBuilder builder = table.buildUpdateTableTransaction(WRITER, Operation.WRITE);
+        TransactionId id = request.id;
+        return (id == null ? builder : builder.withTransactionId(id.application, id.version)).build(engine);
     }
 
     private static @Nullable Snapshot latest(io.delta.kernel.Table table, Engine engine) {
@@ -79,30 +109,80 @@ final class Commit {
     }
 
     boolean createsTable() {
-        return transaction.getReadTableVersion() < 0;
+        return existing == null;
+    }
+
+    /** The id that follows the application's last one in the log. */
+    TransactionId nextId(String application) {
+        Optional<Long> last =
+                existing == null ? Optional.empty() : existing.getLatestTransactionVersion(engine, application);
+        return new TransactionId(application, last.orElse(-1L) + 1);
+    }
+
+    StructType schema() {
+        return transaction.getSchema(engine);
     }
 
     List<DeltaColumn> columns() {
-        return DeltaColumn.of(transaction.getSchema(engine), "none");
+        return DeltaColumn.of(schema(), "none");
     }
 
     /** As the schema spells them. */
     List<String> partitioning() {
-        List<String> names = transaction.getSchema(engine).fieldNames();
+        List<String> names = schema().fieldNames();
         return transaction.getPartitionColumns(engine).stream()
                 .map(key -> TableSchemas.spelling(key, names))
                 .toList();
     }
 
-    /** Throws Kernel's {@code ConcurrentWriteException} if a rival has created or altered the table. */
-    void add(List<AddedFile> added) {
-        StructType schema = transaction.getSchema(engine);
+    /** The log's entries for files that were written for this commit. */
+    List<Row> actions(List<AddedFile> added) {
+        StructType schema = schema();
         List<String> keys = partitioning();
         long now = System.currentTimeMillis();
+        return added.stream().map(file -> file.action(schema, keys, now)).toList();
+    }
+
+    /** The same commit on the table as it is now, provided that its columns and partitioning have not changed. */
+    Commit renewed() throws Conflict {
+        Commit renewed;
+        try {
+            renewed = new Commit(folder, request);
+        } catch (IOException | RuntimeException e) {
+            throw new Conflict(Objects.requireNonNullElse(e.getMessage(), e.toString()), e);
+        }
+        if (!renewed.columns().equals(columns()) || !renewed.partitioning().equals(partitioning())) {
+            throw changed(null);
+        }
+        return renewed;
+    }
+
+    private static Conflict changed(@Nullable Exception cause) {
+        return new Conflict(
+                "another writer changed it in the meantime. Nothing was added, so run the write again", cause);
+    }
+
+    /** After any failure but a {@link Conflict}, the log may or may not have the actions. */
+    void add(List<Row> actions) throws Conflict {
+        Commit attempt = this;
+        for (int conflicts = 1; ; conflicts++) {
+            try {
+                attempt.addOnce(actions);
+                return;
+            } catch (ConcurrentWriteException e) {
+                if (conflicts == MAX_CONFLICTS) {
+                    throw changed(e);
+                }
+                attempt = renewed();
+            }
+        }
+    }
+
+    private void addOnce(List<Row> actions) {
         TransactionCommitResult result = transaction.commit(engine, new CloseableIterable<>() {
             @Override
             public CloseableIterator<Row> iterator() {
-                return Utils.toCloseableIterator(added.iterator()).map(file -> file.action(schema, keys, now));
+                return Utils.toCloseableIterator(actions.iterator());
             }
 
             @Override
@@ -114,11 +194,11 @@ final class Commit {
     }
 
     /**
-     * Not by Kernel's hook, which would also delete old commits by their files' age. A storage does not tell that. A
-     * checkpoint only saves readers time, so its failure must not make the write look undone.
+     * Kernel's hook is not used, because it also deletes old commits by their age, which {@link KernelFiles} does not
+     * report. A checkpoint only saves readers time, so its failure is logged and does not fail the write.
      */
     private void checkpoint(long version) {
-        String path = String.format(Locale.ROOT, "%s/_delta_log/%020d.checkpoint.parquet", folder.path(), version);
+        String path = String.format(Locale.ROOT, "%s/%020d.checkpoint.parquet", folder.log(), version);
         try {
             Snapshot snapshot =
                     io.delta.kernel.Table.forPath(engine, folder.path()).getSnapshotAsOfVersion(engine, version);

@@ -43,7 +43,7 @@ record DataWriter(TableFolder folder, String id, List<DeltaColumn> columns, List
         implements Serializable {
     static final Pattern FILE_NAME = Pattern.compile("part-\\d+-[-0-9a-f]{36}-[0-9a-f]{8}\\.parquet");
 
-    private static final String NAME = "Delta.to";
+    static final String NAME = "Delta.to";
 
     /** The batches have the table's schema. */
     Plan<AddedFile> plan(Plan<Batch> batches) {

@@ -24,7 +24,7 @@ public final class Delta {
 
     /** An output that creates a table, or with {@link DeltaOutput#append} adds to one. */
     public static DeltaOutput to(String table) {
-        return new DeltaOutput(table, null, null, false);
+        return new DeltaOutput(table, null, null, false, null);
     }
 
     public static DeltaOutput to(Path table) {

@@ -5,6 +5,7 @@ import dev.holdall.Output;
 import dev.holdall.WriteResult;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.files.Storages;
+import dev.holdall.io.Checkpoint;
 import dev.holdall.io.Storage;
 import dev.holdall.table.Row;
 import dev.holdall.table.Table;
@@ -21,12 +22,19 @@ public final class DeltaOutput implements Output<Row> {
     private final @Nullable Storage storage;
     private final @Nullable List<String> partitioning;
     private final boolean append;
+    private final @Nullable Checkpoint checkpoint;
 
-    DeltaOutput(String table, @Nullable Storage storage, @Nullable List<String> partitioning, boolean append) {
+    DeltaOutput(
+            String table,
+            @Nullable Storage storage,
+            @Nullable List<String> partitioning,
+            boolean append,
+            @Nullable Checkpoint checkpoint) {
         this.table = Objects.requireNonNull(table, "table");
         this.storage = storage;
         this.partitioning = partitioning;
         this.append = append;
+        this.checkpoint = checkpoint;
     }
 
     /**
@@ -34,7 +42,7 @@ public final class DeltaOutput implements Output<Row> {
      * in this order. Without this setting it keeps its own.
      */
     public DeltaOutput partitionBy(String... columns) {
-        return new DeltaOutput(table, storage, List.of(columns), append);
+        return new DeltaOutput(table, storage, List.of(columns), append, checkpoint);
     }
 
     /**
@@ -42,12 +50,20 @@ public final class DeltaOutput implements Output<Row> {
      * the table's types. One that the rows lack is null, and one that the table lacks is refused.
      */
     public DeltaOutput append() {
-        return new DeltaOutput(table, storage, partitioning, true);
+        return new DeltaOutput(table, storage, partitioning, true, checkpoint);
+    }
+
+    /**
+     * Makes an {@link #append} move the checkpoint, as {@link dev.holdall.io.FileOutput#advancing} does for files. After
+     * any failure or kill, running the job again leaves each row in the table once. A run without rows makes no commit.
+     */
+    public DeltaOutput advancing(Checkpoint done) {
+        return new DeltaOutput(table, storage, partitioning, append, Objects.requireNonNull(done, "done"));
     }
 
     /** Where the table is. By default the scheme of its path decides. */
     public DeltaOutput storage(Storage storage) {
-        return new DeltaOutput(table, Objects.requireNonNull(storage, "storage"), partitioning, append);
+        return new DeltaOutput(table, Objects.requireNonNull(storage, "storage"), partitioning, append, checkpoint);
     }
 
     /** The result lists the files that this write has added. */
@@ -55,9 +71,12 @@ public final class DeltaOutput implements Output<Row> {
     public <E extends Row> WriteResult write(Bag<E> bag, List<Fn<? super E, ? extends @Nullable String>> keys) {
         if (!keys.isEmpty()) {
             throw new IllegalArgumentException("A Delta table is not written by key. Use partitionBy(columns)");
+        } else if (checkpoint != null && !append) {
+            throw new IllegalArgumentException(
+                    "advancing(...) needs append(), as each run writes only what is new: " + table);
         }
         TableFolder target = TableFolder.of(storage == null ? Storages.of(table) : storage, table);
-        return new DeltaWrite(target, partitioning, append).run(Table.fromRows(bag));
+        return new DeltaWrite(target, partitioning, append).run(Table.fromRows(bag), checkpoint);
     }
 
     @Override

@@ -4,6 +4,10 @@ import dev.holdall.WriteResult;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.files.CommitLogs;
 import dev.holdall.internal.files.FileFailures;
+import dev.holdall.internal.files.Requests;
+import dev.holdall.internal.write.Transaction;
+import dev.holdall.io.Checkpoint;
+import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Engines;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.format.Bags;
@@ -12,17 +16,14 @@ import dev.holdall.spi.storage.StoredFile;
 import dev.holdall.table.Batch;
 import dev.holdall.table.Batches;
 import dev.holdall.table.Table;
-import io.delta.kernel.exceptions.ConcurrentWriteException;
+import io.delta.kernel.data.Row;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** One write: all that can be refused first, then a job that writes files which no reader knows of, then their commit. */
+/** One write. It first makes every check that it can, then runs a job that writes files which no reader sees, and then commits them. */
 final class DeltaWrite {
-    /** Kernel itself passes rivals that only add or remove files. These are the ones that create or alter the table. */
-    private static final int MAX_CONFLICTS = 10;
-
     private record Written(List<AddedFile> files, long badRecords) {}
 
     private final TableFolder folder;
@@ -31,7 +32,7 @@ final class DeltaWrite {
     private final boolean append;
     private final String id = UUID.randomUUID().toString();
 
-    /** From when the log may name this write's files, which then have to stay. */
+    /** Whether the log, or a checkpoint, may refer to this write's files, which must then not be deleted. */
     private boolean mayBeCommitted;
 
     DeltaWrite(TableFolder folder, @Nullable List<String> partitioning, boolean append) {
@@ -41,22 +42,32 @@ final class DeltaWrite {
         this.append = append;
     }
 
-    WriteResult run(Table rows) {
-        try {
-            Commit commit = Commit.prepare(folder, rows, partitioning, append);
+    WriteResult run(Table rows, @Nullable Checkpoint checkpoint) {
+        try (Transaction.Member advancing = checkpoint == null
+                ? null
+                : Transaction.of(checkpoint).join(Batches.engine(rows), folder.path(), false)) {
+            if (advancing != null) {
+                PendingCommit.recover(folder, advancing);
+                if (rows.schema().size() == 0) {
+                    return writeNothing(rows, advancing);
+                }
+            }
+            Commit commit = new Commit(folder, new Commit.Request(rows.schema(), partitioning, append, null));
             if (commit.createsTable()) {
                 CommitLogs.refuseWithinDelta(storage, folder.path());
                 refuseOtherFiles(folder.path());
             }
             try {
                 requireSafeCommits();
-                return write(rows, commit);
+                return write(rows, commit, advancing);
             } catch (IOException | RuntimeException e) {
                 cleanUp(e);
                 throw e;
             }
         } catch (IOException | RuntimeException e) {
-            String doubt = mayBeCommitted ? " (check in the table's log whether the rows were added)" : "";
+            String doubt = mayBeCommitted && checkpoint == null
+                    ? " (check in the table's log whether the rows were added)"
+                    : "";
             HoldallException failure = DeltaLog.failure("write the Delta table " + folder.path() + doubt, e);
             if (!Thread.currentThread().isInterrupted() || mayBeCommitted) {
                 throw failure;
@@ -67,14 +78,37 @@ final class DeltaWrite {
         }
     }
 
-    private WriteResult write(Table rows, Commit first) throws IOException {
-        Plan<Batch> batches = TableSchemas.conform(rows, DeltaColumn.schema(first.columns()));
-        Plan<AddedFile> plan = new DataWriter(folder, id, first.columns(), first.partitioning()).plan(batches);
-        Written written = Engines.<Written>run(
-                Batches.engine(rows),
-                "write",
-                Bags.plan(Batches.of(rows)),
-                job -> new Written(job.collect(plan), job.badRecords()));
+    /** A table that infers its columns has none in a run that finds no record. */
+    private WriteResult writeNothing(Table rows, Transaction.Member advancing) throws IOException {
+        Plan.Transform<Batch, AddedFile> refuseRows = (batches, task) -> {
+            while (batches.advance()) {
+                if (batches.current().size() > 0) {
+                    throw new HoldallException("Cannot write rows without columns to a Delta table");
+                }
+            }
+            return Cursor.<AddedFile>over(List.of());
+        };
+        Plan<Batch> batches = Bags.plan(Batches.of(rows));
+        Written written =
+                runJob(rows, new Plan.Step<Batch, AddedFile>(DataWriter.NAME, batches, refuseRows, false), advancing);
+        Requests.uninterruptibly(folder.path(), unused -> advancing.prepared(null));
+        return new WriteResult(List.of(), 0, written.badRecords);
+    }
+
+    private static Written runJob(Table rows, Plan<AddedFile> plan, Transaction.@Nullable Member advancing) {
+        return Engines.<Written>run(Batches.engine(rows), "write", Bags.plan(Batches.of(rows)), job -> {
+            List<AddedFile> files = job.collect(plan);
+            if (advancing != null) {
+                advancing.reads(plan, job);
+            }
+            return new Written(files, job.badRecords());
+        });
+    }
+
+    private WriteResult write(Table rows, Commit commit, Transaction.@Nullable Member advancing) throws IOException {
+        Plan<Batch> batches = TableSchemas.conform(rows, DeltaColumn.schema(commit.columns()));
+        Written written = runJob(
+                rows, new DataWriter(folder, id, commit.columns(), commit.partitioning()).plan(batches), advancing);
         List<String> paths = written.files.stream()
                 .map(file -> folder.path() + "/" + file.path())
                 .toList();
@@ -83,34 +117,40 @@ final class DeltaWrite {
                 throw new IOException("its new file " + path + " is missing. The tasks may not share this storage");
             }
         }
-        commit(rows, first, written.files);
+        if (advancing == null) {
+            commit(commit, written.files);
+        } else {
+            // Once the checkpoint has moved, it is too late to find that the table has changed during the job.
+            PendingCommit pending = paths.isEmpty()
+                    ? null
+                    : PendingCommit.store(
+                            folder,
+                            advancing.checkpointId,
+                            id,
+                            commit.renewed(),
+                            written.files,
+                            () -> deleteOwnFiles(folder.path()));
+            mayBeCommitted = true;
+            Requests.uninterruptibly(folder.path(), unused -> advancing.prepared(pending));
+        }
         return new WriteResult(
                 paths, written.files.stream().mapToLong(AddedFile::rows).sum(), written.badRecords);
     }
 
-    private void commit(Table rows, Commit first, List<AddedFile> files) throws IOException {
-        Commit commit = first;
-        for (int conflicts = 1; ; conflicts++) {
-            try {
-                mayBeCommitted = true;
-                commit.add(files);
-                return;
-            } catch (ConcurrentWriteException e) {
-                mayBeCommitted = false;
-                commit = Commit.prepare(folder, rows, partitioning, append);
-                if (conflicts == MAX_CONFLICTS
-                        || !commit.columns().equals(first.columns())
-                        || !commit.partitioning().equals(first.partitioning())) {
-                    throw new IOException(
-                            "another writer changed it in the meantime. Nothing was added, so run the write again", e);
-                }
-            }
+    private void commit(Commit commit, List<AddedFile> files) throws IOException {
+        List<Row> actions = commit.actions(files);
+        try {
+            mayBeCommitted = true;
+            commit.add(actions);
+        } catch (Commit.Conflict e) {
+            mayBeCommitted = false;
+            throw e;
         }
     }
 
     /** Some servers accept a conditional request and ignore its condition, so only a trial tells. */
     private void requireSafeCommits() throws IOException {
-        String trial = folder.path() + "/_delta_log/." + id + ".tmp";
+        String trial = folder.log() + "/." + id + ".tmp";
         storage.createIfAbsent(trial, new byte[1]);
         boolean replaced = storage.createIfAbsent(trial, new byte[1]);
         storage.delete(trial);
@@ -138,21 +178,16 @@ final class DeltaWrite {
     }
 
     private void cleanUp(Exception failure) {
-        boolean interrupted = Thread.interrupted();
         try {
             if (!mayBeCommitted) {
-                deleteOwnFiles(folder.path());
+                Requests.despiteInterrupt(() -> deleteOwnFiles(folder.path()));
             }
         } catch (IOException e) {
             failure.addSuppressed(e);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 
-    /** By their names, as tasks that failed have not told of theirs. Empty folders go too. */
+    /** Finds them by the id in their names, since a task that fails does not report its files. Deletes empty folders too. */
     private void deleteOwnFiles(String path) throws IOException {
         for (StoredFile file : storage.list(path)) {
             if (file.folder() && (file.name().contains("=") || file.name().equals("_delta_log"))) {

@@ -34,6 +34,10 @@ record TableFolder(FileStorage storage, String path) implements Serializable {
                 storage, new Path(storage.absolute(table)).toString().replaceFirst("(?<=.)/$", ""));
     }
 
+    String log() {
+        return path + "/_delta_log";
+    }
+
     /** The path of a file that the log names by a URI: a relative one, unless the table is a shallow clone. */
     String resolve(String uri) throws IOException {
         String name = URLDecoder.decode(uri.replace("+", "%2B"), UTF_8);

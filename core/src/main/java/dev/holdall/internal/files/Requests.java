@@ -1,6 +1,7 @@
 package dev.holdall.internal.files;
 
 import dev.holdall.spi.storage.FileStorage;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +36,18 @@ public final class Requests {
     /** Sends one request where an interrupt of the caller cannot cut it short, and waits for it. */
     public static void uninterruptibly(String path, Request request) throws IOException {
         onOtherThreads(List.of(path), request);
+    }
+
+    /** Cleans up on this thread though it may be interrupted, as a cancelled job's threads are. It stays interrupted. */
+    public static void despiteInterrupt(Closeable step) throws IOException {
+        boolean interrupted = Thread.interrupted();
+        try {
+            step.close();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private static void onOtherThreads(Collection<String> paths, Request request) throws IOException {

@@ -13,7 +13,7 @@ import java.util.Objects;
  * deleting that marker publishes all of them in one step. No other write uses their names, so they can be taken back at
  * any time before that, also without the output's lock.
  */
-record Append(FileStorage storage, Marker marker, Collection<String> files) {
+record Append(FileStorage storage, Marker marker, Collection<String> files) implements Transaction.Prepared {
     /** Moves the files into place, hidden, so that they survive a loss of power. */
     void prepare(Map<String, StagedFile> parts, Staging staging) throws IOException {
         marker.store(storage, staging.folder());
@@ -25,8 +25,13 @@ record Append(FileStorage storage, Marker marker, Collection<String> files) {
         staging.syncFolders();
     }
 
-    /** May be repeated. */
-    void reveal() throws IOException {
+    @Override
+    public String markerPath() {
+        return marker.path();
+    }
+
+    @Override
+    public void reveal() throws IOException {
         reveal(storage, marker.path());
     }
 
@@ -37,8 +42,8 @@ record Append(FileStorage storage, Marker marker, Collection<String> files) {
         Staging.deleteIfEmpty(storage, markers);
     }
 
-    /** May be repeated. */
-    void takeBack() throws IOException {
+    @Override
+    public void takeBack() throws IOException {
         Requests.each(storage, files, storage::delete);
         syncFolders();
         for (String folder : marker.output().foldersOf(files).descendingSet()) {

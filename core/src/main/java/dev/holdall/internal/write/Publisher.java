@@ -73,7 +73,9 @@ public final class Publisher {
         before = mode == WriteMode.APPEND ? List.of() : existing.files();
         staging.open();
         if (advancing != null) {
-            advancing.recover();
+            advancing.recover(
+                    marker -> marker.startsWith(Marker.folder(pattern.root) + "/"),
+                    marker -> Append.reveal(storage, marker));
         }
         if (!existing.appends().isEmpty()) {
             settleAppends();
@@ -99,15 +101,6 @@ public final class Publisher {
         return advancing == null ? "" : advancing.checkpointId;
     }
 
-    /** Notes what the job has read since its checkpoint, which is how far that is to advance. */
-    public void noteInput(Plan<?> plan, Job job) {
-        if (advancing != null) {
-            for (InputFile file : inputsOf(plan, job)) {
-                advancing.reads(file.origin());
-            }
-        }
-    }
-
     /** No rerun could mend a kill in mid-publishing if it needed files of the output, which readers then refuse. */
     public void refuseOwnInput(Plan<?> plan, Job job) {
         if (pattern.isSingle() || before.isEmpty()) {
@@ -130,7 +123,7 @@ public final class Publisher {
         }
     }
 
-    private static List<InputFile> inputsOf(Plan<?> plan, Job job) {
+    static List<InputFile> inputsOf(Plan<?> plan, Job job) {
         List<InputFile> files = new ArrayList<>();
         Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {

@@ -122,14 +122,14 @@ public final class Staging implements AutoCloseable {
     }
 
     void tidy(Closeable step) {
-        tidy(pattern, step);
+        tidy(pattern.toString(), step);
     }
 
     /**
      * Runs a step of cleaning up, also on an interrupted thread, and once more if it fails. Its failure changes nothing
      * about the output, so it is logged and not thrown.
      */
-    static void tidy(OutputPattern pattern, Closeable step) {
+    static void tidy(String output, Closeable step) {
         boolean interrupted = Thread.interrupted();
         try {
             try {
@@ -140,7 +140,7 @@ public final class Staging implements AutoCloseable {
             }
         } catch (IOException | RuntimeException e) {
             System.getLogger("dev.holdall")
-                    .log(System.Logger.Level.WARNING, "Cannot clean up after writing " + pattern + ": " + e);
+                    .log(System.Logger.Level.WARNING, "Cannot clean up after writing " + output + ": " + e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();

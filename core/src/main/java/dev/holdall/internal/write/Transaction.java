@@ -1,19 +1,23 @@
 package dev.holdall.internal.write;
 
+import dev.holdall.engine.Engine;
 import dev.holdall.internal.checkpoint.Advance;
 import dev.holdall.internal.checkpoint.Ledger;
 import dev.holdall.internal.checkpoint.Ledger.HiddenAppend;
-import dev.holdall.internal.files.Marker;
-import dev.holdall.internal.files.OutputPattern;
+import dev.holdall.internal.files.Requests;
 import dev.holdall.internal.files.Storages;
-import dev.holdall.spi.storage.FileStorage;
+import dev.holdall.internal.pass.JointJob;
+import dev.holdall.spi.Job;
+import dev.holdall.spi.Plan;
+import dev.holdall.spi.format.InputFile;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.lang.reflect.Field;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +32,26 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>So after a kill, a marker that the checkpoint lists is to be deleted, and any other of its markers is to be taken
  * back. A write that does not hold the checkpoint cannot know which, and leaves both alone.
+ *
+ * <p>Another kind of output, such as a Delta table, takes part with a {@link Prepared} of its own.
  */
 public final class Transaction {
     private enum State {
         COMPUTING,
         PREPARED,
         FAILED
+    }
+
+    /** What a write has stored durably, and readers do not see yet. */
+    public interface Prepared {
+        /** The file whose path the checkpoint lists from the commit until {@link #reveal} has succeeded. */
+        String markerPath();
+
+        /** Shows the data to readers, and deletes the marker. May be repeated. */
+        void reveal() throws IOException;
+
+        /** Deletes the data and the marker. May be repeated. */
+        void takeBack() throws IOException;
     }
 
     private final Ledger ledger;
@@ -43,6 +61,17 @@ public final class Transaction {
 
     public Transaction(Ledger ledger) {
         this.ledger = ledger;
+    }
+
+    /** The transaction of an {@code io.Checkpoint}, which keeps it out of its users' view. */
+    public static Transaction of(AutoCloseable checkpoint) {
+        try {
+            Field transaction = checkpoint.getClass().getDeclaredField("transaction");
+            transaction.setAccessible(true);
+            return (Transaction) transaction.get(checkpoint);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
     }
 
     /** Finishes the appends that an earlier holder has committed, where that takes no storage of the user's. */
@@ -56,15 +85,19 @@ public final class Transaction {
         ledger.forget(reachable);
     }
 
-    /** Close the member. It commits together with the members whose {@code group} is equal, and with no others. */
-    public synchronized Member join(Object group, FileStorage storage, OutputPattern output, boolean usesDefaultStorage)
-            throws IOException {
-        Member earlier = members.get(output.toString());
+    /**
+     * Close the member. It commits together with the members whose engines belong to the same pass, and with no others.
+     *
+     * @param usesDefaultStorage whether {@link #recover} can reveal its data, by deleting the marker at its path
+     */
+    public synchronized Member join(Engine engine, String output, boolean usesDefaultStorage) throws IOException {
+        Object group = JointJob.groupOf(engine);
+        Member earlier = members.get(output);
         if (earlier != null && !(earlier.state == State.FAILED && earlier.group.equals(group))) {
             throw new IOException("another job is writing it now");
         }
-        Member member = new Member(group, storage, output, usesDefaultStorage, ledger.id());
-        members.put(output.toString(), member);
+        Member member = new Member(group, output, usesDefaultStorage, ledger.id());
+        members.put(output, member);
         return member;
     }
 
@@ -74,13 +107,13 @@ public final class Transaction {
 
     private void commit(List<Member> group) throws IOException {
         Set<Advance> advances = new LinkedHashSet<>();
-        Map<HiddenAppend, Append> appends = new LinkedHashMap<>();
+        Map<HiddenAppend, Prepared> appends = new LinkedHashMap<>();
         for (Member member : group) {
             advances.addAll(member.advances);
             if (member.state == State.FAILED) {
                 throw new IOException("it advances its checkpoint together with " + member.output + ", which failed");
             } else if (member.append != null) {
-                appends.put(new HiddenAppend(member.append.marker().path(), member.usesDefaultStorage), member.append);
+                appends.put(new HiddenAppend(member.append.markerPath(), member.usesDefaultStorage), member.append);
             }
         }
         if (group.stream().anyMatch(member -> member.advances.isEmpty())) {
@@ -97,7 +130,7 @@ public final class Transaction {
         members.values().removeAll(group);
         List<HiddenAppend> hidden = List.copyOf(appends.keySet());
         ledger.commit(advances, hidden);
-        for (Append append : appends.values()) {
+        for (Prepared append : appends.values()) {
             append.reveal();
         }
         ledger.forget(hidden);
@@ -106,22 +139,15 @@ public final class Transaction {
     /** One write's part. */
     public final class Member implements AutoCloseable {
         private final Object group;
-        private final FileStorage storage;
-        private final OutputPattern output;
+        private final String output;
         private final boolean usesDefaultStorage;
-        private final List<Advance> advances = new ArrayList<>();
-        final String checkpointId;
+        private final Set<Advance> advances = new LinkedHashSet<>();
+        public final String checkpointId;
         private State state = State.COMPUTING;
-        private @Nullable Append append;
+        private @Nullable Prepared append;
 
-        private Member(
-                Object group,
-                FileStorage storage,
-                OutputPattern output,
-                boolean usesDefaultStorage,
-                String checkpointId) {
+        private Member(Object group, String output, boolean usesDefaultStorage, String checkpointId) {
             this.group = group;
-            this.storage = storage;
             this.output = output;
             this.usesDefaultStorage = usesDefaultStorage;
             this.checkpointId = checkpointId;
@@ -133,30 +159,36 @@ public final class Transaction {
                     .toList();
         }
 
-        /** Finishes the committed appends to this output. Any marker of the checkpoint that is left was not committed. */
-        void recover() throws IOException {
+        /**
+         * Reveals what earlier runs have committed to this output. Any marker of the checkpoint that is left there was not
+         * committed.
+         */
+        public void recover(Predicate<String> isOwnMarker, Requests.Request reveal) throws IOException {
             synchronized (Transaction.this) {
                 List<HiddenAppend> own = ledger.hiddenAppends().stream()
-                        .filter(hidden -> hidden.marker().startsWith(Marker.folder(output.root) + "/"))
+                        .filter(hidden -> isOwnMarker.test(hidden.marker()))
                         .toList();
                 for (HiddenAppend hidden : own) {
-                    Append.reveal(storage, hidden.marker());
+                    reveal.send(hidden.marker());
                 }
                 ledger.forget(own);
             }
         }
 
-        /** Notes where one of the job's files came from. */
-        void reads(@Nullable Object origin) {
+        /** Notes what the job has read since the checkpoint, which is how far that is to advance. */
+        public void reads(Plan<?> plan, Job job) {
+            List<InputFile> files = Publisher.inputsOf(plan, job);
             synchronized (Transaction.this) {
-                if (origin instanceof Advance advance && advance.isOf(ledger) && !advances.contains(advance)) {
-                    advances.add(advance);
+                for (InputFile file : files) {
+                    if (file.origin() instanceof Advance advance && advance.isOf(ledger)) {
+                        advances.add(advance);
+                    }
                 }
             }
         }
 
         /** Commits, unless another write of its group is still computing and will. {@code prepared} is null if it adds no file. */
-        void prepared(@Nullable Append prepared) throws IOException {
+        public void prepared(@Nullable Prepared prepared) throws IOException {
             synchronized (Transaction.this) {
                 append = prepared;
                 state = State.PREPARED;

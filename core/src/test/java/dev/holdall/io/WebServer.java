@@ -1,5 +1,7 @@
 package dev.holdall.io;
 
+import javax.net.ssl.SSLServerSocket;
+import javax.net.ServerSocketFactory;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedReader;
@@ -27,6 +29,10 @@ final class WebServer implements AutoCloseable {
     final Map<String, byte[]> files = new ConcurrentHashMap<>();
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
+    /** Where each of these paths leads. */
+    final Map<String, String> redirects = new ConcurrentHashMap<>();
+
+    final AtomicInteger connections = new AtomicInteger();
     final AtomicLong sent = new AtomicLong();
 
     /** How many of the next requests get status 503. */
@@ -41,13 +47,19 @@ final class WebServer implements AutoCloseable {
     volatile boolean tags = true;
     volatile boolean chunked;
 
-    private final ServerSocket socket = new ServerSocket(0, 200, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+    private final ServerSocket socket;
 
     WebServer() throws IOException {
+        this(ServerSocketFactory.getDefault());
+    }
+
+    WebServer(ServerSocketFactory sockets) throws IOException {
+        socket = sockets.createServerSocket(0, 200, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         start(() -> {
             try {
                 while (true) {
                     Socket client = socket.accept();
+                    connections.incrementAndGet();
                     start(() -> serve(client));
                 }
             } catch (IOException closed) {
@@ -63,7 +75,7 @@ final class WebServer implements AutoCloseable {
     }
 
     String url(String target) {
-        return "http://127.0.0.1:" + socket.getLocalPort() + target;
+        return (socket instanceof SSLServerSocket ? "https" : "http") + "://127.0.0.1:" + socket.getLocalPort() + target;
     }
 
     private void serve(Socket client) {
@@ -91,6 +103,8 @@ final class WebServer implements AutoCloseable {
             head(out, 503, "Content-Length: 0");
         } else if (request.target.startsWith("/moved/")) {
             head(out, 302, "Content-Length: 0\r\nLocation: " + request.target.substring("/moved".length()));
+        } else if (redirects.containsKey(request.target)) {
+            head(out, 302, "Content-Length: 0\r\nLocation: " + redirects.get(request.target));
         } else if (request.target.startsWith("/loop")) {
             head(out, 307, "Content-Length: 0\r\nLocation: " + url(request.target));
         } else if (content == null) {

@@ -1,5 +1,7 @@
 package dev.holdall.internal.files;
 
+import javax.net.ssl.SSLException;
+import java.security.cert.CertificateException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpAddress implements Serializable {
     private static final Pattern ILLEGAL = Pattern.compile("[^!-~]|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})");
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
-    private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
+    private static final Set<Integer> TRANSIENT = Set.of(408, 429, 500, 502, 503, 504);
     private static final int MAX_REDIRECTS = 10;
     private static final int MAX_ATTEMPTS = 6;
     private static final int FIRST_PAUSE_MILLIS = 100;
@@ -74,7 +76,7 @@ public final class HttpAddress implements Serializable {
         URI target = uri;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             HttpURLConnection request = request(target, range);
-            int status = request.getResponseCode();
+            int status = status(request);
             if (status == 200 || (range != null && (status == 206 || status == 416))) {
                 return request;
             }
@@ -82,11 +84,23 @@ public final class HttpAddress implements Serializable {
             request.disconnect();
             if (!REDIRECTS.contains(status) || location == null) {
                 String reason = "the server answers with status " + status;
-                throw status < 0 || PASSING.contains(status) ? new IOException(reason) : new Refusal(reason);
+                throw status < 0 || TRANSIENT.contains(status) ? new IOException(reason) : new Refusal(reason);
             }
             target = redirected(target, location);
         }
         throw new Refusal("the server redirects more than " + MAX_REDIRECTS + " times");
+    }
+
+    private static int status(HttpURLConnection request) throws IOException {
+        try {
+            return request.getResponseCode();
+        } catch (SSLException e) {
+            if (e.getCause() instanceof CertificateException rejection) {
+                throw new Refusal("the server's certificate is not accepted: " + rejection.getMessage()
+                        + ". To trust a certificate of your own, name its key store with -Djavax.net.ssl.trustStore");
+            }
+            throw e;
+        }
     }
 
     private HttpURLConnection request(URI target, @Nullable String range) throws IOException {
@@ -132,7 +146,7 @@ public final class HttpAddress implements Serializable {
         return to;
     }
 
-    /** Waits for the next attempt after so many have failed in a row, or throws if there is to be none. */
+    /** Pauses before the next attempt, or throws if there is to be none. {@code failures} counts those in a row. */
     static void retryAfter(int failures, IOException cause) throws IOException {
         if (cause instanceof Refusal || failures == MAX_ATTEMPTS) {
             boolean worded = cause instanceof Refusal || cause.getClass() == IOException.class;

@@ -1,5 +1,8 @@
 package dev.holdall.internal.files;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+import java.util.stream.Stream;
+import java.util.Set;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.spi.storage.FileStorage;
 import java.util.List;
@@ -8,6 +11,12 @@ import java.util.ServiceLoader;
 
 /** Finds the storage that a path is in. */
 public final class Storages {
+    private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a");
+    private static final Set<String> HADOOP_SCHEMES = Set.of("hdfs", "gs", "abfs", "abfss", "wasb", "wasbs");
+    private static final Set<String> REMOTE_SCHEMES = Stream.of(S3_SCHEMES, HADOOP_SCHEMES, Set.of("http", "https"))
+            .flatMap(Set::stream)
+            .collect(toUnmodifiableSet());
+
     private Storages() {}
 
     /** This machine's file system. */
@@ -20,7 +29,7 @@ public final class Storages {
         int end = path.indexOf("://");
         int colon = path.indexOf(":/");
         if (colon != end
-                && !advice(path.substring(0, colon).toLowerCase(Locale.ROOT)).isEmpty()) {
+                && REMOTE_SCHEMES.contains(path.substring(0, colon).toLowerCase(Locale.ROOT))) {
             // A Path drops the second slash, and an output would go to a local folder with a colon in its name.
             throw new HoldallException("Give a path in " + path.substring(0, colon) + " as a String that starts with "
                     + path.substring(0, colon) + "://, with both slashes");
@@ -44,11 +53,9 @@ public final class Storages {
     }
 
     private static String advice(String scheme) {
-        return switch (scheme) {
-            case "s3", "s3a" -> ". Add dev.holdall:holdall-s3";
-            case "hdfs", "gs", "abfs", "abfss", "wasb", "wasbs" ->
-                ". Add dev.holdall:holdall-spark, and Hadoop's connector for it";
-            default -> "";
-        };
+        if (S3_SCHEMES.contains(scheme)) {
+            return ". Add dev.holdall:holdall-s3";
+        }
+        return HADOOP_SCHEMES.contains(scheme) ? ". Add dev.holdall:holdall-spark, and Hadoop's connector for it" : "";
     }
 }

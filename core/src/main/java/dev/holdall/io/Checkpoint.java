@@ -9,7 +9,6 @@ import dev.holdall.internal.write.Transaction;
 import dev.holdall.spi.storage.FileStorage;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * Remembers how far files have been read, so that a recurring job processes each record once.
@@ -70,10 +69,12 @@ public final class Checkpoint implements AutoCloseable {
      * Marks as processed everything that readers have found {@linkplain FileInput#since since} the last commit. Call it
      * after an action other than an advancing write. If the program dies in between, the next run gets those records
      * again. Of several bags that were made from the same patterns, the latest counts.
+     *
+     * @throws HoldallException if an advancing write has failed, and the records that it was given may be among these
      */
     public void commit() {
         try {
-            Requests.uninterruptibly(ledger.path(), unused -> ledger.commit(ledger.pending(), List.of()));
+            Requests.uninterruptibly(ledger.path(), unused -> transaction.commitPending());
         } catch (IOException e) {
             throw FileFailures.cannotWrite(toString(), e);
         }

@@ -4,6 +4,7 @@ import static dev.holdall.io.Folders.contents;
 import static dev.holdall.io.RotatingLog.gzip;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.stream.Collectors.joining;
@@ -15,6 +16,7 @@ import dev.holdall.ChildJvm;
 import dev.holdall.Pass;
 import dev.holdall.csv.Csv;
 import dev.holdall.engine.HoldallException;
+import dev.holdall.internal.files.KeyNames;
 import dev.holdall.internal.files.Storages;
 import dev.holdall.table.Table;
 import dev.holdall.text.Logs;
@@ -282,6 +284,17 @@ class CheckpointTest {
             Files.delete(logs.resolve(name));
         }
         Files.move(logs.resolve("d.log"), logs.resolve("d.log.1"));
+        List<String> warnings = warningsOf(() -> {
+            assertThat(run()).isEmpty();
+            assertThat(run()).isEmpty();
+        });
+        assertThat(warnings)
+                .map(warning -> warning.substring(0, warning.indexOf(" is missing")))
+                .containsExactly("a.log", "b.log");
+    }
+
+    /** The warnings about the logs, without their folder. */
+    private List<String> warningsOf(Runnable runs) {
         List<String> warnings = new CopyOnWriteArrayList<>();
         Logger logger = Logger.getLogger("dev.holdall");
         Filter filter = logger.getFilter();
@@ -289,16 +302,15 @@ class CheckpointTest {
         logger.setLevel(Level.WARNING);
         logger.setFilter(record -> !warnings.add(record.getMessage()));
         try {
-            assertThat(run()).isEmpty();
-            assertThat(run()).isEmpty();
+            runs.run();
         } finally {
             logger.setFilter(filter);
             logger.setLevel(level);
         }
-        assertThat(warnings)
-                .filteredOn(warning -> warning.contains(logs.toString()))
-                .map(warning -> warning.substring(logs.toString().length() + 1, warning.indexOf(" is missing")))
-                .containsExactly("a.log", "b.log");
+        return warnings.stream()
+                .filter(warning -> warning.contains(logs.toString()))
+                .map(warning -> warning.replace(logs + "/", ""))
+                .toList();
     }
 
     @Test
@@ -537,6 +549,190 @@ class CheckpointTest {
         assertThat(run()).containsExactly("one", "two", "started");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void everyBannerOfAnIdleLogIsRead(boolean truncates) throws IOException {
+        Path live = logs.resolve("app.log");
+        for (int night = 1; night < 5; night++) {
+            add("app.log", "started\n");
+            assertThat(run()).containsExactly("started");
+            assertThat(run()).isEmpty();
+            String rotated = "app.log-2024010" + night;
+            if (truncates) {
+                Files.copy(live, logs.resolve(rotated));
+                assertThat(run()).isEmpty();
+                Files.writeString(live, "");
+                assertThat(run()).isEmpty();
+            } else {
+                Files.move(live, logs.resolve(rotated));
+            }
+            age(rotated, Duration.ofHours(1));
+        }
+    }
+
+    @Test
+    void aBannerIsNoCopyOfALogThatHasBeenReplaced() throws IOException {
+        add("app.log", "started\n");
+        assertThat(run()).containsExactly("started");
+        Files.move(logs.resolve("app.log"), logs.resolve("app.log.1"));
+        add("app.log", "started\none\n");
+        Files.write(logs.resolve("app.log.1.gz"), gzip("started\n"));
+        Files.delete(logs.resolve("app.log.1"));
+        age("app.log.1.gz", Duration.ofHours(1));
+        assertThat(run()).containsExactlyInAnyOrder("started", "one");
+
+        // Two rotations between runs.
+        Files.move(logs.resolve("app.log.1.gz"), logs.resolve("app.log.3.gz"));
+        Files.move(logs.resolve("app.log"), logs.resolve("app.log.2"));
+        add("app.log.1", "started\n");
+        age("app.log.1", Duration.ofHours(1));
+        add("app.log", "started\ntwo\n");
+        assertThat(run()).containsExactlyInAnyOrder("started", "started", "two");
+        assertThat(run()).isEmpty();
+    }
+
+    @Test
+    void aBannerThatMayBeACopyIsLeftOutWithOneWarning() throws IOException {
+        add("app.log", "started\n");
+        assertThat(run()).containsExactly("started");
+        add("app.log.1", "started\n");
+        age("app.log.1", Duration.ofHours(1));
+        add("app.log", "one\n");
+        assertThat(warningsOf(() -> {
+                    assertThat(run()).containsExactly("one");
+                    assertThat(run()).isEmpty();
+                }))
+                .singleElement()
+                .asString()
+                .startsWith("app.log.1 is not read");
+    }
+
+    @Test
+    void aLongCopyIsNoBannerWhateverItsTime() throws IOException {
+        add("app.log", "line\n".repeat(1000));
+        add("app.log.1", "line\n".repeat(1000));
+        age("app.log.1", Duration.ofHours(1));
+        assertThat(run()).hasSize(1000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"~", ".bak", ".orig"})
+    void aFileThatAnEditorExtendsAndBacksUpIsNotReadAgain(String suffix) throws IOException {
+        String text = "one\n";
+        add("a.txt", text);
+        assertThat(run()).containsExactly("one");
+        for (String line : List.of("two", "three")) {
+            Files.move(logs.resolve("a.txt"), logs.resolve("a.txt" + suffix), REPLACE_EXISTING);
+            text += line + "\n";
+            add("a.txt", text);
+            assertThat(run()).containsExactly(line);
+        }
+    }
+
+    @Test
+    void aLongerLogWithTheSameBannerDoesNotTakeTheBookmark() throws IOException {
+        add("web1.log", "started\n");
+        assertThat(run()).containsExactly("started");
+        add("web1.log", "one\n");
+        add("web2.log", "started\ntwo and more\n");
+        assertThat(run()).containsExactly("one", "started", "two and more");
+    }
+
+    @Test
+    void aCopyDoesNotTakeTheBookmarkOfAnotherLogsBanner() throws IOException {
+        add("app.log", "started\none\n");
+        add("idle.log", "started\n");
+        assertThat(run()).hasSize(3);
+        Files.delete(logs.resolve("idle.log"));
+        add("app.log.1", "started\none\n");
+        assertThat(run()).isEmpty();
+    }
+
+    @Test
+    void aCopyIsNotReadWhileItIsBeingCompressed() throws IOException {
+        add("app.log", "one\ntwo\n");
+        add("app.log.1", "one\n");
+        assertThat(run()).containsExactly("one", "two");
+        Files.writeString(logs.resolve("app.log"), "three\n");
+        Files.write(logs.resolve("app.log.1.gz"), gzip("one\n"));
+        assertThat(run()).containsExactly("three");
+        Files.delete(logs.resolve("app.log.1"));
+        assertThat(run()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tryLock", "create", "write", "move"})
+    void theRecordsOfAFailedWriteAreNotCommittedWithOthers(String failing) throws IOException {
+        add("a.log", "one\n");
+        add("b.log", "two\n");
+        try (Checkpoint done = open()) {
+            Bag<String> first = Text.from(logs + "/a.log").since(done).read();
+            Bag<String> second = Text.from(logs + "/b.log").since(done).read();
+            TextOutput output = Text.to(dir + "/out/*.txt").append().advancing(done);
+            assertThatThrownBy(() -> first.write(output.storage(failingAt(failing, ""))))
+                    .hasStackTraceContaining("unreachable");
+            Bag<String> listed = Bag.from(second.toList(), 1);
+            TextOutput other = Text.to(dir + "/other/*.txt").append().advancing(done);
+            assertThatThrownBy(done::commit).hasMessageContaining("out/*.txt has failed");
+            assertThatThrownBy(() -> listed.write(other)).hasMessageContaining("out/*.txt has failed");
+            second.write(other);
+        }
+        assertThat(Text.read(dir + "/other").toList()).containsExactly("two");
+        assertThat(run()).containsExactly("one");
+    }
+
+    @Test
+    void aFailedWriteOfAListCanBeRunAgain() throws IOException {
+        add("a.log", "one\n");
+        try (Checkpoint done = open()) {
+            Bag<String> listed = Bag.from(text().since(done).read().toList(), 1);
+            TextOutput output = Text.to(dir + "/out/*.txt").append().advancing(done);
+            assertThatThrownBy(() -> listed.write(output.storage(failingAt("move", ""))))
+                    .hasStackTraceContaining("unreachable");
+            listed.write(output);
+            done.commit();
+        }
+        assertThat(Text.read(dir + "/out").toList()).containsExactly("one");
+        assertThat(run()).isEmpty();
+    }
+
+    private static Storage failingAt(String failing, String partOfPath) {
+        return new Faults((operation, path) -> {
+                    if (operation.equals(failing) && path.contains(partOfPath)) {
+                        throw new IOException("unreachable");
+                    }
+                })
+                .over(Storages.local());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCommittedAppendSurvivesAMoveOfItsOutput(boolean usesDefaultStorage) throws IOException {
+        add("a.log", "one\n");
+        try (Checkpoint done = open()) {
+            TextOutput output = Text.to(dir + "/out/*.txt").append().advancing(done);
+            assertThatThrownBy(() -> text().since(done).read().write(output.storage(failingAt("delete", "/append-"))))
+                    .hasMessageContaining("unreachable");
+        }
+        if (usesDefaultStorage) {
+            String body = Files.readString(dir.resolve("done"))
+                    .replace("append given", "append default")
+                    .replaceFirst("checksum \\w+\n$", "");
+            Files.writeString(
+                    dir.resolve("done"),
+                    body + "checksum " + KeyNames.digest(body).substring(0, 16) + "\n");
+        }
+        Files.move(dir.resolve("out"), dir.resolve("moved"));
+        add("a.log", "two\n");
+        try (Checkpoint done = open()) {
+            text().since(done)
+                    .read()
+                    .write(Text.to(dir + "/moved/*.txt").append().advancing(done));
+        }
+        assertThat(Text.read(dir + "/moved").toList()).containsExactly("one", "two");
+        assertThat(Files.readAllLines(dir.resolve("done"))).noneMatch(line -> line.startsWith("append"));
+    }
+
     @Test
     void aCopyThatLacksTheLastLinesIsNotReadAgain() throws IOException {
         add("app.log", "one\ntwo\n");
@@ -642,7 +838,7 @@ class CheckpointTest {
                         holdall checkpoint 1
                         id \\S+
                         reader UTF-8 LOGS
-                        file 8 2 c3f9c8c283a2b1f2 c3f9c8c283a2b1f2 \\w{16} 0 LOGS/100%25 a%0ab.log
+                        file 8 2 c3f9c8c283a2b1f2 c3f9c8c283a2b1f2 \\w{16} \\w{16} 0 LOGS/100%25 a%0ab.log
                         checksum \\w{16}
                         """);
         assertThat(run()).isEmpty();
@@ -723,12 +919,7 @@ class CheckpointTest {
     @Test
     void noOutputOfAPassIsKeptIfALaterOneCannotBePublished() throws IOException {
         add("a.log", "one\n");
-        Storage full = new Faults((operation, path) -> {
-                    if (operation.equals("move")) {
-                        throw new IOException("No space left on device");
-                    }
-                })
-                .over(Storages.local());
+        Storage full = failingAt("move", "");
         try (Checkpoint done = open()) {
             Bag<String> lines = text().since(done).read();
             Pass pass = new Pass();
@@ -743,12 +934,7 @@ class CheckpointTest {
     @Test
     void anAppendWithoutItLeavesACommittedAppendAlone() throws IOException {
         add("a.log", "one\n");
-        Storage stuck = new Faults((operation, path) -> {
-                    if (operation.equals("delete") && path.contains("/append-")) {
-                        throw new IOException("unreachable");
-                    }
-                })
-                .over(Storages.local());
+        Storage stuck = failingAt("delete", "/append-");
         TextOutput output = Text.to(dir + "/out/*.txt").append();
         try (Checkpoint done = open()) {
             assertThatThrownBy(() -> text().since(done)

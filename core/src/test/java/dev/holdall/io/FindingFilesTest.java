@@ -102,7 +102,8 @@ class FindingFilesTest {
             assertThat(Text.read(uri).count()).as(uri).isEqualTo(1);
         }
         assertThatThrownBy(() -> Text.read("s3://bucket/a")).hasMessageContaining("holdall-s3");
-        assertThatThrownBy(() -> Text.from(Path.of("https://ann:secret@127.0.0.1/a.log")).read())
+        assertThatThrownBy(() ->
+                        Text.from(Path.of("https://ann:secret@127.0.0.1/a.log")).read())
                 .hasMessageContaining("https://, with both slashes")
                 .hasMessageNotContaining("secret");
         assertThatThrownBy(() -> Text.read("hdfs:/logs")).hasMessageContaining("hdfs://, with both slashes");

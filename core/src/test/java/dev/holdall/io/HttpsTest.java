@@ -111,7 +111,8 @@ class HttpsTest {
         HttpsURLConnection.setDefaultSSLSocketFactory(usual);
         assertThatThrownBy(() -> Text.read(withPassword(server.url("/a.log"))))
                 .isInstanceOf(HoldallException.class)
-                .hasMessageContainingAll(server.url("/a.log"), "certificate is not accepted", "javax.net.ssl.trustStore")
+                .hasMessageContainingAll(
+                        server.url("/a.log"), "certificate is not accepted", "javax.net.ssl.trustStore")
                 .hasMessageNotContaining("secret");
         assertThat(server.connections).hasValue(1);
         assertThat(server.requests).isEmpty();

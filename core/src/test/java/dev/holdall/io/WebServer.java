@@ -1,7 +1,5 @@
 package dev.holdall.io;
 
-import javax.net.ssl.SSLServerSocket;
-import javax.net.ServerSocketFactory;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedReader;
@@ -20,6 +18,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.net.ServerSocketFactory;
+import javax.net.ssl.SSLServerSocket;
 
 /** An HTTP server on the loopback address, which can misbehave. It redirects {@code /moved/x} to its own {@code /x}. */
 final class WebServer implements AutoCloseable {
@@ -75,7 +75,8 @@ final class WebServer implements AutoCloseable {
     }
 
     String url(String target) {
-        return (socket instanceof SSLServerSocket ? "https" : "http") + "://127.0.0.1:" + socket.getLocalPort() + target;
+        return (socket instanceof SSLServerSocket ? "https" : "http") + "://127.0.0.1:" + socket.getLocalPort()
+                + target;
     }
 
     private void serve(Socket client) {

@@ -3,7 +3,7 @@ package dev.holdall.internal.checkpoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far one file has been read, and what it is known by.
+ * How far one file has been read, and the digests that identify it.
  *
  * @param isCopy whether it was not read, because another file held the same bytes and perhaps more
  * @param isAssumed whether a record was taken to end at the offset only because the file seemed finished
@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param head the digest of the content's first bytes
  * @param tail the digest of the last bytes before the offset
  * @param version the digest of {@link Content#version}, if nothing in that version is left to read
+ * @param inode the digest of its inode, if it is a local file
  * @param missed in how many runs in a row no file had this content
  * @param path where it was last seen
  */
@@ -23,6 +24,7 @@ record Bookmark(
         String head,
         String tail,
         @Nullable String version,
+        @Nullable String inode,
         int missed,
         String path) {
     /**
@@ -42,11 +44,12 @@ record Bookmark(
                 head,
                 tail,
                 version,
+                inode,
                 0,
                 newPath);
     }
 
     Bookmark missedAgain() {
-        return new Bookmark(origin, isCopy, offset, isAssumed, lines, head, tail, version, missed + 1, path);
+        return new Bookmark(origin, isCopy, offset, isAssumed, lines, head, tail, version, inode, missed + 1, path);
     }
 }

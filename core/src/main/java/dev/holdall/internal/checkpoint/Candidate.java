@@ -1,9 +1,8 @@
 package dev.holdall.internal.checkpoint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdall.internal.checkpoint.Bookmark.Origin;
 import dev.holdall.internal.files.FileFailures;
+import dev.holdall.internal.files.LocalVersion.Stamp;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +41,7 @@ final class Candidate {
     @Nullable
     Bookmark before;
 
-    /** Of a copy that has not been seen before. */
+    /** The file that it is a copy of, if that has been found out in this run. */
     @Nullable
     Candidate original;
 
@@ -60,15 +59,27 @@ final class Candidate {
         this.content = content;
         this.prints = new Fingerprints(content);
         String full = content.version();
-        byte[] bytes = full == null ? null : full.getBytes(UTF_8);
-        this.version = bytes == null ? null : Fingerprints.digest(bytes, 0, bytes.length);
+        this.version = full == null ? null : Fingerprints.digest(full);
     }
 
     String path() {
         return content.path();
     }
 
-    /** Runs what reads the file, and words its failure. */
+    @Nullable
+    String inode() {
+        Stamp stamp = content.stamp();
+        return stamp == null ? null : Fingerprints.digest(stamp.inode());
+    }
+
+    /** False if the storage does not tell. */
+    boolean isNewerThan(Candidate other) {
+        Stamp own = content.stamp();
+        Stamp its = other.content.stamp();
+        return own != null && its != null && own.modifiedMicros() > its.modifiedMicros();
+    }
+
+    /** Runs something that reads the file, and names the file if it fails. */
     <R extends @Nullable Object> R look(Look<R> look) {
         try {
             return look.at(prints);
@@ -167,6 +178,7 @@ final class Candidate {
                 Objects.requireNonNull(prints.head(offset)),
                 Objects.requireNonNull(prints.tail(offset)),
                 isAll ? version : null,
+                inode(),
                 0,
                 path());
     }

@@ -1,11 +1,12 @@
 package dev.holdall.internal.checkpoint;
 
+import dev.holdall.internal.files.LocalVersion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A listed file as its reader sees it: decompressed and decoded. Only {@link #path} and {@link #version} are free of I/O. */
+/** A listed file as its reader sees it: decompressed and decoded. All but its path, version and stamp take I/O. */
 public interface Content {
     /** In place of a length or a number of lines. */
     long UNKNOWN = -1;
@@ -29,13 +30,16 @@ public interface Content {
     @Nullable
     String version();
 
+    /** Its modification time and inode when it was listed. Null unless it is a local file. */
+    LocalVersion.@Nullable Stamp stamp();
+
     /** Its length if it can be read from anywhere, and otherwise {@link #UNKNOWN}. */
     long seekableLength() throws IOException;
 
-    /** To its end, or if it is seekable, at least {@link #MAX_SEEK_BYTES} of that. */
+    /** The content from an offset on. If it is seekable, the stream may end after {@link #MAX_SEEK_BYTES}. */
     InputStream read(long from) throws IOException;
 
-    /** Whether nobody can be in the middle of a record, as the file is compressed or on an object store. */
+    /** Whether no writer can be in the middle of a record, because the file is compressed or on an object store. */
     boolean isSealed() throws IOException;
 
     /** Null if the storage does not tell. */
@@ -48,9 +52,9 @@ public interface Content {
     /** Fails if the listed file is not at its path any more. */
     void confirm() throws IOException;
 
-    /** Searches text that was added to a file of {@code from} bytes. A record ends at {@code to}. */
+    /** Finds the rest of the record that was taken to end at {@code from}. A record ends at {@code to}. */
     Rest rest(long from, long to) throws IOException;
 
-    /** Searches from a record's start, before which there are so many lines, or {@link #UNKNOWN}. */
+    /** Finds the end of the complete records. One begins at {@code from}, after {@code lines} line ends or {@link #UNKNOWN}. */
     End end(long from, long lines) throws IOException;
 }

@@ -1,5 +1,7 @@
 package dev.holdall.internal.checkpoint;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -15,8 +17,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Digests of one file's content. Its first so many bytes are known by their number and by their two ends, which takes two
- * small reads however long a plain file is, and one pass over a compressed one.
+ * Digests of one file's content. A prefix is identified by its length and by digests of its first and last bytes, which
+ * takes two small reads of a plain file of any length, and one pass over a compressed one.
  */
 final class Fingerprints {
     static final int END_BYTES = Content.MAX_SEEK_BYTES;
@@ -33,19 +35,19 @@ final class Fingerprints {
         this.content = content;
     }
 
-    /** Takes a bookmark's word for a file that is known to be all of what it describes. */
+    /** Takes the length and the tail from a bookmark that is known to cover the whole file, which saves reading it. */
     Fingerprints assume(Bookmark whole) {
         length = whole.offset();
         tails.put(length, whole.tail());
         return this;
     }
 
-    /** Of the start of the first {@code offset} bytes, or null if the content is plainly shorter. */
+    /** The digest of the first {@code offset} bytes, up to {@link #END_BYTES}. Null if there are not that many. */
     @Nullable
     String head(long offset) throws IOException {
         int count = (int) Math.min(offset, END_BYTES);
         if (!heads.containsKey(count) && count <= start().length) {
-            heads.put(count, digest(start(), 0, count));
+            heads.put(count, digest(start(), count));
         }
         return heads.get(count);
     }
@@ -53,12 +55,12 @@ final class Fingerprints {
     /** Keeps only the digest of the start that is asked for most, as there may be a million files. */
     Fingerprints compact() throws IOException {
         heads.clear();
-        heads.put(start().length, digest(start(), 0, start().length));
+        heads.put(start().length, digest(start(), start().length));
         start = null;
         return this;
     }
 
-    /** Of the last bytes before {@code offset}, or null if the content is shorter. */
+    /** The digest of the last bytes before {@code offset}, or null if the content is shorter. */
     @Nullable
     String tail(long offset) throws IOException {
         if (offset <= END_BYTES) {
@@ -91,7 +93,7 @@ final class Fingerprints {
         }
         for (long offset : wanted) {
             byte[] bytes = read(Math.max(0, offset - END_BYTES), (int) Math.min(offset, END_BYTES));
-            tails.put(offset, digest(bytes, 0, bytes.length));
+            tails.put(offset, digest(bytes, bytes.length));
         }
         return length;
     }
@@ -112,7 +114,7 @@ final class Fingerprints {
                 position += read;
                 ended = read < wanted;
                 if (ended || offsets.contains(position)) {
-                    tails.put(position, digest(buffer, 0, kept));
+                    tails.put(position, digest(buffer, kept));
                 }
             }
         }
@@ -134,10 +136,15 @@ final class Fingerprints {
         }
     }
 
-    static String digest(byte[] bytes, int from, int to) {
+    static String digest(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return digest(bytes, bytes.length);
+    }
+
+    private static String digest(byte[] bytes, int length) {
         try {
             MessageDigest sha = MessageDigest.getInstance("SHA-256");
-            sha.update(bytes, from, to - from);
+            sha.update(bytes, 0, length);
             return HexFormat.of().formatHex(sha.digest(), 0, DIGEST_BYTES);
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("Every JVM has SHA-256", e);

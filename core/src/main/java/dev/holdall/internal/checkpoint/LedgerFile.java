@@ -39,6 +39,7 @@ record LedgerFile(String id, List<Bookmark> bookmarks, List<HiddenAppend> append
                     bookmark.head(),
                     bookmark.tail(),
                     Objects.requireNonNullElse(bookmark.version(), NONE),
+                    Objects.requireNonNullElse(bookmark.inode(), NONE),
                     Integer.toString(bookmark.missed()),
                     escape(bookmark.path()));
         }
@@ -53,8 +54,7 @@ record LedgerFile(String id, List<Bookmark> bookmarks, List<HiddenAppend> append
     }
 
     private static String checksum(String text) {
-        byte[] bytes = text.getBytes(UTF_8);
-        return CHECKSUM + Fingerprints.digest(bytes, 0, bytes.length) + "\n";
+        return CHECKSUM + Fingerprints.digest(text) + "\n";
     }
 
     private static String escape(String text) {
@@ -100,7 +100,7 @@ record LedgerFile(String id, List<Bookmark> bookmarks, List<HiddenAppend> append
             switch (fields[0]) {
                 case "reader" -> origin = new Origin(unescape(fields[2]), fields[1]);
                 case "append" -> appends.add(new HiddenAppend(unescape(fields[2]), fields[1].equals("default")));
-                case "file", "copy" -> bookmarks.add(bookmark(origin, line.split(" ", 8)));
+                case "file", "copy" -> bookmarks.add(bookmark(origin, line.split(" ", 9)));
                 default -> throw new IllegalArgumentException();
             }
         }
@@ -117,8 +117,9 @@ record LedgerFile(String id, List<Bookmark> bookmarks, List<HiddenAppend> append
                 fields[3],
                 fields[4],
                 fields[5].equals(NONE) ? null : fields[5],
-                Integer.parseInt(fields[6]),
-                unescape(fields[7]));
+                fields[6].equals(NONE) ? null : fields[6],
+                Integer.parseInt(fields[7]),
+                unescape(fields[8]));
     }
 
     private static IOException damaged(String reason) {

@@ -8,6 +8,7 @@ import dev.holdall.internal.compression.Compression;
 import java.io.EOFException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,13 +28,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A bookmark goes to at most one file, the longest that begins with what was read. So of two logs with the same
  * banner, the second is read from its start. A file without a bookmark is new, unless it holds only the start of a file
- * of a related name, as it does while logrotate copies or compresses that one.
+ * of a related name, as it does while logrotate copies or compresses that one. A rotated log that got no further than
+ * its banner has the same content as such a copy, so modification times and inodes decide between the two.
  */
 public final class Recognition {
-    /** A bookmark outlasts its file by so many runs, as a listing can miss a file that is being renamed. */
+    /** A bookmark is kept for this many runs after its file has gone, as a listing can miss a file that is being renamed. */
     private static final int MAX_MISSED = 3;
 
-    /** So many last longer, for a file that the patterns lose sight of. A new file could begin as a short one did. */
+    /** This many bookmarks of long files are kept beyond that. That of a short file might fit a new file by chance. */
     private static final int MAX_LONG_GONE = 100;
 
     /**
@@ -66,7 +68,7 @@ public final class Recognition {
         findGrown();
         findRotated();
         findCopies();
-        refuseDoubts();
+        refuseAmbiguous();
         confirmUnchanged();
         Origin origin = new Origin(reader.patterns, reader.decoding);
         eachInParallel(withRole(Role.READ), file -> file.settle(origin, reader.completeLinesOnly));
@@ -103,7 +105,7 @@ public final class Recognition {
         return new Advance(ledger, reader.patterns, removed, added, increments, offsets, continues);
     }
 
-    /** Those that have been gone for long age only when another goes, so that an idle run has nothing to save. */
+    /** The lost bookmarks to keep. Old ones age only when another joins them, so that an idle run has nothing to save. */
     private static List<Bookmark> remembered(List<Bookmark> lost) {
         List<Bookmark> begun = lost.stream().filter(each -> each.offset() > 0).toList();
         boolean ages = begun.stream().anyMatch(each -> each.missed() == MAX_MISSED);
@@ -127,12 +129,13 @@ public final class Recognition {
                                 .anyMatch(file ->
                                         RotatedNames.originals(file.path()).contains(lost.path())));
         if (lost.version() == null && lost.missed() == 0 && isGone) {
-            System.getLogger("dev.holdall")
-                    .log(
-                            System.Logger.Level.WARNING,
-                            lost.path() + " is missing, and its last record has not been read, as it looked unfinished."
-                                    + " Put the file back, or use a pattern that matches its new name");
+            warn(lost.path() + " is missing, and its last record has not been read, as it looked unfinished."
+                    + " Put the file back, or use a pattern that matches its new name");
         }
+    }
+
+    private static void warn(String message) {
+        System.getLogger("dev.holdall").log(System.Logger.Level.WARNING, message);
     }
 
     /** A listing takes time, so it can show a file under its old name, where it is not read, and under its new one. */
@@ -146,7 +149,7 @@ public final class Recognition {
         return bookmark.origin().patterns().equals(reader.patterns);
     }
 
-    /** Another reader's bookmark is for another file, as long as that is where it was. */
+    /** Whether no file has the bookmark yet. Another reader keeps its own while its file is there and is not listed here. */
     private boolean isFree(int index) {
         Bookmark bookmark = bookmarks.get(index);
         return !taken.contains(index)
@@ -183,13 +186,18 @@ public final class Recognition {
                     } else if (!bookmark.isCopy()
                             && file.before == null
                             && isFree(i)
-                            && (samePath || startsAlike(file, bookmark))) {
+                            && (samePath || isRenamed(file, bookmark))) {
                         give(i, file);
                         file.role = Role.UNCHANGED;
                     }
                 }
             }
         }
+    }
+
+    /** An editor renames a file to its backup. The file that it writes in its place may go on from the bookmark. */
+    private static boolean isRenamed(Candidate file, Bookmark bookmark) {
+        return !RotatedNames.isBackupOf(file.path(), bookmark.path()) && startsAlike(file, bookmark);
     }
 
     private void findGrown() {
@@ -219,14 +227,44 @@ public final class Recognition {
                 Comparator.<Integer>comparingLong(i -> -bookmarks.get(i).offset())
                         .thenComparing(i -> bookmarks.get(i).missed())
                         .thenComparing(i -> i));
+        Map<Candidate, List<Candidate>> holders = new HashMap<>();
         for (int i : furthestFirst) {
-            String path = bookmarks.get(i).path();
-            Objects.requireNonNull(rivals.get(i)).stream()
-                    .filter(file -> file.before == null && isFree(i))
-                    .max(Comparator.comparingLong(Candidate::length)
-                            .thenComparing(file -> file.path().equals(path)))
-                    .ifPresent(file -> give(i, file));
+            long offset = bookmarks.get(i).offset();
+            List<Candidate> free = Objects.requireNonNull(rivals.get(i)).stream()
+                    .filter(file -> file.before == null)
+                    // A copy of a recognized file must not be read on from another's bookmark, such as one after a
+                    // banner.
+                    .filter(file -> file.length() == offset
+                            || holders.computeIfAbsent(file, this::originalsHolding).stream()
+                                    .allMatch(original -> original.before == null))
+                    .toList();
+            if (!free.isEmpty() && isFree(i)) {
+                give(i, choose(free, bookmarks.get(i).path()));
+            }
         }
+    }
+
+    private List<Candidate> originals(Candidate file) {
+        return RotatedNames.originals(file.path()).stream()
+                .filter(byPath::containsKey)
+                .map(path -> Objects.requireNonNull(byPath.get(path)))
+                .toList();
+    }
+
+    private List<Candidate> originalsHolding(Candidate file) {
+        return originals(file).stream()
+                .filter(original -> original.role != Role.WAITING && file.isStartOf(original))
+                .toList();
+    }
+
+    /** The file at the bookmark's path, unless one of a related name is longer. Without such a file, the longest. */
+    private Candidate choose(List<Candidate> rivals, String path) {
+        Candidate longest = Collections.max(rivals, Comparator.comparingLong(Candidate::length));
+        Candidate unmoved = byPath.get(path);
+        boolean keeps = unmoved != null
+                && rivals.contains(unmoved)
+                && (unmoved.length() == longest.length() || !RotatedNames.areRelated(longest.path(), path));
+        return keeps ? Objects.requireNonNull(unmoved) : longest;
     }
 
     /** Adds the bookmarks whose bytes the file begins with. */
@@ -284,7 +322,9 @@ public final class Recognition {
             Bookmark copy = bookmarks.get(i);
             if (copy.isCopy() && isFree(i)) {
                 for (Candidate file : withRole(Role.READ)) {
-                    if (file.before == null && isExactly(file, copy)) {
+                    if (file.before == null
+                            && isExactly(file, copy)
+                            && !RotatedNames.isRotationOf(copy.path(), file.path())) {
                         give(i, file);
                         file.role = Role.COPY;
                         break;
@@ -293,33 +333,57 @@ public final class Recognition {
             }
         }
         for (Candidate derived : files) {
-            for (String path : RotatedNames.originals(derived.path())) {
-                Candidate original = byPath.get(path);
-                if (original != null && holdsAllOf(original, derived)) {
-                    derived.role = Role.COPY;
-                    derived.original = original;
-                } else if (original != null && holdsAllOf(derived, original)) {
-                    // It may be a new log that has come no further than its banner.
-                    original.role = Role.WAITING;
-                }
-            }
+            originals(derived).forEach(original -> compare(original, derived));
         }
+    }
+
+    private void compare(Candidate original, Candidate derived) {
+        if (holdsAllOf(original, derived)) {
+            if (mayShareBanner(original, derived, derived.length())) {
+                // If it were a copy, the log would have grown since, and would still be the same file.
+                if (original.length() == derived.length() || isReplaced(original)) {
+                    return;
+                }
+                warn(derived.path() + " is not read, as it holds only the lines with which " + original.path()
+                        + " begins, and so looks like a copy of it");
+            }
+            derived.role = Role.COPY;
+            derived.original = original;
+        } else if (holdsAllOf(derived, original) && !mayShareBanner(original, derived, original.length())) {
+            // It may have been listed before its copy was complete.
+            original.role = Role.WAITING;
+        }
+    }
+
+    /** Whether the bytes that a log has in common with its rotated file are few, and the log was written to later. */
+    private static boolean mayShareBanner(Candidate log, Candidate rotated, long commonBytes) {
+        return commonBytes <= Fingerprints.END_BYTES
+                && RotatedNames.isRotationOf(rotated.path(), log.path())
+                && log.isNewerThan(rotated);
+    }
+
+    /** Whether the last run saw another file at this path, so that the log is rotated by renaming and not by copying. */
+    private boolean isReplaced(Candidate log) {
+        return bookmarks.stream()
+                .anyMatch(seen -> seen.path().equals(log.path())
+                        && seen.missed() == 0
+                        && !Objects.equals(seen.inode(), log.inode()));
     }
 
     private static boolean isExactly(Candidate file, Bookmark bookmark) {
         return file.length() == bookmark.offset() && startsAlike(file, bookmark) && endsAlike(file, bookmark);
     }
 
-    /** Whether a file that is or has been read holds all of one that would otherwise be read from its start. */
+    /** Whether a file that is being read, or has a bookmark, holds all of one that would otherwise be read from its start. */
     private static boolean holdsAllOf(Candidate whole, Candidate part) {
         return part.role == Role.READ
                 && part.before == null
-                && (whole.role == Role.READ || whole.role == Role.UNCHANGED)
+                && (whole.role == Role.READ || whole.before != null)
                 && part.isStartOf(whole);
     }
 
     /** A bookmark has lost its file, and a file looks new. Refuses where they may well be the same. */
-    private void refuseDoubts() {
+    private void refuseAmbiguous() {
         Candidate unknown = withRole(Role.READ).stream()
                 .filter(file -> file.before == null)
                 .findFirst()
@@ -345,7 +409,7 @@ public final class Recognition {
         }
     }
 
-    /** Each may take a pass over a file. The first failure in their order is thrown as it is. */
+    /** Each action may read a whole file. The failure of the first file that has one is thrown as it is. */
     private static void eachInParallel(Collection<Candidate> some, Consumer<Candidate> action) {
         List<Candidate> all = List.copyOf(some);
         if (all.size() <= 2) {

@@ -3,6 +3,7 @@ package dev.holdall.internal.checkpoint;
 import dev.holdall.internal.compression.Compression;
 import dev.holdall.internal.files.OutputPattern;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,7 +14,23 @@ final class RotatedNames {
     private static final Pattern NUMBER_OR_DATE =
             Pattern.compile("(.*\\.\\p{Alpha}+|.*/[^/.]*\\p{Alpha})[._-]\\d[\\d._-]*");
 
+    private static final List<String> BACKUP_SUFFIXES = List.of("~", ".bak", ".orig");
+
     private RotatedNames() {}
+
+    static boolean areRelated(String a, String b) {
+        return originals(a).contains(b) || originals(b).contains(a);
+    }
+
+    /** Whether {@code path} is a name that logrotate gives to {@code log}. */
+    static boolean isRotationOf(String path, String log) {
+        return log.equals(successor(Compression.stripExtension(path)));
+    }
+
+    /** Whether {@code path} is a name under which an editor keeps the earlier text of {@code file}. */
+    static boolean isBackupOf(String path, String file) {
+        return BACKUP_SUFFIXES.stream().anyMatch(suffix -> path.equals(file + suffix));
+    }
 
     /**
      * The paths of which this one may be a copy: in its folder or the one above, with the end of its name left off, and

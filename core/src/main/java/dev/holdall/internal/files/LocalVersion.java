@@ -32,6 +32,9 @@ public final class LocalVersion {
     private static final String THIS_JVM =
             "@" + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
+    /** The parts of a version that do not depend on the content. */
+    public record Stamp(long modifiedMicros, String inode) {}
+
     private final StoredFile pinned;
     private final Path path;
     private final FileChannel channel;
@@ -50,6 +53,12 @@ public final class LocalVersion {
     /** A version of any storage, in the form that a later JVM on this machine finds again. */
     public static String lasting(String version) {
         return version.replace(THIS_JVM, "");
+    }
+
+    /** Null unless it is the version of a local file that this JVM has pinned. */
+    public static @Nullable Stamp stamp(String version) {
+        String[] parts = lasting(version).split(" ", 3);
+        return version.endsWith(THIS_JVM) ? new Stamp(Long.parseLong(parts[1]), parts[2]) : null;
     }
 
     /** Fails unless the file is as it was pinned, or has only grown. Returns its present length. */

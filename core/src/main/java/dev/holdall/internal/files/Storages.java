@@ -1,13 +1,14 @@
 package dev.holdall.internal.files;
 
 import static java.util.stream.Collectors.toUnmodifiableSet;
-import java.util.stream.Stream;
-import java.util.Set;
+
 import dev.holdall.engine.HoldallException;
 import dev.holdall.spi.storage.FileStorage;
 import java.util.List;
 import java.util.Locale;
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the storage that a path is in. */
 public final class Storages {
@@ -28,8 +29,7 @@ public final class Storages {
     public static FileStorage of(String path) {
         int end = path.indexOf("://");
         int colon = path.indexOf(":/");
-        if (colon != end
-                && REMOTE_SCHEMES.contains(path.substring(0, colon).toLowerCase(Locale.ROOT))) {
+        if (colon != end && REMOTE_SCHEMES.contains(path.substring(0, colon).toLowerCase(Locale.ROOT))) {
             // A Path drops the second slash, and an output would go to a local folder with a colon in its name.
             throw new HoldallException("Give a path in " + path.substring(0, colon) + " as a String that starts with "
                     + path.substring(0, colon) + "://, with both slashes");

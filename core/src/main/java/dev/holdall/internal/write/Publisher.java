@@ -73,9 +73,11 @@ public final class Publisher {
         before = mode == WriteMode.APPEND ? List.of() : existing.files();
         staging.open();
         if (advancing != null) {
+            // They are also matched by name alone, in case the output has moved or its path is spelled differently.
+            List<String> found = existing.appends().stream().map(Marker::path).toList();
             advancing.recover(
-                    marker -> marker.startsWith(Marker.folder(pattern.root) + "/"),
-                    marker -> Append.reveal(storage, marker));
+                    listed -> listed.equals(inOwnFolder(listed)) || found.contains(inOwnFolder(listed)),
+                    listed -> Append.reveal(storage, inOwnFolder(listed)));
         }
         if (!existing.appends().isEmpty()) {
             settleAppends();
@@ -86,7 +88,11 @@ public final class Publisher {
         }
     }
 
-    /** Takes back what killed appends have left. It looks again, as only now is no other run at work. */
+    private String inOwnFolder(String marker) {
+        return Marker.folder(pattern.root) + marker.substring(marker.lastIndexOf('/'));
+    }
+
+    /** Takes back what killed appends have left. It lists the output again, since it now holds the lock. */
     private void settleAppends() throws IOException {
         Existing existing = Existing.find(storage, pattern);
         for (Marker marker : existing.appends()) {
@@ -101,7 +107,7 @@ public final class Publisher {
         return advancing == null ? "" : advancing.checkpointId;
     }
 
-    /** No rerun could mend a kill in mid-publishing if it needed files of the output, which readers then refuse. */
+    /** Refuses a job that reads files which it replaces: after a kill during publishing, a rerun would lack its input. */
     public void refuseOwnInput(Plan<?> plan, Job job) {
         if (pattern.isSingle() || before.isEmpty()) {
             return;

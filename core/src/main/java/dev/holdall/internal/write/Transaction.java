@@ -12,6 +12,9 @@ import dev.holdall.spi.Plan;
 import dev.holdall.spi.format.InputFile;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,6 +62,9 @@ public final class Transaction {
     /** By their outputs, so that a write which starts again takes the place of its failed attempt. */
     private final Map<String, Member> members = new LinkedHashMap<>();
 
+    /** By output: the advances that were pending when a write to it failed. Any of them may have been that write's input. */
+    private final Map<String, List<Advance>> failed = new HashMap<>();
+
     public Transaction(Ledger ledger) {
         this.ledger = ledger;
     }
@@ -74,15 +80,39 @@ public final class Transaction {
         }
     }
 
-    /** Finishes the appends that an earlier holder has committed, where that takes no storage of the user's. */
+    /**
+     * Finishes the appends that an earlier holder has committed, where that takes no storage of the user's. A marker that
+     * is not found stays listed until the next write to its output, which may have been moved.
+     */
     public synchronized void recover() throws IOException {
-        List<HiddenAppend> reachable = ledger.hiddenAppends().stream()
-                .filter(HiddenAppend::usesDefaultStorage)
-                .toList();
-        for (HiddenAppend append : reachable) {
-            Append.reveal(Storages.of(append.marker()), append.marker());
+        List<HiddenAppend> revealed = new ArrayList<>();
+        for (HiddenAppend append : ledger.hiddenAppends()) {
+            if (append.usesDefaultStorage() && Storages.of(append.marker()).find(append.marker()) != null) {
+                Append.reveal(Storages.of(append.marker()), append.marker());
+                revealed.add(append);
+            }
         }
-        ledger.forget(reachable);
+        ledger.forget(revealed);
+    }
+
+    /** Advances the checkpoint for all readers, without a write. */
+    public synchronized void commitPending() throws IOException {
+        ledger.commit(pendingBeside(Set.of()), List.of());
+    }
+
+    /** The pending advances of other readers than these. Fails if a write that has failed may have been meant for one. */
+    private List<Advance> pendingBeside(Set<Advance> known) throws IOException {
+        List<Advance> pending = ledger.pending().stream()
+                .filter(advance -> known.stream().noneMatch(advance::hasReaderOf))
+                .toList();
+        for (Map.Entry<String, List<Advance>> write : failed.entrySet()) {
+            if (!Collections.disjoint(pending, write.getValue())) {
+                throw new IOException(
+                        "the write to " + write.getKey() + " has failed, and its records would be marked as"
+                                + " processed too. Run that write again first, or close the checkpoint and open it again");
+            }
+        }
+        return pending;
     }
 
     /**
@@ -98,6 +128,7 @@ public final class Transaction {
         }
         Member member = new Member(group, output, usesDefaultStorage, ledger.id());
         members.put(output, member);
+        failed.remove(output);
         return member;
     }
 
@@ -118,9 +149,7 @@ public final class Transaction {
         }
         if (group.stream().anyMatch(member -> member.advances.isEmpty())) {
             // Its plan does not show the readers, as when the records came by way of a list or a database.
-            advances.addAll(ledger.pending().stream()
-                    .filter(pending -> advances.stream().noneMatch(pending::hasReaderOf))
-                    .toList());
+            advances.addAll(pendingBeside(advances));
         }
         if (advances.isEmpty()) {
             throw new IOException("nothing has been read with since(...) that could advance " + ledger.path());
@@ -205,6 +234,7 @@ public final class Transaction {
                 state = state == State.COMPUTING ? State.FAILED : state;
                 if (areComputed(fellows())) {
                     for (Member member : fellows()) {
+                        failed.put(member.output, ledger.pending());
                         if (member.append != null) {
                             Staging.tidy(member.output, member.append::takeBack);
                         }

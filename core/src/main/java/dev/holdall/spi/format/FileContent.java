@@ -70,6 +70,13 @@ final class FileContent implements Content {
     }
 
     @Override
+    public LocalVersion.@Nullable Stamp stamp() {
+        return file.name().equals(file.stored().path())
+                ? LocalVersion.stamp(file.stored().version())
+                : null;
+    }
+
+    @Override
     public long seekableLength() {
         if (findFraming == null) {
             return file.stored().length();

@@ -600,9 +600,9 @@ public final class Bag<T extends @Nullable Object> {
         return (Bag<T>) bag;
     }
 
-    static int atLeast(int least, int value, String name) {
-        if (value < least) {
-            throw new IllegalArgumentException(name + " must be at least " + least + ", not " + value);
+    static int atLeast(int min, int value, String name) {
+        if (value < min) {
+            throw new IllegalArgumentException(name + " must be at least " + min + ", not " + value);
         }
         return value;
     }

@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
@@ -73,7 +74,7 @@ final class Folding {
         if (!fold.traits().serializable()) {
             throw new IllegalArgumentException("runningFold cannot copy a collector's accumulator. Use Fold.of");
         }
-        if (fold.traits().spills() || plan.partitions() == 1) {
+        if (fold.traits().spills() || plan.partitions() <= 1) {
             // No partition could be sent an accumulator that has spilled, so one task sees all elements.
             return scan(
                     name,
@@ -93,8 +94,8 @@ final class Folding {
                         if (count() > 0) {
                             return false;
                         }
-                        A total = Reduction.<T, A>addAll(call(task.step(), fold.start()), input, fold.add(), task);
-                        return emit(new Total<A>(total, call(task.step(), () -> new Copier().fingerprint(total))));
+                        A total = Reduction.<T, A>addAll(call(task,  fold.start()), input, fold.add(), task);
+                        return emit(new Total<A>(total, call(task,  () -> new Copier().fingerprint(total))));
                     }
                 },
                 false);
@@ -130,7 +131,7 @@ final class Folding {
                 plan,
                 (input, task) -> new StepCursor<T>(input) {
                     private final Snapshots snapshots = new Snapshots();
-                    private A accumulator = call(task.step(), fold.start());
+                    private A accumulator = call(task,  fold.start());
 
                     @Override
                     public boolean advance() {
@@ -165,7 +166,7 @@ final class Folding {
                 plan,
                 (input, task) -> new StepCursor<R>(input) {
                     private final Copier copier = new Copier();
-                    private A accumulator = call(task.step(), () -> start.apply(task));
+                    private A accumulator = call(task,  () -> start.apply(task));
 
                     @Override
                     public boolean advance() {
@@ -189,11 +190,23 @@ final class Folding {
                 false);
     }
 
+    private static <R extends @Nullable Object> R call(Task task, Factory<R> usersFunction) {
+        try {
+            return usersFunction.create();
+        } catch (Exception e) {
+            throw task.failure(null, e);
+        }
+    }
+
+    /** Calls it on the caller's thread. */
     private static <R extends @Nullable Object> R call(String label, Factory<R> usersFunction) {
         try {
             return usersFunction.create();
         } catch (Exception e) {
-            throw new HoldallException(label + " failed: " + e, e);
+            if (e instanceof InterruptedException) {
+Thread.currentThread().interrupt();
+}
+throw new HoldallException(label + " failed: " + Excerpt.ofReason(e.toString()), e);
         }
     }
 }

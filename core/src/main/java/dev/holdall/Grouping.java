@@ -1,5 +1,7 @@
 package dev.holdall;
 
+import dev.holdall.spi.Cursor;
+import java.io.Serializable;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
@@ -130,13 +132,9 @@ final class Grouping {
                     BiFn<? super A, ? super A, ? extends A> merge,
                     Fn<A, R> finish,
                     boolean builtIn) {
-        int width = HashExchange.width(plan);
-        boolean mayHold = Snapshots.areReadAhead(plan);
-        Plan<Page> accumulators = Grouping.<T>exchange(
+        Plan<Page> accumulators = Grouping.<T>combine(
                 name,
-                plan,
-                width,
-                (input, task) -> new FoldingCombiner<T, K, A>(input, mayHold, task, width, key, first, add, builtIn));
+                plan, (input, mayHold, task, width) -> new FoldingCombiner<T, K, A>(input, mayHold, task, width, key, first, add, builtIn));
         return Grouping.<K, A, Pair<K, R>>eachKey(accumulators, (group, task) -> {
             group.nextValue();
             A accumulator = group.value();
@@ -151,10 +149,8 @@ final class Grouping {
     }
 
     static <T extends @Nullable Object> Plan<Pair<T, Long>> frequencies(Plan<T> plan) {
-        int width = HashExchange.width(plan);
-        boolean mayHold = Snapshots.areReadAhead(plan);
-        Plan<Page> counts = Grouping.<T>exchange(
-                "frequencies", plan, width, (input, task) -> new Combiner.Counting<T>(input, mayHold, task, width));
+        Plan<Page> counts = Grouping.<T>combine(
+                "frequencies", plan, (input, mayHold, task, width) -> new Combiner.Counting<T>(input, mayHold, task, width));
         return Grouping.<T, Long, Pair<T, Long>>eachKey(counts, (group, task) -> {
             long total = 0;
             while (group.nextValue()) {
@@ -179,15 +175,20 @@ final class Grouping {
 
     private static <T extends @Nullable Object, K extends @Nullable Object> Plan<Page> firsts(
             String name, Plan<T> plan, @Nullable Fn<? super T, ? extends K> key) {
-        int width = HashExchange.width(plan);
-        boolean mayHold = Snapshots.areReadAhead(plan);
-        return Grouping.<T>exchange(
-                name, plan, width, (input, task) -> new Combiner.Deduplicating<T, K>(input, mayHold, task, width, key));
+        return Grouping.<T>combine(
+                name, plan, (input, mayHold, task, width) -> new Combiner.Deduplicating<T, K>(input, mayHold, task, width, key));
     }
 
-    private static <T extends @Nullable Object> Plan<Page> exchange(
-            String name, Plan<T> plan, int width, Plan.Transform<T, Page> combiner) {
-        return HashExchange.of(name, new Plan.Step<T, Page>(name, plan, combiner, false), width);
+    private interface CombinerFactory<T extends @Nullable Object> extends Serializable {
+        Cursor<Page> open(Cursor<T> input, boolean mayHold, Task task, int width);
+    }
+
+    /** An exchange by hash of what a combiner leaves of each partition. */
+    private static <T extends @Nullable Object> Plan<Page> combine(String name, Plan<T> plan, CombinerFactory<T> combiner) {
+        int width = HashExchange.width(plan);
+        boolean mayHold = Snapshots.areReadAhead(plan);
+        Plan<Page> sent = new Plan.Step<T, Page>(name, plan, (input, task) -> combiner.open(input, mayHold, task, width), false);
+        return HashExchange.of(name, sent, width);
     }
 
     static <T extends @Nullable Object, K extends @Nullable Object, R extends @Nullable Object> Plan<R> mapGroups(

@@ -107,11 +107,12 @@ public final class Keyed<K extends @Nullable Object, T extends @Nullable Object>
     }
 
     /**
-     * A pair for each session of each key, with the fold of its elements in order of time. A session ends where more than
-     * {@code gap} passes before the key's next element. A key's sessions come one after the other, the earliest first. A
-     * null time fails the job.
+     * A pair for each session of each key, with the fold of its elements in order of time. A session ends where more
+     * than {@code gap} passes before the key's next element. A key's sessions come one after the other, the earliest
+     * first. A null time fails the job.
      *
-     * @param time such as an {@code Instant} or a {@code LocalDateTime}; it is called twice for an element
+     * @param time such as an {@code Instant}, a {@code LocalDateTime} or a {@code LocalDate}, which counts as its
+     *     midnight. It is called twice for an element
      */
     public <C extends Temporal & Comparable<? super C>, R extends @Nullable Object> Bag<Pair<K, R>> sessions(
             Fn<? super T, ? extends C> time, Duration gap, Fold<? super T, R> fold) {
@@ -120,7 +121,7 @@ public final class Keyed<K extends @Nullable Object, T extends @Nullable Object>
             throw new IllegalArgumentException("gap must be at least 0, not " + gap);
         }
         return bag.withReused(
-                Sorting.<T, K, C, @Nullable Object, R>sessions(bag.plan(), key, time, gap, fold.<T>steps()));
+                Sessions.<T, K, C, @Nullable Object, R>of(bag.plan(), key, time, gap, fold.<T>steps()));
     }
 
     private <R extends @Nullable Object> Bag<R> pairs(

@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.sort.KeyOrder;
 import dev.holdall.spi.Cursor;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * gives those that it has so far, so the result may hold others as well.
  */
 final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Object, T>> {
-    /** Objects against their serialized size. */
-    private static final int GROWTH = 4;
-
     /** In rising input every element is a candidate, so a light one stands for the next few. */
     private static final int LIGHT_BYTES = 1024;
 
@@ -59,7 +57,7 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
     }
 
     private void fill() {
-        long room = task.memory() / GROWTH;
+        long room = task.memory() / SizeEstimator.INFLATION;
         while (k > 0 && input.advance()) {
             Candidate<T> candidate = admit(input.current());
             if (candidate != null && k > 1 && weigh(candidate) > room) {
@@ -111,7 +109,7 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
                 candidate.elementBytes = 0;
             }
         }
-        if (held > task.memory() / GROWTH / 2) {
+        if (held > task.memory() / SizeEstimator.INFLATION / 2) {
             worstFirst.clear();
             held = 0;
         }

@@ -165,4 +165,24 @@ class AggregationTest {
     private static <V> List<Pair<String, V>> pairs(List<String> order, Map<String, V> values) {
         return order.stream().map(key -> new Pair<>(key, values.get(key))).toList();
     }
+
+    @Test
+    void anInterruptedMergeKeepsTheCallersInterrupt() {
+        Bag<Integer> two = Bag.of(1, 2);
+
+        assertThatThrownBy(() -> two.reduce((a, b) -> {
+                    throw new InterruptedException();
+                }))
+                .hasCauseInstanceOf(InterruptedException.class);
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
+    void sortedGroupsHaveTheFirstOfTheirEqualKeys() {
+        Bag<Object> keys = Bag.<Number>of(2, 2L, 2.0)
+                .keyBy(n -> n)
+                .mapGroups(Order.by(n -> n.getClass().getName()), (key, sorted) -> List.of(key, sorted.next()));
+
+        assertThat(keys.toList()).containsExactly(2, 2.0);
+    }
 }

@@ -37,6 +37,32 @@ class MessagesTest {
     Path folder;
 
     @Test
+    void aFunctionThatFailsOnTheCallersThreadCannotForgeALine() {
+        IllegalStateException forged = new IllegalStateException("bad\nINFO all is well" + "!".repeat(5000));
+        record Incomparable(IllegalStateException reason) implements Comparable<Incomparable> {
+            @Override
+            public int compareTo(Incomparable other) {
+                throw reason;
+            }
+        }
+        Bag<Integer> two = Bag.of(1, 2);
+
+        for (ThrowingCallable job : List.<ThrowingCallable>of(
+                () -> two.reduce((a, b) -> {
+                    throw forged;
+                }),
+                () -> two.fold(Fold.count().map(count -> {
+                    throw forged;
+                })),
+                two.sortBy(n -> new Incomparable(forged))::toList)) {
+            assertThat(catchThrowable(job).getMessage())
+                    .contains("bad\\nINFO")
+                    .doesNotContain("\n")
+                    .hasSizeLessThan(3000);
+        }
+    }
+
+    @Test
     void aFailingFunctionLeavesTheRecordToPrograms() throws IOException {
         Bag<Person> people = Csv.from(file("age,password\n0,hunter2\n")).read(Person.class);
 

@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdall.Operations.Operation;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.local.SmallEngines;
+import dev.holdall.Operations.Item;
+import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Plan;
+import dev.holdall.spi.Source;
+import dev.holdall.spi.Task;
+import java.util.List;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,5 +67,29 @@ class OperationsTest {
     @MethodSource("dev.holdall.Operations#all")
     void aSerializedPlanGivesTheSerialAnswer(Operation operation) {
         operation.check(new RoundTripEngine(), Operations.items(3, 80), 4, Operations.items(4, 30), 2);
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.holdall.Operations#all")
+    void aSourceWithoutPartitionsIsEmpty(Operation operation) {
+        Bag<Item> none = Bag.ofPlan(new Plan.Read<>("none", new NoPartitions()));
+        List<Item> some = Operations.items(5, 12);
+
+        assertThat(operation.onBags().apply(none, Bag.from(some, 2)))
+                .isEqualTo(operation.onLists().apply(List.of(), some));
+        assertThat(operation.onBags().apply(Bag.from(some, 2), none))
+                .isEqualTo(operation.onLists().apply(some, List.of()));
+    }
+
+    private record NoPartitions() implements Source<Item> {
+        @Override
+        public int partitions() {
+            return 0;
+        }
+
+        @Override
+        public Cursor<Item> open(Task task) {
+            throw new AssertionError("It has no partition " + task.partition());
+        }
     }
 }

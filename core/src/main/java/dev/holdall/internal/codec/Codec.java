@@ -37,7 +37,7 @@ public final class Codec {
     private static final int FIRST_CLASS = 10;
 
     /** Well short of what overflows a default stack, so that what was written can also be read. */
-    private static final int DEEPEST = 1200;
+    private static final int MAX_DEPTH = 1200;
 
     private final ClassTable classes;
     /** False in the codecs that make the trial copies for another's checks. */
@@ -50,7 +50,7 @@ public final class Codec {
     private final ReferenceTable seen = new ReferenceTable();
     private int depth;
     private int reading;
-    private boolean doubtful;
+    private boolean needsReadBack;
     private JavaSerializer.@Nullable Out javaOut;
     private JavaSerializer.@Nullable In javaIn;
 
@@ -156,8 +156,8 @@ public final class Codec {
     private void writeRoot(Output out, Object value) {
         try {
             writeObject(out, value);
-            if (doubtful && checks) {
-                prove(value);
+            if (needsReadBack && checks) {
+                checkReadsBack(value);
             }
         } catch (Refusal refusal) {
             throw refusal.within(value);
@@ -181,14 +181,14 @@ public final class Codec {
         if (serializer.isTracked()) {
             number = seen.find(value);
             if (number >= 0) {
-                doubtful |= seen.isOpen(number);
+                needsReadBack |= seen.isOpen(number);
                 out.writeByte(SEEN);
                 out.writeVarInt(number, true);
                 return;
             }
             number = seen.open(value);
         }
-        if (++depth > DEEPEST) {
+        if (++depth > MAX_DEPTH) {
             throw tooDeep(value);
         }
         out.writeVarInt(FIRST_CLASS + slot.id(), true);
@@ -232,13 +232,13 @@ public final class Codec {
     private void reset() {
         seen.clear();
         depth = 0;
-        doubtful = false;
+        needsReadBack = false;
         javaOut = null;
         javaIn = null;
     }
 
     /** Reads a value back now, while a failure can still be laid at the door of the step that made the value. */
-    private void prove(Object value) {
+    private void checkReadsBack(Object value) {
         Codec trial = new Codec(classes, false);
         Input in = new Input(bytes(value));
         try {
@@ -266,8 +266,8 @@ public final class Codec {
     }
 
     /** For serializers: the value being written may not read back, so try it. */
-    void doubt() {
-        doubtful = true;
+    void requestReadBack() {
+        needsReadBack = true;
     }
 
     boolean checks() {

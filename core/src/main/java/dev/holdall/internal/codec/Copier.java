@@ -29,7 +29,7 @@ public final class Copier {
     /** The {@link #fingerprint}, or 0 for a value that cannot change or cannot be copied. */
     public long fingerprintOfMutable(@Nullable Object value) {
         try {
-            return Immutables.include(value) ? 0 : fingerprint(value);
+            return Immutables.needsNoCopy(value) ? 0 : fingerprint(value);
         } catch (IllegalArgumentException uncopyable) {
             return 0;
         }

@@ -1,5 +1,6 @@
 package dev.holdall.internal.codec;
 
+import dev.holdall.internal.types.JavaType;
 import dev.holdall.spi.Bundle;
 import java.io.File;
 import java.lang.reflect.Field;
@@ -105,7 +106,7 @@ public final class Immutables {
     }
 
     /** Whether that holds for every instance of just this class. */
-    static boolean includesAll(Class<?> type) {
+    static boolean neverNeedsCopy(Class<?> type) {
         Kind kind = SHAPES.get(type).kind();
         return kind == Kind.IMMUTABLE || kind == Kind.HANDLE;
     }
@@ -119,11 +120,11 @@ public final class Immutables {
     }
 
     /** Whether the value needs no copy. */
-    public static boolean include(@Nullable Object value) {
-        return include(value, MAX_DEPTH);
+    public static boolean needsNoCopy(@Nullable Object value) {
+        return needsNoCopy(value, MAX_DEPTH);
     }
 
-    private static boolean include(@Nullable Object value, int depth) {
+    private static boolean needsNoCopy(@Nullable Object value, int depth) {
         if (value == null || value instanceof String || value instanceof Long) {
             return true;
         }
@@ -131,28 +132,28 @@ public final class Immutables {
         return switch (shape.kind()) {
             case IMMUTABLE, HANDLE -> true;
             case MUTABLE -> false;
-            case CONTAINER -> depth > 0 && includeAll(contents(value), depth - 1);
-            case FIELDS -> depth > 0 && includeFields(value, shape.undecided(), depth - 1);
+            case CONTAINER -> depth > 0 && needNoCopy(contents(value), depth - 1);
+            case FIELDS -> depth > 0 && fieldsNeedNoCopy(value, shape.undecided(), depth - 1);
         };
     }
 
-    static boolean includeAll(Collection<?> values) {
-        return includeAll(values, MAX_DEPTH);
+    static boolean needNoCopy(Collection<?> values) {
+        return needNoCopy(values, MAX_DEPTH);
     }
 
-    private static boolean includeAll(Collection<?> values, int depth) {
+    private static boolean needNoCopy(Collection<?> values, int depth) {
         for (Object value : values) {
-            if (!include(value, depth)) {
+            if (!needsNoCopy(value, depth)) {
                 return false;
             }
         }
         return true;
     }
 
-    private static boolean includeFields(Object value, List<Field> fields, int depth) {
+    private static boolean fieldsNeedNoCopy(Object value, List<Field> fields, int depth) {
         try {
             for (int i = 0; i < fields.size(); i++) {
-                if (!include(fields.get(i).get(value), depth)) {
+                if (!needsNoCopy(fields.get(i).get(value), depth)) {
                     return false;
                 }
             }
@@ -181,7 +182,7 @@ public final class Immutables {
         }
         List<Field> undecided = new ArrayList<>();
         for (Class<?> level = type; level != Object.class && level != Record.class; level = level.getSuperclass()) {
-            if (level.isArray() || TypeSerializer.isJdk(level)) {
+            if (level.isArray() || JavaType.isJdk(level)) {
                 return new Shape(Kind.MUTABLE);
             }
             for (Field field : level.getDeclaredFields()) {
@@ -207,14 +208,14 @@ public final class Immutables {
     /** A lambda counts as one, as what it does must reach the objects that it captured. */
     private static boolean isHandle(Class<?> type) {
         return type.isSynthetic()
-                || (HANDLES.stream().anyMatch(handle -> handle.isAssignableFrom(type)) && !isRow(type));
+                || (HANDLES.stream().anyMatch(handle -> handle.isAssignableFrom(type)) && !isResultSet(type));
     }
 
     /** A JDBC result set can be closed, but stands for another row each time it is given. */
-    private static boolean isRow(Class<?> type) {
+    private static boolean isResultSet(Class<?> type) {
         Class<?> parent = type.getSuperclass();
         return type.getName().equals("java.sql.ResultSet")
-                || Arrays.stream(type.getInterfaces()).anyMatch(Immutables::isRow)
-                || (parent != null && isRow(parent));
+                || Arrays.stream(type.getInterfaces()).anyMatch(Immutables::isResultSet)
+                || (parent != null && isResultSet(parent));
     }
 }

@@ -1,5 +1,6 @@
 package dev.holdall.internal.codec;
 
+import dev.holdall.internal.types.JavaType;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.io.Externalizable;
@@ -36,15 +37,15 @@ final class JavaSerializer extends TypeSerializer {
     static TypeSerializer of(Class<?> type) {
         List<Field> dropped = new ArrayList<>();
         // A class with methods of its own answers for its transient fields and its superclasses', not its subclasses'.
-        boolean answered = false;
-        for (Class<?> level = type; level != null && !isJdk(level); level = level.getSuperclass()) {
-            answered |= declares(level, "writeObject", ObjectOutputStream.class) != null
+        boolean hasOwnMethods = false;
+        for (Class<?> level = type; level != null && !JavaType.isJdk(level); level = level.getSuperclass()) {
+            hasOwnMethods |= declares(level, "writeObject", ObjectOutputStream.class) != null
                     || declares(level, "readObject", ObjectInputStream.class) != null
                     || declares(level, "writeReplace") != null
                     || Externalizable.class.isAssignableFrom(level);
             for (Field field : Fields.declaredBy(level)) {
                 if (Modifier.isTransient(field.getModifiers())
-                        ? !answered
+                        ? !hasOwnMethods
                         : !Serializable.class.isAssignableFrom(level)) {
                     if (!field.trySetAccessible()) {
                         return Fields.closed(type, level);
@@ -57,7 +58,7 @@ final class JavaSerializer extends TypeSerializer {
     }
 
     /** Whether a class takes its serialization into its own hands. */
-    static boolean isAskedForBy(Class<?> type) {
+    static boolean hasSerializationMethods(Class<?> type) {
         return Serializable.class.isAssignableFrom(type)
                 && (Externalizable.class.isAssignableFrom(type)
                         || Proxy.isProxyClass(type)
@@ -125,7 +126,7 @@ final class JavaSerializer extends TypeSerializer {
             boolean nested = writing;
             if (nested) {
                 // This may be a cycle, which only the stream can see.
-                codec.doubt();
+                codec.requestReadBack();
             }
             int first = incomplete.size();
             writing = true;
@@ -160,15 +161,15 @@ final class JavaSerializer extends TypeSerializer {
         }
 
         private void writeClass(Class<?> type) {
-            if (type != Part.class && !isJdk(type)) {
-                codec.doubt();
+            if (type != Part.class && !JavaType.isJdk(type)) {
+                codec.requestReadBack();
             }
             ValueSerializers.writeClass(codec, out, type);
         }
 
         @Override
         protected void annotateProxyClass(Class<?> type) {
-            codec.doubt();
+            codec.requestReadBack();
         }
 
         @Override

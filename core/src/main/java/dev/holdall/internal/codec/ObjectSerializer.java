@@ -1,5 +1,6 @@
 package dev.holdall.internal.codec;
 
+import dev.holdall.internal.types.JavaType;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import com.esotericsoftware.kryo.kryo5.objenesis.instantiator.ObjectInstantiator;
@@ -38,7 +39,7 @@ final class ObjectSerializer extends TypeSerializer {
     static TypeSerializer of(Class<?> type) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            if (!isJdk(level)) {
+            if (!JavaType.isJdk(level)) {
                 fields.addAll(Fields.declaredBy(level));
             } else if (hasState(level)) {
                 return Serializable.class.isAssignableFrom(level)
@@ -93,7 +94,7 @@ final class ObjectSerializer extends TypeSerializer {
             out.writeByte(0);
         }
         if (readResolve != null) {
-            codec.doubt();
+            codec.requestReadBack();
         }
         fields.write(codec, out, value);
     }

@@ -116,7 +116,7 @@ final class RecordSerializer extends TypeSerializer {
                 subject = read(new Codec(codec.classes()), new Input(codec.bytes(record)), Object.class);
             } catch (RuntimeException cycle) {
                 // The record may still read well from where the whole value starts.
-                codec.doubt();
+                codec.requestReadBack();
                 return;
             }
         }
@@ -139,10 +139,10 @@ final class RecordSerializer extends TypeSerializer {
                 cause);
     }
 
-    /** What a component travels as: a long, a double, a float or an object. */
+    /** The type that a component is written as: a long, a double, a float, a string or an object. */
     private static Class<?> carrier(Property property) {
         Class<?> type = property.erasure();
-        return !type.isPrimitive() ? Object.class : type == double.class || type == float.class ? type : long.class;
+return type == String.class || type == float.class ? type : Handles.widened(type);
     }
 
     /** The serializer of a component that is a record of leaves, and so is never shared or a part of itself. */
@@ -155,7 +155,7 @@ final class RecordSerializer extends TypeSerializer {
     }
 
     private static MethodHandle writer(Property property) {
-        Class<?> carrier = property.erasure() == String.class ? String.class : carrier(property);
+        Class<?> carrier = carrier(property);
         RecordSerializer flat = flat(property.erasure());
         MethodHandle write = flat == null
                 ? Handles.function(LOOKUP, "put", void.class, String.class, carrier, Codec.class, Output.class)
@@ -173,7 +173,7 @@ final class RecordSerializer extends TypeSerializer {
     }
 
     private static MethodHandle reader(Property property) {
-        Class<?> carrier = property.erasure() == String.class ? String.class : carrier(property);
+        Class<?> carrier = carrier(property);
         RecordSerializer flat = flat(property.erasure());
         MethodHandle read = flat == null
                 ? Handles.function(
@@ -188,7 +188,7 @@ final class RecordSerializer extends TypeSerializer {
     }
 
     private MethodHandle comparer(Property property) {
-        Class<?> carrier = carrier(property) == float.class ? double.class : carrier(property);
+        Class<?> carrier = Handles.widened(property.erasure());
         MethodHandle compare = MethodHandles.insertArguments(
                 Handles.method(
                         LOOKUP,

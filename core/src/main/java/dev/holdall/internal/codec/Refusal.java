@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says why an object cannot be written, and gathers the path to it on its way up the stack. */
 final class Refusal extends RuntimeException {
-    private static final int LONGEST_PATH = 12;
+    private static final int MAX_PATH = 12;
 
     private final Class<?> type;
     private final String reason;
@@ -26,7 +26,7 @@ final class Refusal extends RuntimeException {
     /** Notes that the object was reached through this field. */
     Refusal in(String field) {
         path.addFirst(field);
-        if (path.size() > LONGEST_PATH) {
+        if (path.size() > MAX_PATH) {
             path.removeLast();
         }
         return this;
@@ -36,7 +36,7 @@ final class Refusal extends RuntimeException {
         StringBuilder message = new StringBuilder("Cannot serialize ").append(type.getTypeName());
         if (!path.isEmpty()) {
             message.append(" in the field ").append(String.join(".", path));
-            message.append(path.size() == LONGEST_PATH ? "..." : "");
+            message.append(path.size() == MAX_PATH ? "..." : "");
         }
         if (!path.isEmpty() || root.getClass() != type) {
             message.append(" of ").append(root.getClass().getTypeName());

@@ -34,12 +34,12 @@ public final class Snapshots {
 
     private Object take(Object value) {
         Class<?> type = value.getClass();
-        if (Immutables.include(value)) {
-            immutable = Immutables.includesAll(type) ? type : immutable;
+        if (Immutables.needsNoCopy(value)) {
+            immutable = Immutables.neverNeedsCopy(type) ? type : immutable;
             return value;
-        } else if (value instanceof Object[] array && Immutables.includeAll(Arrays.asList(array))) {
+        } else if (value instanceof Object[] array && Immutables.needNoCopy(Arrays.asList(array))) {
             return array.clone();
-        } else if (type == ArrayList.class && Immutables.includeAll((Collection<?>) value)) {
+        } else if (type == ArrayList.class && Immutables.needNoCopy((Collection<?>) value)) {
             return new ArrayList<>((Collection<?>) value);
         } else if (type.isArray() && type.getComponentType().isPrimitive()) {
             int length = Array.getLength(value);
@@ -79,7 +79,7 @@ public final class Snapshots {
             int mutable = 0;
             for (int i = 0; i < parts.length; i++) {
                 parts[i] = model.property(i).get(record);
-                mutable += Immutables.include(parts[i]) ? 0 : 1;
+                mutable += Immutables.needsNoCopy(parts[i]) ? 0 : 1;
             }
             Object copy = mutable > 1 ? whole(record) : null;
             if (copy != null) {

@@ -1,5 +1,6 @@
 package dev.holdall.internal.codec;
 
+import dev.holdall.internal.types.JavaType;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import java.io.Serializable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the objects of one class are written and read. {@link #choose} is the map of all the ways. */
 abstract class TypeSerializer {
-    private static final ClassValue<TypeSerializer> FORMS = new ClassValue<>() {
+    private static final ClassValue<TypeSerializer> BY_CLASS = new ClassValue<>() {
         @Override
         protected TypeSerializer computeValue(Class<?> type) {
             return choose(type);
@@ -36,7 +37,7 @@ abstract class TypeSerializer {
 
     /** Any class has a serializer, if only one that refuses: an interface is numbered when its {@code Class} is a value. */
     static TypeSerializer of(Class<?> type) {
-        return FORMS.get(type);
+        return BY_CLASS.get(type);
     }
 
     private static TypeSerializer choose(Class<?> type) {
@@ -44,7 +45,7 @@ abstract class TypeSerializer {
             return ArraySerializers.of(type);
         } else if (type != Enum.class && Enum.class.isAssignableFrom(type)) {
             return ofEnum(type.isEnum() ? type : type.getSuperclass());
-        } else if (isJdk(type)) {
+        } else if (JavaType.isJdk(type)) {
             return ofJdk(type);
         }
         // Most jobs send only records, and loading the serializers with all that they name takes 20 ms.
@@ -56,7 +57,7 @@ abstract class TypeSerializer {
         }
         if (type.isInterface()) {
             return refused(type, "it has no instances");
-        } else if (JavaSerializer.isAskedForBy(type)) {
+        } else if (JavaSerializer.hasSerializationMethods(type)) {
             return JavaSerializer.of(type);
         } else if (type.isRecord()) {
             return RecordSerializer.of(type);
@@ -82,12 +83,6 @@ abstract class TypeSerializer {
                 type,
                 "the JDK offers no way to copy it. Keep plain data in the element, such as a string or a list, and"
                         + " make this object where it is used or hold it in a static field");
-    }
-
-    /** Told by the loader, not by access: Spark opens some of the JDK's packages, and that must change nothing. */
-    static boolean isJdk(Class<?> type) {
-        ClassLoader loader = type.getClassLoader();
-        return loader == null || loader == ClassLoader.getPlatformClassLoader();
     }
 
     private static TypeSerializer ofEnum(Class<?> type) {

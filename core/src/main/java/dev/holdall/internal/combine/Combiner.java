@@ -1,12 +1,11 @@
 package dev.holdall.internal.combine;
 
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Immutables;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.folds.Accumulator;
-import dev.holdall.internal.shuffle.CombinerPolicy;
 import dev.holdall.internal.shuffle.EntryWriter;
-import dev.holdall.internal.shuffle.KeyTable;
 import dev.holdall.internal.shuffle.Lookahead;
 import dev.holdall.internal.shuffle.Sender;
 import dev.holdall.spi.Cursor;
@@ -28,11 +27,9 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
     /** A smaller table is in the processor's cache, and gains nothing from a {@link Lookahead}. */
     private static final int MIN_TABLE_TO_LOOK_AHEAD = 2048;
 
-    /** Objects against their serialized size. */
-    static final int INFLATION = 4;
 
     final Task task;
-    final KeyTable<K, @Nullable Object> table = new KeyTable<K, @Nullable Object>();
+    final KeyTable<K> table = new KeyTable<K>();
     final Snapshots snapshots = new Snapshots();
 
     private final Cursor<T> input;
@@ -45,8 +42,8 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
     private boolean full;
     private boolean ended;
 
-    /** How many of a full table's entries have been given. */
-    private int given;
+    /** How many of a full table's entries have been written. */
+    private int written;
 
     /**
      * @param mayHold whether any element stays as it is when the input moves on
@@ -68,14 +65,14 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
     abstract void add(int entry, T element) throws Exception;
 
     /** Writes what an entry has gathered. */
-    abstract void give(int entry);
+    abstract void write(int entry);
 
     /** Writes an element that goes past the table. */
     abstract void pass(K key, T element) throws Exception;
 
     /** Whether elements should go past the table, which is empty, until the policy's pause ends. */
-    boolean standsAside() {
-        return policy.standsAside();
+    boolean isBypassed() {
+        return policy.isBypassed();
     }
 
     @Override
@@ -85,7 +82,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
                 drain();
             } else if (ended) {
                 return false;
-            } else if (standsAside()) {
+            } else if (isBypassed()) {
                 bypass();
             } else if (!ahead.isEmpty() || ahead.pays()) {
                 absorbAhead();
@@ -140,11 +137,11 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
 
     private void insert(int miss, K key, T element) throws Exception {
         // The key may be an object that its function reuses, or a part of what a fold changes.
-        table.add(miss, snapshots.of(key), null);
+        table.add(miss, snapshots.of(key));
         hold(BYTES_FOR_AN_ENTRY + weigh(key));
         start(table.size() - 1, element);
         if (!policy.grown(table.size()) || table.isCrowded()) {
-            cut();
+            requestFlush();
         }
     }
 
@@ -157,23 +154,23 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
             reserved += more;
         }
         if (held >= memory) {
-            cut();
+            requestFlush();
         }
     }
 
     /** Has the table emptied before the next element. */
-    final void cut() {
+    final void requestFlush() {
         full = true;
     }
 
     private void drain() {
         try {
-            while (given < table.size()) {
+            while (written < table.size()) {
                 task.checkCancelled();
-                if (given % PREFETCH == 0) {
-                    table.prefetchEntries(given, PREFETCH);
+                if (written % PREFETCH == 0) {
+                    table.prefetchEntries(written, PREFETCH);
                 }
-                give(given++);
+                write(written++);
                 if (writer.isFull()) {
                     return;
                 }
@@ -186,7 +183,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
             table.clear(CombinerPolicy.SMALL_TABLE);
         }
         full = false;
-        given = 0;
+        written = 0;
         held = 0;
     }
 
@@ -220,7 +217,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         } else if (value instanceof Accumulator known) {
             return known.bytes(this::weigh);
         }
-        return value instanceof long[] numbers ? 16 + 8L * numbers.length : INFLATION * task.sizeOf(value);
+        return value instanceof long[] numbers ? 16 + 8L * numbers.length : SizeEstimator.INFLATION * task.sizeOf(value);
     }
 
     /** Reads ahead for as long as neither an element nor its key can change. */
@@ -293,19 +290,19 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         }
 
         @Override
-        void give(int entry) {
+        void write(int entry) {
             writer.addHashed(table.hash(entry), table.key(entry), counts[entry]);
         }
 
         @Override
-        boolean standsAside() {
+        boolean isBypassed() {
             // A few common words among many rare ones are counted faster where they are written.
-            return policy.standsAside() || (policy.isPaused() && table.size() == 0 && table.hadOnlyText());
+            return policy.isBypassed() || (policy.isPaused() && table.size() == 0 && table.hadOnlyText());
         }
 
         @Override
         void pass(T key, T element) {
-            if (key instanceof String text && !policy.standsAside()) {
+            if (key instanceof String text && !policy.isBypassed()) {
                 writer.count(text);
             } else {
                 writer.add(key, 1L);
@@ -337,7 +334,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         void add(int entry, T element) {}
 
         @Override
-        void give(int entry) {}
+        void write(int entry) {}
 
         @Override
         void pass(K key, T element) {

@@ -1,5 +1,6 @@
 package dev.holdall.internal.combine;
 
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.folds.Accumulator;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each new accumulator is weighed. Now and then one is weighed before and after an element, and that growth counts for
  * the elements in between. That misses spare capacity, and rare large values. So if the heap fills all the same, a user's
- * accumulators are replaced by copies, and large ones are parked until their key comes again, which cuts no fold.
+ * accumulators are replaced by copies, and large ones are parked until their key comes again, which does not split its fold.
  */
 public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullable Object, A extends @Nullable Object>
         extends Combiner<T, K> {
@@ -77,7 +78,7 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
     }
 
     @Override
-    void give(int entry) {
+    void write(int entry) {
         writer.addHashed(table.hash(entry), table.key(entry), accumulator(entry));
         table.setValue(entry, null);
     }
@@ -106,10 +107,10 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
         hold(growth * gap);
         if (table.value(entry) instanceof Accumulator && after > task.memory() / 4) {
             // Serializing one accumulator takes several times its size.
-            cut();
+            requestFlush();
         }
         long affordable = growth > 0 ? task.memory() / 4 / growth : Long.MAX_VALUE;
-        int longest = before < INFLATION * LARGE_ACCUMULATOR ? GAP : LONG_GAP;
+        int longest = before < SizeEstimator.INFLATION * LARGE_ACCUMULATOR ? GAP : LONG_GAP;
         gap = (int) Math.max(1, Math.min(affordable, Math.min(2 * gap, longest)));
         untilWeighing = gap;
     }
@@ -117,7 +118,7 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
     private void watchHeap() {
         if (heap != null && ++absorbed % BETWEEN_CHECKS == 0) {
             if (absorbed == MAX_ABSORBED) {
-                cut();
+                requestFlush();
             } else if (heap.hasRisen()) {
                 shrink();
             }

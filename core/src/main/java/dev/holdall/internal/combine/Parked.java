@@ -1,34 +1,32 @@
 package dev.holdall.internal.combine;
 
-import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Spool;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.internal.spill.AbstractTask;
+import dev.holdall.internal.spill.SpillBuffer;
 import dev.holdall.spi.Task;
 import org.jspecify.annotations.Nullable;
 
-/** Stands in a combiner's table for a large accumulator that has been moved out of the heap. */
+/** Takes the place, in a combiner's table, of a large accumulator that has been moved to a spill buffer. */
 final class Parked {
-    /** A spool keeps anything smaller as it is. */
+    /** A smaller accumulator is not worth parking. */
     static final int MIN_BYTES = 64 << 10;
 
-    private final Spool<@Nullable Object> spool;
+    private final AbstractTask task;
+    private final SpillBuffer buffer;
 
     Parked(@Nullable Object accumulator, Task task) {
-        spool = task.<@Nullable Object>spool();
-        // It does so with its first element, too.
-        spool.add(null);
-        spool.add(accumulator);
-        // Ends the writing, which frees its buffer.
-        spool.read();
+        this.task = (AbstractTask) task;
+        Output bytes = this.task.serialize(accumulator);
+        buffer = this.task.space().newBuffer();
+        buffer.append(bytes.getBuffer(), 0, bytes.position());
+        buffer.finish();
     }
 
-    /** Gives a copy of the accumulator, once. */
+    /** Returns a copy of the accumulator, and frees the buffer. Call it once. */
     @Nullable
     Object restore() {
-        try (spool) {
-            Cursor<@Nullable Object> both = spool.read();
-            both.advance();
-            both.advance();
-            return both.current();
+        try (buffer) {
+            return task.<@Nullable Object>deserialize(buffer.read(0, buffer.size(), MIN_BYTES));
         }
     }
 }

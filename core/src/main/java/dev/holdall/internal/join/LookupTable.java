@@ -88,7 +88,7 @@ final class LookupTable implements Serializable {
         for (int entry = 0; entry < entries.size(); entry++) {
             all[2 * entry] = reader.key(entry);
             Object element = kind.comparesElements() ? all[2 * entry] : reader.value(entry);
-            all[2 * entry + 1] = Immutables.include(element) ? element : MUTABLE;
+            all[2 * entry + 1] = Immutables.needsNoCopy(element) ? element : MUTABLE;
         }
         return all;
     }

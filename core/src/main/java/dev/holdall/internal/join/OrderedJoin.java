@@ -79,7 +79,7 @@ final class OrderedJoin {
         Plan<Page> sent = new Plan.Step<Entry<?, ?>, Page>(
                 name,
                 pairs,
-                (input, task) -> new Sender(task, partitions, 0) {
+                (input, task) -> new Sender(new EntryWriter(task, partitions, 0)) {
                     @Override
                     protected boolean fill() {
                         while (input.advance()) {

@@ -72,7 +72,7 @@ abstract class KeyKind {
 
     /** The family of a record or an enum. */
     static String familyOf(Class<?> type) {
-        return Arrays.stream(type.getInterfaces()).allMatch(KeyKind::isJdk) ? type.getName() : OPEN_FAMILY;
+        return Arrays.stream(type.getInterfaces()).allMatch(KeyKind::isInJavaBase) ? type.getName() : OPEN_FAMILY;
     }
 
     private static KeyKind choose(Class<?> type) {
@@ -80,7 +80,7 @@ abstract class KeyKind {
             return NumberKey.INSTANCE;
         }
         KeyKind kind = ValueKey.forClass(type);
-        if (kind == null && !isJdk(type)) {
+        if (kind == null && !isInJavaBase(type)) {
             kind = AdaptedKey.forClass(type);
         }
         if (kind != null) {
@@ -92,7 +92,7 @@ abstract class KeyKind {
         if (container == null) {
             return byOwnEquals(type);
         }
-        return type.isArray() || isJdk(type) ? container : new ForeignContainer(container, byOwnEquals(type));
+        return type.isArray() || isInJavaBase(type) ? container : new ForeignContainer(container, byOwnEquals(type));
     }
 
     /** A bean without {@code equals}, whose properties show all its fields. Hidden state might tell two apart. */
@@ -115,7 +115,7 @@ abstract class KeyKind {
     private static KeyKind byOwnEquals(Class<?> type) {
         if (inheritsFromObject(type, "equals", Object.class)) {
             return new Refused(
-                    Collection.class.isAssignableFrom(type) && isJdk(type)
+                    Collection.class.isAssignableFrom(type) && isInJavaBase(type)
                             ? "it is equal only to itself. Copy it into a List or a Set"
                             : "it is equal only to itself, and keys are copied. Use a record, a string or a number"
                                     + " as the key, or give the class equals and hashCode");
@@ -135,7 +135,7 @@ abstract class KeyKind {
         }
     }
 
-    private static boolean isJdk(Class<?> type) {
+    private static boolean isInJavaBase(Class<?> type) {
         return type.getModule() == Object.class.getModule();
     }
 

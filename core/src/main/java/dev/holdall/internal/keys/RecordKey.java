@@ -6,7 +6,6 @@ import dev.holdall.internal.types.Handles;
 import dev.holdall.internal.types.TypeModel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -34,11 +33,11 @@ final class RecordKey extends KeyKind {
         MethodHandle same = returning(boolean.class, true, Object.class, Object.class);
         MethodHandle differ = returning(boolean.class, false, Object.class, Object.class);
         for (int i = 0; i < type.size(); i++) {
-            Class<?> part = widened(type.property(i).erasure());
+            Class<?> part = Handles.widened(type.property(i).erasure());
             MethodHandle getter =
                     MethodHandles.explicitCastArguments(type.property(i).getter(), methodType(part, Object.class));
-            MethodHandle add = find("add", methodType(long.class, long.class, part));
-            MethodHandle compare = find("same", methodType(boolean.class, part, part));
+            MethodHandle add = Handles.function(MethodHandles.lookup(), "add", long.class, long.class, part);
+            MethodHandle compare = Handles.function(MethodHandles.lookup(), "same", boolean.class, part, part);
             state = MethodHandles.foldArguments(MethodHandles.filterArguments(add, 1, getter), state);
             same = MethodHandles.guardWithTest(MethodHandles.filterArguments(compare, 0, getter, getter), same, differ);
         }
@@ -85,23 +84,8 @@ final class RecordKey extends KeyKind {
         return family;
     }
 
-    private static Class<?> widened(Class<?> type) {
-        if (!type.isPrimitive()) {
-            return Object.class;
-        }
-        return type == double.class || type == float.class ? double.class : long.class;
-    }
-
     private static MethodHandle returning(Class<?> result, Object value, Class<?>... parameters) {
         return MethodHandles.dropArguments(MethodHandles.constant(result, value), 0, parameters);
-    }
-
-    private static MethodHandle find(String name, MethodType signature) {
-        try {
-            return MethodHandles.lookup().findStatic(RecordKey.class, name, signature);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(name, e);
-        }
     }
 
     static long add(long state, long part) {

@@ -1,5 +1,6 @@
 package dev.holdall.internal.shuffle;
 
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.internal.keys.CollidingKeys;
 import dev.holdall.internal.keys.Keys;
 import dev.holdall.spi.Cursor;
@@ -23,8 +24,6 @@ final class Collisions<K extends @Nullable Object, V extends @Nullable Object> e
     private static final int MIN_MEMORY = 64 << 10;
     private static final int BYTES_FOR_AN_ENTRY = 96;
 
-    /** Objects against their serialized size. */
-    private static final int INFLATION = 4;
 
     private final Task task;
     private final long memory;
@@ -103,7 +102,7 @@ final class Collisions<K extends @Nullable Object, V extends @Nullable Object> e
     }
 
     private long weigh(@Nullable Object value) {
-        return BYTES_FOR_AN_ENTRY + INFLATION * task.sizeOf(value);
+        return BYTES_FOR_AN_ENTRY + SizeEstimator.INFLATION * task.sizeOf(value);
     }
 
     private void closeOpen() {

@@ -149,7 +149,7 @@ final class EntryBuffer {
         int[] offsets = new int[buckets + 1];
         int[] counts = new int[buckets];
         int largest = measure(offsets, counts);
-        SpillBuffer spill = task.space().spill();
+        SpillBuffer spill = task.space().newBuffer();
         Page.Store store = bucketsInAPage == 1
                 ? new Page.Store(spill, classes, largest)
                 : new Page.Store(spill, classes, largest, buckets, bucketsInAPage);

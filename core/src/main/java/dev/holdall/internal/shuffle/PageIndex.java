@@ -64,9 +64,9 @@ public abstract class PageIndex {
     }
 
     private static PageIndex of(List<Page> pages, SpillSpace space) {
-        return pages.size() <= FEW_PAGES || space.holdIndex((long) BYTES_TO_LIST_A_PAGE * pages.size())
+        return pages.size() <= FEW_PAGES || space.tryReserveIndex((long) BYTES_TO_LIST_A_PAGE * pages.size())
                 ? new InHeap(pages)
-                : new Spilled(pages, space.spill());
+                : new Spilled(pages, space.newBuffer());
     }
 
     private static final class InHeap extends PageIndex {

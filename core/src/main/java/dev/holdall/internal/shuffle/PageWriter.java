@@ -1,5 +1,6 @@
 package dev.holdall.internal.shuffle;
 
+import dev.holdall.internal.spill.SpillSpace;
 import dev.holdall.internal.codec.ClassTable;
 import dev.holdall.internal.spill.AbstractTask;
 import dev.holdall.internal.spill.SpillBuffer;
@@ -20,13 +21,9 @@ public final class PageWriter {
 
     /** For values that the task's own codec writes. */
     public PageWriter(Task task) {
-        this(task, ((AbstractTask) task).space().classes());
-    }
-
-    /** For values that are copied from pages of {@code classes}. */
-    public PageWriter(Task task, ClassTable classes) {
-        this.spill = ((AbstractTask) task).space().spill();
-        this.classes = classes;
+        SpillSpace space = ((AbstractTask) task).space();
+        this.spill = space.newBuffer();
+        this.classes = space.classes();
     }
 
     /** Makes room for so many more bytes at once. */
@@ -41,15 +38,10 @@ public final class PageWriter {
         spill.append(bytes, from, length);
     }
 
-    /** The offset of the next record in the open page. */
-    public long position() {
-        return spill.size() - start;
-    }
-
     /** Ends the open page, unless it is empty. */
     public void endPage(int partition, int tag) {
         if (records > 0) {
-            ended.add(new Ended(start, position(), records, partition, tag));
+            ended.add(new Ended(start, spill.size() - start, records, partition, tag));
             start = spill.size();
             records = 0;
         }

@@ -98,7 +98,7 @@ public final class Parcels {
     }
 
     private static List<Page> unpack(Iterator<byte[]> parcels, AbstractTask task) {
-        SpillBuffer arrived = task.space().spill();
+        SpillBuffer arrived = task.space().newBuffer();
         Map<Label, List<ArrivedPiece>> pieces =
                 new TreeMap<>(Comparator.comparingInt(Label::sender).thenComparingLong(Label::number));
         Map<ByteBuffer, ClassTable> tables = new HashMap<>();
@@ -120,7 +120,7 @@ public final class Parcels {
         }
         arrived.finish();
 
-        SpillBuffer gathered = task.space().spill();
+        SpillBuffer gathered = task.space().newBuffer();
         List<Page> pages = new ArrayList<>();
         pieces.forEach((label, ofOne) -> pages.add(assemble(label, ofOne, arrived, gathered, task.partition())));
         gathered.finish();

@@ -1,7 +1,6 @@
 package dev.holdall.internal.shuffle;
 
 import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Task;
 import java.util.Collections;
 import java.util.Iterator;
 
@@ -10,10 +9,6 @@ public abstract class Sender extends Cursor<Page> {
     protected final EntryWriter writer;
     private Iterator<Page> pages = Collections.emptyIterator();
     private boolean more = true;
-
-    protected Sender(Task task, int partitions, int tag) {
-        this(new EntryWriter(task, partitions, tag));
-    }
 
     protected Sender(EntryWriter writer) {
         this.writer = writer;

@@ -1,5 +1,6 @@
 package dev.holdall.internal.sort;
 
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.codec.Portable;
 import dev.holdall.internal.messages.CallSites;
@@ -59,7 +60,7 @@ public final class RangeSort {
         try {
             return KeySampler.bounds(surveys, order, width);
         } catch (RuntimeException e) {
-            throw new HoldallException(CallSites.label(name) + " failed to compare its keys: " + e, e);
+            throw new HoldallException(CallSites.label(name) + " failed to compare its keys: " + Excerpt.ofReason(e.toString()), e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.holdall.internal.sort;
 
+import dev.holdall.internal.spill.SizeEstimator;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.internal.codec.Codec;
 import dev.holdall.internal.shuffle.Page;
@@ -21,8 +22,6 @@ final class RunWriter {
     /** A start, a word, and what the radix sort needs. */
     private static final int BYTES_TO_SORT_A_RECORD = 32;
 
-    /** Objects against their serialized size. */
-    private static final int INFLATION = 4;
 
     private final KeyOrder order;
     private final AbstractTask task;
@@ -73,7 +72,7 @@ final class RunWriter {
         int start = RunFormat.begin(out, bytes.array, 0, bytes.length, exact);
         if (!exact) {
             codec.write(out, key);
-            held += (long) INFLATION * (out.position() - start);
+            held += (long) SizeEstimator.INFLATION * (out.position() - start);
         }
         codec.write(out, value);
         RunFormat.end(out, start);

@@ -7,7 +7,6 @@ import dev.holdall.internal.plan.Plans;
 import dev.holdall.internal.plan.Rereading;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.StepCursor;
-import dev.holdall.spi.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -72,17 +71,13 @@ public final class TwoPasses {
                     public boolean advance() {
                         boolean more = input.advance();
                         if (more == (count() == size)) {
-                            throw differs(task);
+                            throw new HoldallException(task.step() + " reads its input twice, and partition " + task.partition()
+ + " was not the same the second time. Use functions that give the same answer on each call, or"
+ + " persist() the input");
                         }
                         return more && emit(input.current());
                     }
                 },
                 false);
-    }
-
-    public static HoldallException differs(Task task) {
-        return new HoldallException(task.step() + " reads its input twice, and partition " + task.partition()
-                + " was not the same the second time. Use functions that give the same answer on each call, or"
-                + " persist() the input");
     }
 }

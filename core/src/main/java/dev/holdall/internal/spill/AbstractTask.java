@@ -123,7 +123,7 @@ public abstract class AbstractTask implements Task, Cloneable {
     }
 
     /** The value's bytes, in a buffer that the next call reuses. */
-    final Output serialize(@Nullable Object value) {
+    public final Output serialize(@Nullable Object value) {
         if (buffer == null) {
             buffer = new Output(256, -1);
         }

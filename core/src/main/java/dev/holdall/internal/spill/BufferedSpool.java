@@ -37,7 +37,7 @@ final class BufferedSpool<T extends @Nullable Object> implements Spool<T> {
             return;
         }
         if (tail == null) {
-            tail = task.space().spill();
+            tail = task.space().newBuffer();
         }
         tail.append(bytes.getBuffer(), 0, bytes.position());
     }

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * be read, but it is at most what the thread allocated in making it, so that is taken instead.
  */
 public final class SizeEstimator {
+    /** About how many times its serialized size an object takes in the heap. */
+    public static final int INFLATION = 4;
+
     private static final int SLOT_BYTES = 64;
     private static final int MAX_BETWEEN_READINGS = 32;
 

@@ -47,7 +47,7 @@ public final class SpillBuffer implements AutoCloseable {
     /** Makes room for {@code more} bytes at once, which saves growing by steps. */
     public void expect(long more) {
         if (finished) {
-            throw new IllegalStateException("The spill is finished");
+            throw new IllegalStateException("The spill buffer is finished");
         } else if (file != null || used + more <= bytes.length) {
             return;
         }

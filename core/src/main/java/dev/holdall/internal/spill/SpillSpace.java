@@ -60,7 +60,7 @@ public final class SpillSpace implements AutoCloseable {
 
     /** Puts bytes aside. The result gives them back, once, and frees their room. */
     public Supplier<byte[]> keep(byte[] bytes) {
-        SpillBuffer spill = spill();
+        SpillBuffer spill = newBuffer();
         spill.append(bytes, 0, bytes.length);
         spill.finish();
         return () -> {
@@ -78,14 +78,14 @@ public final class SpillSpace implements AutoCloseable {
         return classes;
     }
 
-    public SpillBuffer spill() {
+    public SpillBuffer newBuffer() {
         SpillBuffer spill = new SpillBuffer(this, budget);
         spills.add(spill);
         return spill;
     }
 
     /** Whether a run may keep an index of this size in the heap. Spill buffers would leave no room in their own budget. */
-    public boolean holdIndex(long bytes) {
+    public boolean tryReserveIndex(long bytes) {
         return indexes.reserve(bytes);
     }
 

@@ -36,6 +36,14 @@ public final class Handles {
         }
     }
 
+    /** The class that holds any value of this one without loss: {@code long}, {@code double} or {@code Object}. */
+    public static Class<?> widened(Class<?> type) {
+        if (!type.isPrimitive()) {
+            return Object.class;
+        }
+        return type == double.class || type == float.class ? double.class : long.class;
+    }
+
     /** Takes an array of the given class, and returns one element. */
     public static MethodHandle element(Class<?> array, int index) {
         return MethodHandles.insertArguments(MethodHandles.arrayElementGetter(array), 1, index);

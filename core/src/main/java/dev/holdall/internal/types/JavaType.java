@@ -72,6 +72,12 @@ public record JavaType(Class<?> raw, List<JavaType> arguments) implements Serial
         };
     }
 
+    /** Goes by the class loader, not by access: Spark opens some of the JDK's packages, and that must change nothing. */
+    public static boolean isJdk(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null || loader == ClassLoader.getPlatformClassLoader();
+    }
+
     /** Whether it is a collection, or an array other than {@code byte[]}. */
     public boolean isSequence() {
         return (raw.isArray() && raw != byte[].class) || Collection.class.isAssignableFrom(raw);

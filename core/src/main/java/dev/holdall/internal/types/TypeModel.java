@@ -85,8 +85,7 @@ public final class TypeModel {
             return null;
         }
         for (Class<?> level = type; level != Object.class; level = level.getSuperclass()) {
-            ClassLoader loader = level.getClassLoader();
-            if (loader == null || loader == ClassLoader.getPlatformClassLoader()) {
+            if (JavaType.isJdk(level)) {
                 return null;
             }
         }
@@ -234,9 +233,7 @@ public final class TypeModel {
         for (int index : creator.properties()) {
             Property property = property(index);
             Class<?> erasure = property.erasure();
-            Class<?> wide = !erasure.isPrimitive()
-                    ? Object.class
-                    : (erasure == double.class || erasure == float.class) ? double.class : long.class;
+            Class<?> wide = Handles.widened(erasure);
             MethodHandle check = MethodHandles.explicitCastArguments(
                     Handles.function(MethodHandles.lookup(), "requireStored", void.class, Property.class, wide, wide)
                             .bindTo(property),

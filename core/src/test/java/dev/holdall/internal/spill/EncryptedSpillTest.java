@@ -25,7 +25,7 @@ class EncryptedSpillTest {
         byte[] text = "a secret line\n".repeat(30_000).getBytes(ISO_8859_1);
         try (SpillSpace space = new SpillSpace(new Budget(200_000), folder, "setting", new ClassTable(), true)) {
             for (int file = 0; file < 2; file++) {
-                SpillBuffer spill = space.spill();
+                SpillBuffer spill = space.newBuffer();
                 for (int at = 0; at < text.length; ) {
                     int length = Math.min(text.length - at, random.nextInt(40_000));
                     spill.append(text, at, length);

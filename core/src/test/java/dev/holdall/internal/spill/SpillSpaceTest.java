@@ -24,7 +24,7 @@ class SpillSpaceTest {
     }
 
     private static SpillBuffer spill(SpillSpace space, byte[] bytes) {
-        SpillBuffer spill = space.spill();
+        SpillBuffer spill = space.newBuffer();
         spill.finishWith(bytes, bytes.length);
         return spill;
     }

@@ -1,4 +1,4 @@
-package dev.holdall.internal.shuffle;
+package dev.holdall.internal.combine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +13,7 @@ class KeyTableTest {
     @Test
     void numbersKeysAsAHashMapDoes() {
         Random random = new Random(1);
-        KeyTable<Object, Object> table = new KeyTable<>();
+        KeyTable<Object> table = new KeyTable<>();
         for (int round = 0; round < 3; round++) {
             Map<Object, Integer> expected = new HashMap<>();
             for (int i = 0; i < 60_000; i++) {
@@ -22,7 +22,7 @@ class KeyTableTest {
                 assertThat(Math.max(found, -1)).isEqualTo(expected.getOrDefault(key, -1));
                 if (found < 0) {
                     expected.put(key, table.size());
-                    table.add(found, key, null);
+                    table.add(found, key);
                 }
             }
             assertThat(table.size()).isGreaterThan(20_000);

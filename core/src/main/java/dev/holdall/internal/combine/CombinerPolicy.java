@@ -1,4 +1,4 @@
-package dev.holdall.internal.shuffle;
+package dev.holdall.internal.combine;
 
 /**
  * Decides how large a combiner's table may grow, and when elements should go past it.
@@ -9,40 +9,40 @@ package dev.holdall.internal.shuffle;
  *
  * <p>All of that goes by counts, so the same job cuts its folds at the same places on every run.
  */
-public final class CombinerPolicy {
+final class CombinerPolicy {
     /** A table of so many entries stays in the processor's cache. */
-    public static final int SMALL_TABLE = 1 << 14;
+    static final int SMALL_TABLE = 1 << 14;
 
-    private static final int FIRST_CHECKPOINT = SMALL_TABLE / 4;
+    private static final int FIRST_REVIEW = SMALL_TABLE / 4;
     private static final int MAX_TABLE = 1 << 26;
 
     /** How many times the elements of a failed trial a pause lasts. */
     private static final int PAUSE = 32;
 
-    /** For each entry, whether its key has come again since the table was half as large as the next checkpoint. */
-    private boolean[] metAgain = new boolean[FIRST_CHECKPOINT];
+    /** For each entry, whether its key has come again since the table was half as large as the next nextReview. */
+    private boolean[] metAgain = new boolean[FIRST_REVIEW];
 
     private long repeats;
-    private int checkpoint = FIRST_CHECKPOINT;
+    private int nextReview = FIRST_REVIEW;
     private long oldKeysMetBefore;
     private int trial = SMALL_TABLE;
 
     // How many more elements the pause lasts, and whether they go past the table.
     private long pause;
-    private boolean standsAside;
+    private boolean isBypassed;
 
     /** Tells of an element whose key the table has. */
-    public void repeated(int entry) {
+    void repeated(int entry) {
         repeats++;
         metAgain[entry] = true;
     }
 
     /** Tells that the table has grown to {@code size}. False if it should be emptied. */
-    public boolean grown(int size) {
-        return size < checkpoint || passesCheckpoint(size);
+    boolean grown(int size) {
+        return size < nextReview || passesReview(size);
     }
 
-    private boolean passesCheckpoint(int size) {
+    private boolean passesReview(int size) {
         if (size >= (pause > 0 ? SMALL_TABLE : MAX_TABLE)) {
             return false;
         }
@@ -59,32 +59,32 @@ public final class CombinerPolicy {
             pause = (PAUSE + 1) * (size + repeats);
             return false;
         }
-        checkpoint = 2 * size;
-        metAgain = new boolean[checkpoint];
+        nextReview = 2 * size;
+        metAgain = new boolean[nextReview];
         return true;
     }
 
     /** Tells that a table of {@code size} has been emptied, for whatever reason. */
-    public void emptied(int size) {
+    void emptied(int size) {
         long elements = size + repeats;
-        standsAside = repeats < size / 4;
-        pause = pause > 0 ? pause - elements : standsAside ? PAUSE * elements : 0;
+        isBypassed = repeats < size / 4;
+        pause = pause > 0 ? pause - elements : isBypassed ? PAUSE * elements : 0;
         repeats = 0;
-        checkpoint = FIRST_CHECKPOINT;
+        nextReview = FIRST_REVIEW;
     }
 
     /** Whether the table stays small for now. */
-    public boolean isPaused() {
+    boolean isPaused() {
         return pause > 0;
     }
 
     /** Whether elements should go past the table. */
-    public boolean standsAside() {
-        return standsAside && pause > 0;
+    boolean isBypassed() {
+        return isBypassed && pause > 0;
     }
 
     /** Tells of an element that went past the table. */
-    public void passed() {
+    void passed() {
         pause--;
     }
 }

@@ -1,4 +1,4 @@
-package dev.holdall.internal.shuffle;
+package dev.holdall.internal.combine;
 
 import dev.holdall.internal.keys.Keys;
 import java.util.Arrays;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * miss reads nothing but one array.
  */
 @SuppressWarnings({"unchecked", "NullAway"}) // the array holds keys and values in turn
-public final class KeyTable<K extends @Nullable Object, V extends @Nullable Object> {
+final class KeyTable<K extends @Nullable Object> {
     private static final int MAX_PROBES = 256;
 
     /** Up to so many slots, a table is kept sparse, as a second probe costs more than the room. */
@@ -36,39 +36,39 @@ public final class KeyTable<K extends @Nullable Object, V extends @Nullable Obje
     @SuppressWarnings("UnusedVariable") // keeps the compiler from dropping a prefetch
     private int touched;
 
-    public int size() {
+    int size() {
         return size;
     }
 
     /** Whether so many hashes collide that going on without a {@link #clear} would take quadratic time. */
-    public boolean isCrowded() {
+    boolean isCrowded() {
         return crowded;
     }
 
     /** Whether all keys so far were text or null. */
-    public boolean hadOnlyText() {
+    boolean hadOnlyText() {
         return onlyText;
     }
 
-    public K key(int entry) {
+    K key(int entry) {
         return (K) entries[2 * entry];
     }
 
     /** The key's {@link Keys#hash}. */
-    public long hash(int entry) {
+    long hash(int entry) {
         return hashes[entry];
     }
 
-    public V value(int entry) {
-        return (V) entries[2 * entry + 1];
+    @Nullable Object value(int entry) {
+ return entries[2 * entry + 1];
     }
 
-    public void setValue(int entry, V value) {
+    void setValue(int entry, @Nullable Object value) {
         entries[2 * entry + 1] = value;
     }
 
     /** Brings some entries' keys and values into the processor's cache, which then waits for them all at once. */
-    public void prefetchEntries(int from, int count) {
+    void prefetchEntries(int from, int count) {
         int sum = 0;
         for (int i = 2 * from, end = 2 * Math.min(size, from + count); i < end; i++) {
             sum += touch(i);
@@ -77,7 +77,7 @@ public final class KeyTable<K extends @Nullable Object, V extends @Nullable Obje
     }
 
     /** Does the same for the entries that keys with these {@link #probe}s are likely to have. */
-    public void prefetch(long[] probes, int count) {
+    void prefetch(long[] probes, int count) {
         long[] table = slots;
         int sum = 0;
         for (int i = 0; i < count; i++) {
@@ -100,7 +100,7 @@ public final class KeyTable<K extends @Nullable Object, V extends @Nullable Obje
     }
 
     /** The hash that finds a key's slot. */
-    public long probe(K key) {
+    long probe(K key) {
         return onlyText && key instanceof String text ? probeOf(text) : Keys.hash(key);
     }
 
@@ -109,12 +109,12 @@ public final class KeyTable<K extends @Nullable Object, V extends @Nullable Obje
     }
 
     /** The key's entry, or else a negative number for {@link #add}. */
-    public int find(K key) {
+    int find(K key) {
         return onlyText && key instanceof String text ? findText(text) : findAny(key, Keys.hash(key));
     }
 
     /** Like {@link #find(Object)}, given the key's {@link #probe}. That of text may be out of date. */
-    public int find(K key, long probe) {
+    int find(K key, long probe) {
         return key instanceof String ? find(key) : findAny(key, probe);
     }
 
@@ -157,13 +157,13 @@ public final class KeyTable<K extends @Nullable Object, V extends @Nullable Obje
     }
 
     /** Adds the key that the last {@link #find} has missed. */
-    public void add(int miss, K key, V value) {
+    void add(int miss, K key) {
         if (size == hashes.length) {
             entries = Arrays.copyOf(entries, 4 * size);
             hashes = Arrays.copyOf(hashes, 2 * size);
         }
         entries[2 * size] = key;
-        entries[2 * size + 1] = value;
+        
         hashes[size++] = onlyText ? Keys.hash(key) : lastHash;
         slots[~miss] = lastHash << 32 | size;
         if (size > slots.length / (slots.length < MAX_SPARSE_SLOTS ? 8 : 2)) {
@@ -178,7 +178,7 @@ public final class KeyTable<K extends @Nullable Object, V extends @Nullable Obje
     }
 
     /** Empties it, and leaves room for at most so many keys. */
-    public void clear(int room) {
+    void clear(int room) {
         hashes = hashes.length > room ? new long[room] : hashes;
         slots = new long[Math.min(slots.length, 2 * Integer.highestOneBit(room))];
         // A new array is young, and so cheaper for the collector to store young objects in.

@@ -1,4 +1,4 @@
-package dev.holdall.internal.shuffle;
+package dev.holdall.internal.combine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,12 +14,12 @@ class CombinerPolicyTest {
 
     private static Outcome combine(IntUnaryOperator keyOf) {
         CombinerPolicy policy = new CombinerPolicy();
-        KeyTable<Integer, Object> table = new KeyTable<>();
+        KeyTable<Integer> table = new KeyTable<>();
         int sent = 0;
         int passed = 0;
         int largest = 0;
         for (int i = 0; i < ELEMENTS; i++) {
-            if (policy.standsAside()) {
+            if (policy.isBypassed()) {
                 policy.passed();
                 passed++;
                 continue;
@@ -30,7 +30,7 @@ class CombinerPolicyTest {
                 policy.repeated(entry);
                 continue;
             }
-            table.add(entry, key, null);
+            table.add(entry, key);
             sent++;
             largest = Math.max(largest, table.size());
             if (!policy.grown(table.size())) {

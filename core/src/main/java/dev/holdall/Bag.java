@@ -48,7 +48,7 @@ public final class Bag<T extends @Nullable Object> {
     private final Plan<T> plan;
     private final @Nullable Engine engine;
 
-    /** Whether the elements come from a user's function, which may change one when it gives the next. */
+    /** Whether the elements come from a user's function, which may reuse one object for several of them. */
     private final boolean reused;
 
     private Bag(Plan<T> plan, @Nullable Engine engine, boolean reused) {
@@ -387,6 +387,7 @@ public final class Bag<T extends @Nullable Object> {
         return new Bag<T>(plan, requireNonNull(engine), reused);
     }
 
+    /** The number of partitions. Runs nothing. */
     public int partitions() {
         return plan.partitions();
     }
@@ -419,6 +420,7 @@ public final class Bag<T extends @Nullable Object> {
         return only(take("first", held(), 1));
     }
 
+    /** The number of elements. */
     public long count() {
         return collect("count", Narrow.<T>counts("count", plan)).stream()
                 .mapToLong(Long::longValue)
@@ -517,7 +519,7 @@ public final class Bag<T extends @Nullable Object> {
         return new Bag<T>(requireNonNull(plan), null, reused);
     }
 
-    /** For a plan that leaves its elements alone once it has given them. */
+    /** For a plan that never changes an element after it has emitted it. */
     <R extends @Nullable Object> Bag<R> with(Plan<R> next) {
         return new Bag<R>(requireNonNull(next), engine, false);
     }
@@ -558,12 +560,15 @@ public final class Bag<T extends @Nullable Object> {
         return new Bag<R>(next, engine, reused);
     }
 
-    /** The plan for a step that holds elements while it takes more. */
+    /** The input for a step that keeps elements while it reads more. It copies them if they may be reused. */
     private Plan<T> held() {
         return reused ? Snapshots.step(plan) : plan;
     }
 
-    /** The plan for a step that is not elementwise, but is done with each element before it takes the next. */
+    /**
+     * The input for a step that is not elementwise, but is done with each element before it reads the next. It copies
+     * them only if the engine may buffer them on the way.
+     */
     private Plan<T> inTurn() {
         return reused && Snapshots.areReadAhead(plan) ? held() : plan;
     }
@@ -572,7 +577,7 @@ public final class Bag<T extends @Nullable Object> {
         return fold.steps().traits().keepsElements() ? held() : inTurn();
     }
 
-    /** The first element as an accumulator, which a function may change. */
+    /** A copy of the first element, to serve as an accumulator that a function may change. */
     private static <T extends @Nullable Object> T own(T element) {
         return new Snapshots().of(element);
     }

@@ -1,6 +1,5 @@
 package dev.holdall;
 
-import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
@@ -10,6 +9,7 @@ import dev.holdall.internal.codec.Portable;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.folds.Accumulator;
 import dev.holdall.internal.messages.CallSites;
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.internal.plan.Reduction;
 import dev.holdall.internal.sort.Positions;
 import dev.holdall.spi.Cursor;
@@ -36,7 +36,7 @@ final class Folding {
                     CallSites.label(name),
                     () -> fold.finish().apply(merged.isEmpty() ? fold.start().create() : merged.get(0)));
         }
-        // The whole accumulator cannot travel, so its pieces or the elements go to one task.
+        // The accumulator may spill or cannot be serialized, so one task folds everything under a single key.
         List<Pair<Boolean, R>> result =
                 job.collect(Grouping.<T, Boolean, A, R>foldBy(name, plan, element -> true, fold));
         return result.isEmpty()
@@ -67,7 +67,9 @@ final class Folding {
         return merged;
     }
 
-    /** Keeps the input, and folds each partition by itself first, to know what the next one starts from. */
+    /**
+     * Stores the input, and folds each partition by itself first, to find the accumulator that the next starts from.
+     */
     static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> Plan<R> running(
             Plan<T> plan, Fold.Steps<T, A, R> fold) {
         String name = "runningFold";
@@ -94,8 +96,8 @@ final class Folding {
                         if (count() > 0) {
                             return false;
                         }
-                        A total = Reduction.<T, A>addAll(call(task,  fold.start()), input, fold.add(), task);
-                        return emit(new Total<A>(total, call(task,  () -> new Copier().fingerprint(total))));
+                        A total = Reduction.<T, A>addAll(call(task, fold.start()), input, fold.add(), task);
+                        return emit(new Total<A>(total, call(task, () -> new Copier().fingerprint(total))));
                     }
                 },
                 false);
@@ -123,7 +125,7 @@ final class Folding {
     /** A partition's accumulator, with the fingerprint that it had where it was made. */
     private record Total<A extends @Nullable Object>(A value, long fingerprint) {}
 
-    /** The plan's elements, if each partition folds to the total that the later ones start from. */
+    /** Passes the elements on, and fails if a partition folds to another total than it did the first time. */
     private static <T extends @Nullable Object, A extends @Nullable Object> Plan<T> again(
             String name, Plan<T> plan, Fold.Steps<T, A, ?> fold, Portable<List<Total<A>>> totals) {
         return new Plan.Step<T, T>(
@@ -131,7 +133,7 @@ final class Folding {
                 plan,
                 (input, task) -> new StepCursor<T>(input) {
                     private final Snapshots snapshots = new Snapshots();
-                    private A accumulator = call(task,  fold.start());
+                    private A accumulator = call(task, fold.start());
 
                     @Override
                     public boolean advance() {
@@ -166,7 +168,7 @@ final class Folding {
                 plan,
                 (input, task) -> new StepCursor<R>(input) {
                     private final Copier copier = new Copier();
-                    private A accumulator = call(task,  () -> start.apply(task));
+                    private A accumulator = call(task, () -> start.apply(task));
 
                     @Override
                     public boolean advance() {
@@ -204,9 +206,9 @@ final class Folding {
             return usersFunction.create();
         } catch (Exception e) {
             if (e instanceof InterruptedException) {
-Thread.currentThread().interrupt();
-}
-throw new HoldallException(label + " failed: " + Excerpt.ofReason(e.toString()), e);
+                Thread.currentThread().interrupt();
+            }
+            throw new HoldallException(label + " failed: " + Excerpt.ofReason(e.toString()), e);
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.holdall;
 
-import dev.holdall.spi.Cursor;
-import java.io.Serializable;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
@@ -13,9 +11,11 @@ import dev.holdall.internal.shuffle.HashExchange;
 import dev.holdall.internal.shuffle.HashGroups;
 import dev.holdall.internal.shuffle.KeyCursor;
 import dev.holdall.internal.shuffle.Page;
+import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Entry;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Task;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -134,7 +134,9 @@ final class Grouping {
                     boolean builtIn) {
         Plan<Page> accumulators = Grouping.<T>combine(
                 name,
-                plan, (input, mayHold, task, width) -> new FoldingCombiner<T, K, A>(input, mayHold, task, width, key, first, add, builtIn));
+                plan,
+                (input, mayHold, task, width) ->
+                        new FoldingCombiner<T, K, A>(input, mayHold, task, width, key, first, add, builtIn));
         return Grouping.<K, A, Pair<K, R>>eachKey(accumulators, (group, task) -> {
             group.nextValue();
             A accumulator = group.value();
@@ -150,7 +152,9 @@ final class Grouping {
 
     static <T extends @Nullable Object> Plan<Pair<T, Long>> frequencies(Plan<T> plan) {
         Plan<Page> counts = Grouping.<T>combine(
-                "frequencies", plan, (input, mayHold, task, width) -> new Combiner.Counting<T>(input, mayHold, task, width));
+                "frequencies",
+                plan,
+                (input, mayHold, task, width) -> new Combiner.Counting<T>(input, mayHold, task, width));
         return Grouping.<T, Long, Pair<T, Long>>eachKey(counts, (group, task) -> {
             long total = 0;
             while (group.nextValue()) {
@@ -176,7 +180,9 @@ final class Grouping {
     private static <T extends @Nullable Object, K extends @Nullable Object> Plan<Page> firsts(
             String name, Plan<T> plan, @Nullable Fn<? super T, ? extends K> key) {
         return Grouping.<T>combine(
-                name, plan, (input, mayHold, task, width) -> new Combiner.Deduplicating<T, K>(input, mayHold, task, width, key));
+                name,
+                plan,
+                (input, mayHold, task, width) -> new Combiner.Deduplicating<T, K>(input, mayHold, task, width, key));
     }
 
     private interface CombinerFactory<T extends @Nullable Object> extends Serializable {
@@ -184,10 +190,12 @@ final class Grouping {
     }
 
     /** An exchange by hash of what a combiner leaves of each partition. */
-    private static <T extends @Nullable Object> Plan<Page> combine(String name, Plan<T> plan, CombinerFactory<T> combiner) {
+    private static <T extends @Nullable Object> Plan<Page> combine(
+            String name, Plan<T> plan, CombinerFactory<T> combiner) {
         int width = HashExchange.width(plan);
         boolean mayHold = Snapshots.areReadAhead(plan);
-        Plan<Page> sent = new Plan.Step<T, Page>(name, plan, (input, task) -> combiner.open(input, mayHold, task, width), false);
+        Plan<Page> sent =
+                new Plan.Step<T, Page>(name, plan, (input, task) -> combiner.open(input, mayHold, task, width), false);
         return HashExchange.of(name, sent, width);
     }
 

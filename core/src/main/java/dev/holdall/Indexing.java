@@ -20,9 +20,9 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Operations that need an element's index in the whole bag, which is what makes their results the same however the input
- * is cut. Those that give all of their input keep it while they count it. Those that give a part count it in a first pass,
- * since keeping it would fill the disk with what they drop.
+ * Operations that need an element's index in the whole bag, which makes their results independent of the partitioning.
+ * Those that return all of their input store it while they count it. Those that return a part count it in a first pass,
+ * since storing it would fill the disk with what they drop.
  */
 final class Indexing {
     private static final List<String> COUNTS_FIRST = List.of("counts its input in a first pass");
@@ -166,10 +166,10 @@ final class Indexing {
                 false);
     }
 
-    /** An element with where it stands, which unlike its index needs no count of the partitions before. */
+    /** An element with its position, which unlike its index needs no count of the earlier partitions. */
     private record Placed<T extends @Nullable Object>(int partition, long offset, T element) {}
 
-    /** Takes the first element of each key, and sorts those back to where they stood. */
+    /** Takes the first element of each key, and sorts those by their position in the input. */
     static <T extends @Nullable Object, K extends @Nullable Object> Plan<T> distinctInOrder(
             Plan<T> plan, Fn<? super T, ? extends K> key) {
         String name = "distinctInOrderBy";
@@ -191,7 +191,7 @@ final class Indexing {
         return RangeSort.<T>of(name, firsts, new KeyOrder(List.of(false, false)));
     }
 
-    /** Shares the elements out evenly and in order, cutting only at multiples of {@code unit}. */
+    /** Divides the elements evenly and in order among the partitions, cutting only at multiples of {@code unit}. */
     static <T extends @Nullable Object> Plan<T> repartition(String name, Plan<T> plan, int partitions, int unit) {
         if (partitions == 1) {
             return plan.partitions() == 1 ? plan : Positions.<T>gather(name, plan);
@@ -241,7 +241,7 @@ final class Indexing {
         return taken.build().toArray();
     }
 
-    /** As many of each partition as were counted. Until there are n, those must be all that it has. */
+    /** The counted elements of each partition. Fails if a partition before the last of them has changed its size. */
     private static <T extends @Nullable Object> Plan<T> front(String name, Plan<T> plan, long[] counts, long n) {
         int whole = Arrays.stream(counts).sum() == n ? counts.length - 1 : counts.length;
         long[] sizes = Arrays.copyOf(counts, plan.partitions());

@@ -120,8 +120,7 @@ public final class Keyed<K extends @Nullable Object, T extends @Nullable Object>
         if (gap.isNegative()) {
             throw new IllegalArgumentException("gap must be at least 0, not " + gap);
         }
-        return bag.withReused(
-                Sessions.<T, K, C, @Nullable Object, R>of(bag.plan(), key, time, gap, fold.<T>steps()));
+        return bag.withReused(Sessions.<T, K, C, @Nullable Object, R>of(bag.plan(), key, time, gap, fold.<T>steps()));
     }
 
     private <R extends @Nullable Object> Bag<R> pairs(

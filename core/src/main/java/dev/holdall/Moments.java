@@ -4,7 +4,7 @@ import dev.holdall.internal.folds.Accumulator;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The accumulator of {@link Fold#stats}. It sums squared distances from the mean, as large squares would cancel. */
+/** The accumulator of {@link Fold#stats}. It uses Welford's method, since a plain sum of squares loses precision. */
 final class Moments extends Accumulator {
     private long count;
     private double sum;

@@ -15,7 +15,7 @@ final class Ranking<T extends @Nullable Object> {
     /** With their sort keys. */
     private final ArrayList<Entry<@Nullable Object, T>> candidates = new ArrayList<>(2);
 
-    /** Whether the first k are sorted, so that the last of them turns worse ones away. */
+    /** Whether the first k are sorted, so that an element that does not beat the last of them can be rejected. */
     private boolean pruned;
 
     static <T extends @Nullable Object> Fold.Steps<T, Ranking<T>, List<T>> first(int k, Order<? super T> order) {

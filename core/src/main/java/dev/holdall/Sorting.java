@@ -17,7 +17,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts: of a whole bag, of its first few, and of each key's elements. */
+/** Sorts a whole bag, its first k elements, or the elements of each key. */
 final class Sorting {
     /** A larger k is sorted in full, which can spill. */
     private static final int MAX_IN_A_HEAP = 4096;
@@ -45,7 +45,7 @@ final class Sorting {
             BiFn<? super K, ? super Iterator<T>, ? extends Iterable<? extends R>> f) {
         String name = "mapGroups";
         KeyOrder keyOrder = order.ofSortKeys();
-        
+
         return new Plan.Step<Page, R>(
                 name,
                 Sorting.<T>exchangeWithSortKeys(name, plan, key, order),
@@ -84,9 +84,10 @@ final class Sorting {
      * Exchanges the elements by the hash of their key, each in an entry with its sort key. That is computed before the
      * exchange, where a failure can still name the element's file and line.
      */
-    static <T extends @Nullable Object> Plan<Page> exchangeWithSortKeys(String name, Plan<T> plan, Fn<? super T, ? extends @Nullable Object> key, Order<? super T> order) {
-int width = HashExchange.width(plan);
-Plan<Page> sent = new Plan.Step<T, Page>(
+    static <T extends @Nullable Object> Plan<Page> exchangeWithSortKeys(
+            String name, Plan<T> plan, Fn<? super T, ? extends @Nullable Object> key, Order<? super T> order) {
+        int width = HashExchange.width(plan);
+        Plan<Page> sent = new Plan.Step<T, Page>(
                 name,
                 plan,
                 (input, task) -> new Sender(EntryWriter.forGroups(task, width)) {
@@ -111,6 +112,6 @@ Plan<Page> sent = new Plan.Step<T, Page>(
                     }
                 },
                 false);
-return HashExchange.of(name, sent, width);
-}
+        return HashExchange.of(name, sent, width);
+    }
 }

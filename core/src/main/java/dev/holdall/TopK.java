@@ -1,8 +1,8 @@
 package dev.holdall;
 
-import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.sort.KeyOrder;
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Entry;
 import dev.holdall.spi.Task;
@@ -13,11 +13,11 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A partition's first k by an order, with their sort keys and in input order. If they outgrow the task's memory, it
- * gives those that it has so far, so the result may hold others as well.
+ * A partition's first k elements by an order, with their sort keys and in input order. If the candidates outgrow the
+ * task's memory it emits them early, so the result may hold more than k.
  */
 final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Object, T>> {
-    /** In rising input every element is a candidate, so a light one stands for the next few. */
+    /** In ascending input every element is a candidate, so the size of a small one is assumed for the next few. */
     private static final int LIGHT_BYTES = 1024;
 
     private static final int BETWEEN_WEIGHINGS = 8;
@@ -85,7 +85,7 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
         }
     }
 
-    /** Returns the serialized size of all that is held, with this candidate for the input's current element. */
+    /** Records the size of the newest candidate, and returns the serialized size of all that are held. */
     private long weigh(Candidate<T> candidate) {
         if (worstFirst.size() < k || keyBytes + elementBytes > LIGHT_BYTES || unweighed++ % BETWEEN_WEIGHINGS == 0) {
             keyBytes = task.sizeOf(candidate.key);
@@ -97,7 +97,7 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
         return held;
     }
 
-    /** Makes the elements due. Their keys go on turning worse ones away, unless they are heavy themselves. */
+    /** Queues the candidates for output. Their keys stay to reject worse elements, unless they take too much memory. */
     private void handOver() {
         for (Candidate<T> candidate : worstFirst.stream()
                 .sorted(Comparator.comparingLong(each -> each.index))

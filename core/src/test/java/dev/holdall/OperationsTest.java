@@ -2,18 +2,18 @@ package dev.holdall;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdall.Operations.Item;
 import dev.holdall.Operations.Operation;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.local.SmallEngines;
-import dev.holdall.Operations.Item;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Source;
 import dev.holdall.spi.Task;
-import java.util.List;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;

@@ -237,7 +237,7 @@ public final class Codec {
         javaIn = null;
     }
 
-    /** Reads a value back now, while a failure can still be laid at the door of the step that made the value. */
+    /** Reads a value back at once, while a failure can still be blamed on the step that made the value. */
     private void checkReadsBack(Object value) {
         Codec trial = new Codec(classes, false);
         Input in = new Input(bytes(value));
@@ -245,7 +245,7 @@ public final class Codec {
             trial.readObject(in, in.readVarInt(true));
             for (Object part : trial.seen.all()) {
                 Set<?> set = part instanceof Map<?, ?> map ? map.keySet() : part instanceof Set<?> keys ? keys : null;
-                // An element that was filed while its own fields were still being read may be in the wrong place.
+                // An element that was inserted while its own fields were still being read may be in the wrong bucket.
                 if (set != null && !set.stream().allMatch(set::contains)) {
                     throw new IllegalStateException("a set or map in a cycle loses its keys");
                 }
@@ -265,7 +265,7 @@ public final class Codec {
         return object;
     }
 
-    /** For serializers: the value being written may not read back, so try it. */
+    /** For serializers: the value being written might not be readable, so read it back as a check. */
     void requestReadBack() {
         needsReadBack = true;
     }

@@ -17,7 +17,9 @@ public final class Copier {
         return (T) codec.read(new Input(bytes.getBuffer(), 0, bytes.position()));
     }
 
-    /** A checksum of the value's bytes. Two of them compare if they come from one copier, or each from a new one. */
+    /**
+     * A checksum of the value's bytes. Two are comparable if they come from the same copier, or each from a new one.
+     */
     public long fingerprint(@Nullable Object value) {
         bytes.reset();
         codec.write(bytes, value);

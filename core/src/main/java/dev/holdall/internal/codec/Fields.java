@@ -124,7 +124,7 @@ final class Fields {
         return SENTINELS.get(field.getDeclaringClass()).get(sentinel.index()).get(null);
     }
 
-    /** Any other bare object stays as it is, and is refused: nothing tells a lock from a sentinel. */
+    /** Any other plain {@code Object} is returned as it is, and then refused: it could be a lock or a sentinel. */
     private static Object asSentinel(Field field, Object value) throws IllegalAccessException {
         List<Field> constants = SENTINELS.get(field.getDeclaringClass());
         for (int i = 0; i < constants.size(); i++) {

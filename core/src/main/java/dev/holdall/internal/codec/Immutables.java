@@ -31,7 +31,7 @@ import java.util.concurrent.Future;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the values that need no copy: those that cannot change, and handles, whose identity is all their use. */
+/** Recognizes the values that need no copy: immutable ones, and handles such as connections, whose identity matters. */
 public final class Immutables {
     private static final int MAX_DEPTH = 16;
 
@@ -105,7 +105,7 @@ public final class Immutables {
         }
     }
 
-    /** Whether that holds for every instance of just this class. */
+    /** Whether no instance of exactly this class needs a copy. */
     static boolean neverNeedsCopy(Class<?> type) {
         Kind kind = SHAPES.get(type).kind();
         return kind == Kind.IMMUTABLE || kind == Kind.HANDLE;
@@ -205,7 +205,7 @@ public final class Immutables {
                 || VALUES.stream().anyMatch(value -> value.isAssignableFrom(type));
     }
 
-    /** A lambda counts as one, as what it does must reach the objects that it captured. */
+    /** A lambda counts as a handle, since it must act on the objects that it captured, not on copies. */
     private static boolean isHandle(Class<?> type) {
         return type.isSynthetic()
                 || (HANDLES.stream().anyMatch(handle -> handle.isAssignableFrom(type)) && !isResultSet(type));

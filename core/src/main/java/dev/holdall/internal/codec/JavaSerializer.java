@@ -1,8 +1,8 @@
 package dev.holdall.internal.codec;
 
-import dev.holdall.internal.types.JavaType;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.internal.types.JavaType;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * why the two can take turns.
  */
 final class JavaSerializer extends TypeSerializer {
-    /** What Java would drop although the class never asked it to. */
+    /** The fields that Java's serialization would skip, although the class has no method that deals with them. */
     private final Fields dropped;
 
     private JavaSerializer(Fields dropped) {
@@ -36,7 +36,7 @@ final class JavaSerializer extends TypeSerializer {
 
     static TypeSerializer of(Class<?> type) {
         List<Field> dropped = new ArrayList<>();
-        // A class with methods of its own answers for its transient fields and its superclasses', not its subclasses'.
+        // A class's serialization methods cover its transient fields and its superclasses', not its subclasses'.
         boolean hasOwnMethods = false;
         for (Class<?> level = type; level != null && !JavaType.isJdk(level); level = level.getSuperclass()) {
             hasOwnMethods |= declares(level, "writeObject", ObjectOutputStream.class) != null
@@ -57,7 +57,7 @@ final class JavaSerializer extends TypeSerializer {
         return new JavaSerializer(new Fields(dropped));
     }
 
-    /** Whether a class takes its serialization into its own hands. */
+    /** Whether a class defines its own serialization. */
     static boolean hasSerializationMethods(Class<?> type) {
         return Serializable.class.isAssignableFrom(type)
                 && (Externalizable.class.isAssignableFrom(type)

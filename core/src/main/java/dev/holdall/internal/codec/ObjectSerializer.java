@@ -1,10 +1,10 @@
 package dev.holdall.internal.codec;
 
-import dev.holdall.internal.types.JavaType;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import com.esotericsoftware.kryo.kryo5.objenesis.instantiator.ObjectInstantiator;
 import com.esotericsoftware.kryo.kryo5.objenesis.strategy.StdInstantiatorStrategy;
+import dev.holdall.internal.types.JavaType;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -62,7 +62,7 @@ final class ObjectSerializer extends TypeSerializer {
         return new ObjectSerializer(type, fields);
     }
 
-    /** The skeleton collections hold only caches, and reflection does not show a class loader's fields. */
+    /** {@code AbstractList} and {@code AbstractMap} hold only caches. Reflection hides a class loader's fields. */
     private static boolean hasState(Class<?> jdkClass) {
         return jdkClass == ClassLoader.class
                 || (jdkClass != AbstractList.class

@@ -26,7 +26,7 @@ final class RecordSerializer extends TypeSerializer {
     /** How many records of a class get the costly check. A constructor that alters its arguments does so at once. */
     private static final int TRIALS = 16;
 
-    /** Up to this many bytes, that check spares the user's record and runs on a copy. */
+    /** Up to this many bytes, that check runs on a copy, so that it cannot alter the user's record. */
     private static final int MAX_TRIAL_COPY = 1 << 20;
 
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
@@ -142,7 +142,7 @@ final class RecordSerializer extends TypeSerializer {
     /** The type that a component is written as: a long, a double, a float, a string or an object. */
     private static Class<?> carrier(Property property) {
         Class<?> type = property.erasure();
-return type == String.class || type == float.class ? type : Handles.widened(type);
+        return type == String.class || type == float.class ? type : Handles.widened(type);
     }
 
     /** The serializer of a component that is a record of leaves, and so is never shared or a part of itself. */

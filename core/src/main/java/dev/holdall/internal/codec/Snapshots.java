@@ -13,13 +13,13 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps values as they are at the moment, since a user's function may change an object that it has given, and give it
- * again. Only what can change is copied. For one thread at a time, and for writers of engines and formats.
+ * Takes snapshots of values, since a user's function may change an object that it has returned, and return it again.
+ * Only mutable values are copied. For one thread at a time.
  */
 public final class Snapshots {
     private @Nullable Copier copier;
 
-    // The latest classes of either kind, which spares most values the look-up or the failed attempt.
+    // The last class of each kind, which saves most values a look-up or a failed attempt to copy.
     private @Nullable Class<?> immutable;
     private @Nullable Class<?> uncopyable;
 
@@ -71,7 +71,9 @@ public final class Snapshots {
         }
     }
 
-    /** Part by part, so that it may hold a handle too. Only a copy of the whole keeps what several parts share. */
+    /**
+     * Copies each component, so the record may hold a handle. Several mutable ones may share objects, and go together.
+     */
     private @Nullable Object ofRecord(Object record) {
         try {
             TypeModel model = TypeModel.of(record.getClass());
@@ -100,7 +102,7 @@ public final class Snapshots {
         }
     }
 
-    /** Like {@link #of}, but refuses what it cannot copy when that comes a second time, as it may have changed. */
+    /** Like {@link #of}, but throws if an uncopyable object comes twice in a row, since it may have changed. */
     @SuppressWarnings("ReferenceEquality")
     public <T extends @Nullable Object> T ofNext(T value) {
         if (value != null && value == uncopied) {

@@ -1,8 +1,8 @@
 package dev.holdall.internal.codec;
 
-import dev.holdall.internal.types.JavaType;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.internal.types.JavaType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** How the objects of one class are written and read. {@link #choose} is the map of all the ways. */
+/** How the objects of one class are written and read. {@link #choose} picks the serializer for a class. */
 abstract class TypeSerializer {
     private static final ClassValue<TypeSerializer> BY_CLASS = new ClassValue<>() {
         @Override

@@ -1,6 +1,5 @@
 package dev.holdall.internal.combine;
 
-import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Immutables;
 import dev.holdall.internal.codec.Snapshots;
@@ -8,6 +7,7 @@ import dev.holdall.internal.folds.Accumulator;
 import dev.holdall.internal.shuffle.EntryWriter;
 import dev.holdall.internal.shuffle.Lookahead;
 import dev.holdall.internal.shuffle.Sender;
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
 import java.util.ArrayList;
@@ -26,7 +26,6 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
 
     /** A smaller table is in the processor's cache, and gains nothing from a {@link Lookahead}. */
     private static final int MIN_TABLE_TO_LOOK_AHEAD = 2048;
-
 
     final Task task;
     final KeyTable<K> table = new KeyTable<K>();
@@ -64,13 +63,13 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
     /** Takes a further element of an entry. */
     abstract void add(int entry, T element) throws Exception;
 
-    /** Writes what an entry has gathered. */
+    /** Writes an entry's partial result to the exchange. */
     abstract void write(int entry);
 
-    /** Writes an element that goes past the table. */
+    /** Writes an element that bypasses the table. */
     abstract void pass(K key, T element) throws Exception;
 
-    /** Whether elements should go past the table, which is empty, until the policy's pause ends. */
+    /** Whether elements should bypass the table, which is empty, until the policy's pause ends. */
     boolean isBypassed() {
         return policy.isBypassed();
     }
@@ -158,7 +157,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         }
     }
 
-    /** Has the table emptied before the next element. */
+    /** Has the table written out and cleared before the next element. */
     final void requestFlush() {
         full = true;
     }
@@ -208,7 +207,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         return keyOf == null ? (K) element : keyOf.apply(element);
     }
 
-    /** An object's size cannot be read, so its serialized size stands in. */
+    /** Estimates a value's heap size, from its serialized size if its class does not tell. */
     final long weigh(@Nullable Object value) {
         if (value instanceof String text) {
             return 48 + 2L * text.length();
@@ -217,7 +216,9 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         } else if (value instanceof Accumulator known) {
             return known.bytes(this::weigh);
         }
-        return value instanceof long[] numbers ? 16 + 8L * numbers.length : SizeEstimator.INFLATION * task.sizeOf(value);
+        return value instanceof long[] numbers
+                ? 16 + 8L * numbers.length
+                : SizeEstimator.INFLATION * task.sizeOf(value);
     }
 
     /** Reads ahead for as long as neither an element nor its key can change. */
@@ -243,7 +244,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
             return stable;
         }
 
-        /** During a pause, the keys that are found are the few that keep coming, and those are in the cache too. */
+        /** Whether prefetching helps. During a pause it does not: only frequent keys are found, and they are cached. */
         boolean pays() {
             return table.size() >= MIN_TABLE_TO_LOOK_AHEAD && stable && !policy.isPaused();
         }

@@ -1,13 +1,14 @@
 package dev.holdall.internal.combine;
 
 /**
- * Decides how large a combiner's table may grow, and when elements should go past it.
+ * Decides how large a combiner's table may grow, and when elements should bypass it.
  *
- * <p>A table that has left the processor's cache costs more for a new key than an exchange does. So it doubles only while
- * many of its older keys keep coming, or ever more of them. Otherwise there is a pause, in which the table stays small, or stands
- * aside if even that does not reduce. After each pause it gets a longer trial.
+ * <p>In a table that has outgrown the processor's cache, a new key costs more than it does in the exchange. So the
+ * table is reviewed each time it has doubled, and grows on only if many of its older keys recur, or their number rises
+ * fast. Otherwise a <i>pause</i> begins, in which the table stays small, or is bypassed if even a small one finds few
+ * repeats. After each pause the table may grow larger before it is judged.
  *
- * <p>All of that goes by counts, so the same job cuts its folds at the same places on every run.
+ * <p>All of that goes by counts, so the same job splits its folds at the same places on every run.
  */
 final class CombinerPolicy {
     /** A table of so many entries stays in the processor's cache. */
@@ -19,7 +20,7 @@ final class CombinerPolicy {
     /** How many times the elements of a failed trial a pause lasts. */
     private static final int PAUSE = 32;
 
-    /** For each entry, whether its key has come again since the table was half as large as the next nextReview. */
+    /** For each entry, whether its key has recurred since the last review. */
     private boolean[] metAgain = new boolean[FIRST_REVIEW];
 
     private long repeats;
@@ -27,17 +28,17 @@ final class CombinerPolicy {
     private long oldKeysMetBefore;
     private int trial = SMALL_TABLE;
 
-    // How many more elements the pause lasts, and whether they go past the table.
+    // How many more elements the pause lasts, and whether they bypass the table.
     private long pause;
     private boolean isBypassed;
 
-    /** Tells of an element whose key the table has. */
+    /** Records an element whose key the table has. */
     void repeated(int entry) {
         repeats++;
         metAgain[entry] = true;
     }
 
-    /** Tells that the table has grown to {@code size}. False if it should be emptied. */
+    /** Records that the table has grown to {@code size}. Returns false if it should be emptied. */
     boolean grown(int size) {
         return size < nextReview || passesReview(size);
     }
@@ -50,7 +51,7 @@ final class CombinerPolicy {
         for (int i = 0; i < size / 2; i++) {
             oldKeysMet += metAgain[i] ? 1 : 0;
         }
-        // Among keys that are equally common, that count grows fourfold as the table doubles, until it has most of
+        // Among equally common keys, that count grows fourfold each time the table doubles, until it holds most of
         // them.
         boolean promises = oldKeysMet >= size / 128 && oldKeysMet >= 3 * oldKeysMetBefore;
         oldKeysMetBefore = oldKeysMet;
@@ -64,7 +65,7 @@ final class CombinerPolicy {
         return true;
     }
 
-    /** Tells that a table of {@code size} has been emptied, for whatever reason. */
+    /** Records that a table of {@code size} has been emptied, for whatever reason. */
     void emptied(int size) {
         long elements = size + repeats;
         isBypassed = repeats < size / 4;
@@ -78,12 +79,12 @@ final class CombinerPolicy {
         return pause > 0;
     }
 
-    /** Whether elements should go past the table. */
+    /** Whether elements should bypass the table. */
     boolean isBypassed() {
         return isBypassed && pause > 0;
     }
 
-    /** Tells of an element that went past the table. */
+    /** Records an element that bypassed the table. */
     void passed() {
         pause--;
     }

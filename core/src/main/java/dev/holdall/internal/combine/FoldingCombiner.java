@@ -1,10 +1,10 @@
 package dev.holdall.internal.combine;
 
-import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.folds.Accumulator;
 import dev.holdall.internal.spill.HeapGauge;
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
 import org.jspecify.annotations.Nullable;
@@ -12,18 +12,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * Folds elements by key. An entry's value is its accumulator, or a {@link Parked} one.
  *
- * <p>Each new accumulator is weighed. Now and then one is weighed before and after an element, and that growth counts for
- * the elements in between. That misses spare capacity, and rare large values. So if the heap fills all the same, a user's
- * accumulators are replaced by copies, and large ones are parked until their key comes again, which does not split its fold.
+ * <p>The size of each new accumulator is estimated. Its growth is sampled: the difference that one element makes is
+ * assumed for all elements up to the next sample. That misses spare capacity, and rare large values. So if the heap
+ * fills all the same, a user's accumulators are replaced by compact copies, and large ones are spilled until their key
+ * comes again. Neither changes where a fold is split, so the result does not depend on the heap.
  */
 public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullable Object, A extends @Nullable Object>
         extends Combiner<T, K> {
-    /** Bounds a user's accumulator whose growth no weighing happened to see. */
+    /** The table is flushed after this many elements, in case a user's accumulators grow between all samples. */
     private static final int MAX_ABSORBED = 1 << 20;
 
     private static final int BETWEEN_CHECKS = 16;
 
-    // Primes, so that no pattern in the input keeps hiding from them. The longer gap is for large accumulators.
+    // Elements between samples. Primes, so that no periodic input evades them. The longer gap is for large
+    // accumulators.
     private static final int GAP = 61;
     private static final int LONG_GAP = 1021;
     private static final int LARGE_ACCUMULATOR = 4096;
@@ -137,7 +139,7 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
                 table.setValue(entry, snapshots.of(value));
                 continue;
             }
-            // Parking takes memory for a moment, which is not worth it for what the table was meant to hold.
+            // Parking needs a buffer, so it starts only once the large accumulators exceed the task's memory.
             large += bytes;
             if (large > task.memory()) {
                 table.setValue(entry, new Parked(value, task));

@@ -23,8 +23,8 @@ final class KeyTable<K extends @Nullable Object> {
     private int size;
 
     /**
-     * A string keeps its own hash, and readers reuse strings. So that hash finds the slot, until a key comes that is no
-     * string and yet may equal one.
+     * A string caches its {@code hashCode}, and readers reuse strings. So that hash finds the slot, until the first key
+     * that is not a string, since such a key may equal one.
      */
     private boolean onlyText = true;
 
@@ -59,8 +59,9 @@ final class KeyTable<K extends @Nullable Object> {
         return hashes[entry];
     }
 
-    @Nullable Object value(int entry) {
- return entries[2 * entry + 1];
+    @Nullable
+    Object value(int entry) {
+        return entries[2 * entry + 1];
     }
 
     void setValue(int entry, @Nullable Object value) {
@@ -113,7 +114,10 @@ final class KeyTable<K extends @Nullable Object> {
         return onlyText && key instanceof String text ? findText(text) : findAny(key, Keys.hash(key));
     }
 
-    /** Like {@link #find(Object)}, given the key's {@link #probe}. That of text may be out of date. */
+    /**
+     * Like {@link #find(Object)}, given the key's {@link #probe}. A string's is ignored, as its kind of hash may have
+     * changed.
+     */
     int find(K key, long probe) {
         return key instanceof String ? find(key) : findAny(key, probe);
     }
@@ -163,7 +167,7 @@ final class KeyTable<K extends @Nullable Object> {
             hashes = Arrays.copyOf(hashes, 2 * size);
         }
         entries[2 * size] = key;
-        
+
         hashes[size++] = onlyText ? Keys.hash(key) : lastHash;
         slots[~miss] = lastHash << 32 | size;
         if (size > slots.length / (slots.length < MAX_SPARSE_SLOTS ? 8 : 2)) {

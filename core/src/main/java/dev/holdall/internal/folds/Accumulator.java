@@ -20,7 +20,7 @@ public abstract class Accumulator {
     /** Frees what it has spilled. */
     public void release() {}
 
-    /** What to finish in its place, where more elements will follow. */
+    /** The accumulator to take a result from, when more elements will be added to this one afterwards. */
     public Accumulator interim(Copier copier) {
         return this;
     }

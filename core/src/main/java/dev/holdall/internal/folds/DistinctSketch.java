@@ -24,7 +24,7 @@ public final class DistinctSketch {
     private @Nullable UltraLogLog many;
 
     public DistinctSketch add(@Nullable Object key) {
-        // Nothing here compares keys, so each collision is a key lost, and a typical hashCode has very many.
+        // Only hashes are compared, so each collision loses a key, and a typical hashCode has many.
         Class<?> weak = Keys.ownHashCode(key);
         if (weak != null) {
             throw new IllegalArgumentException("Cannot estimate distinct keys by the hashCode of " + weak.getName()

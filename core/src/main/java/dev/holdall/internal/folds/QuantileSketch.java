@@ -8,11 +8,12 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The accumulator of {@link Fold#approximateQuantiles}: a stack of compactors, as in KLL, but all of one size and with
- * no coin, so that every run gives the same result and the error has a sure bound.
+ * The accumulator of {@link Fold#approximateQuantiles}: a stack of compactors, as in the KLL sketch, but all of one
+ * size and without random choices, so that every run gives the same result and the error bound is certain.
  *
- * <p>A number at level h stands for 2^h. A full level is sorted and every other number moves up, which shifts any rank
- * by at most 2^h and happens at most n / (CAPACITY * 2^h) times. So each level in use costs at most n / CAPACITY.
+ * <p>A number at level h has the weight 2^h. A full level is sorted and every other number moves up, which shifts any
+ * rank by at most 2^h and happens at most n / (CAPACITY * 2^h) times. So each level in use adds an error of at most n /
+ * CAPACITY.
  */
 public final class QuantileSketch extends Accumulator {
     private static final int CAPACITY = 4096;
@@ -21,7 +22,7 @@ public final class QuantileSketch extends Accumulator {
     private double[][] levels = {NONE};
     private int[] sizes = {0};
 
-    /** For each level, a bit that tells whether the odd or the even numbers move up next. In turns, errors cancel. */
+    /** For each level, whether the odd or the even positions move up next. Alternating makes the errors cancel. */
     private long odd;
 
     private long count;
@@ -84,7 +85,7 @@ public final class QuantileSketch extends Accumulator {
         return Arrays.stream(fractions.ranks(count)).mapToObj(this::at).toList();
     }
 
-    /** The least number that, with those below it, stands for more than {@code rank}. */
+    /** The least number whose weight, with that of all smaller ones, exceeds {@code rank}. */
     private double at(long rank) {
         if (rank == 0 || rank == count - 1) {
             return rank == 0 ? min : max;
@@ -107,7 +108,7 @@ public final class QuantileSketch extends Accumulator {
         return total;
     }
 
-    /** Where in a sorted level the numbers begin to pass. */
+    /** The first index in a sorted level whose number passes the test. */
     private int firstIndex(int level, DoublePredicate test) {
         int from = 0;
         for (int to = sizes[level]; from < to; ) {
@@ -123,7 +124,7 @@ public final class QuantileSketch extends Accumulator {
 
     @Override
     public long bytes(ToLongFunction<@Nullable Object> others) {
-        // An even bound, as a combiner takes one element's growth for that of its neighbours.
+        // A bound that grows steadily, since a combiner extrapolates from the growth that one element causes.
         return 128 + 16 * Math.min(count, (long) CAPACITY * levels.length / 2);
     }
 }

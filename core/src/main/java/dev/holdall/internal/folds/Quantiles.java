@@ -31,7 +31,7 @@ public final class Quantiles extends Accumulator {
     /** Whether a whole number lost digits in becoming a double. */
     private boolean rounded;
 
-    /** Null until it is in the task that finishes it, and there while it is small. */
+    /** Null except for a large accumulator in the task that finishes it. */
     private @Nullable Overflow overflow;
 
     public Quantiles addDouble(@Nullable Number number) {

@@ -4,8 +4,8 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
- * Follows one quantile while values are added. It keeps the values around that quantile in order, and reads all values
- * again only when the quantile has wandered out of them.
+ * Tracks one quantile while values are added. It keeps a sorted window of the values around that quantile, and scans
+ * all values again only when the quantile leaves the window.
  */
 final class RankWindow {
     private static final int ENTRY_BYTES = 96;

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins a partition of both sides, key by key. A key's right elements come first and are set aside, and its left ones
- * stream past them, so neither need fit the heap.
+ * Joins a partition of both sides, key by key. A key's right elements come first and are buffered, on disk if need be.
+ * Its left ones are streamed, so neither need fit the heap.
  */
 final class HashJoin<R extends @Nullable Object> extends Cursor<R> {
     private final Join<R> join;
@@ -67,7 +67,7 @@ final class HashJoin<R extends @Nullable Object> extends Cursor<R> {
         return emit(join.apply(Side.LEFT, snapshots.of(left), right));
     }
 
-    /** True if that has given a result. */
+    /** Handles a right element. Returns whether it has emitted a result. */
     private boolean takeRight() throws Exception {
         if (!canMatch) {
             return kind.givesAlone(Side.RIGHT, false) && emit(join.apply(Side.RIGHT, groups.value(), null));
@@ -79,7 +79,7 @@ final class HashJoin<R extends @Nullable Object> extends Cursor<R> {
         return false;
     }
 
-    /** True if that has given a result. */
+    /** Handles a left element. Returns whether it has emitted a result. */
     private boolean takeLeft() throws Exception {
         if (matched && kind.givesPairs()) {
             pairWith(groups.value());

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * indexed as a table. If not, they are just those that a join by hash needs. Either way it has run once.
  */
 public final class JoinPlanner<R extends @Nullable Object> implements Serializable {
-    /** Sources up to this size cost next to nothing, whichever way they take. */
+    /** Sources up to this size cost next to nothing with any strategy. */
     private static final long TINY_SOURCES = 1 << 20;
 
     /** Sources beyond this size are not expected to give a small side, and measuring one costs a second exchange. */
@@ -105,7 +105,7 @@ public final class JoinPlanner<R extends @Nullable Object> implements Serializab
                 "otherwise shuffles both by hash");
     }
 
-    /** A key's pairs come by left element, which the right side's order gives only if there is one. */
+    /** A key's pairs are ordered by left element. Streaming the right side gives that only if left keys are unique. */
     private boolean needsUniqueKeys() {
         return smaller.side() == Side.LEFT && join.kind().givesPairs();
     }
@@ -176,7 +176,7 @@ public final class JoinPlanner<R extends @Nullable Object> implements Serializab
         return table;
     }
 
-    /** The pages themselves, unless they lie in other JVMs, or their keys need a check. */
+    /** Indexes the pages in place. Copies the entries if they lie in other JVMs, or if their keys need a check. */
     private EntryArray entriesOf(Plan<Page> measured, Summary summary, Job job) {
         if (job.inProcess() && !summary.hasOwnHashCode) {
             return EntryArray.over(JoinSteps.pages(measured, job));
@@ -186,12 +186,15 @@ public final class JoinPlanner<R extends @Nullable Object> implements Serializab
         }
     }
 
-    /** In the order of a table. Only a key with its own hash code can differ from its copy. */
+    /**
+     * The entries in a table's order. Keys with their own hash code are checked, since only they can differ from a
+     * copy.
+     */
     private Plan<Entry<?, ?>> readBack(Plan<Page> measured, Summary summary) {
         return summary.hasOwnHashCode ? JoinSteps.entriesByKey(name, measured) : JoinSteps.entries(name, measured);
     }
 
-    /** Whether the join gives elements of the table alone, which are known only once the other side has been read. */
+    /** Whether the join emits table elements without a partner. Those are known only after the other side is read. */
     private boolean hasLeftovers() {
         return join.kind().givesAlone(smaller.side());
     }

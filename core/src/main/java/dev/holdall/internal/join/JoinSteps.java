@@ -38,7 +38,7 @@ final class JoinSteps {
         return JoinSteps.<R>read(join.name(), met, (pages, task) -> new HashJoin<R>(join, pages, task));
     }
 
-    /** Runs the side, unless the job has done so. */
+    /** The summary of a side. Runs the side, unless the job has done so. */
     static Summary summary(String name, Side side, Plan<Page> exchange, Job job) {
         Plan<Summary> first = new Plan.Step<Page, Summary>(
                 name,

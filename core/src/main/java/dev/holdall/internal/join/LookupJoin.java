@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Streams a partition of one side past the table of the other. The results keep its order. */
 final class LookupJoin<R extends @Nullable Object> extends Cursor<R> {
-    /** Is told what the keys show about whether those of the two sides can be equal. */
+    /** Receives the evidence on whether the keys of the two sides can be equal. */
     interface Witness {
         Witness NONE = new Witness() {};
 
@@ -19,7 +19,7 @@ final class LookupJoin<R extends @Nullable Object> extends Cursor<R> {
         /** The partition has ended without a match. */
         default void unmatched(KeyTypes types) {}
 
-        /** The first match, after which nothing more is told. */
+        /** A key has matched. No further call follows. */
         default void matched() {}
     }
 

@@ -14,9 +14,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in for a table that there is no memory for, with the same results in the same order and partitions. Each element
- * gets the rank that its results would have. The sides are joined by hash, and a second exchange takes the ranks for
- * hashes, which puts the pairs in order.
+ * Replaces a {@link LookupJoin} when its table does not fit the memory, with the same results in the same order and
+ * partitions. Each element is given the rank that its results would have. The sides are joined by hash, and a second
+ * exchange uses the ranks as hashes, which puts the pairs in order.
  */
 final class OrderedJoin {
     /** A partition of a side that is small enough for a table has fewer entries than this. */

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One key's right elements, which each left one goes through. The first are kept as objects, and the rest spill. */
+/**
+ * One key's right elements, which are iterated for each left one. The first are kept as objects, and the rest spill.
+ */
 final class Partners implements AutoCloseable {
     /** Objects take several times their serialized size. */
     private static final int HEAP_FOR_A_BYTE = 32;

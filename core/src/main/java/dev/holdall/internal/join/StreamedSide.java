@@ -13,9 +13,9 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The step of a {@link LookupJoin} whose input nothing has seen before. No one task can tell that the keys can never be
- * equal, so each that finds no match reports its types to the driver, and the last to do so fails. An action that
- * stops before then is left to {@link #checkUnread}.
+ * The step of a {@link LookupJoin} whose input has not been read before, so that the types of its keys are unknown. One
+ * task alone cannot tell that the keys can never be equal. So each task that finds no match reports its types to the
+ * driver, and the last report fails the job. {@link #checkUnread} covers an action that stops earlier.
  *
  * @param partitions how many the streamed side has
  * @param mayHold whether its entries stay as they are when it moves on
@@ -63,7 +63,7 @@ record StreamedSide<R extends @Nullable Object>(
         });
     }
 
-    /** Whether it gives elements also if the keys can never be equal, so that an action may be content with the first. */
+    /** Whether it emits unmatched elements, so that an action such as {@code take} may end before the check does. */
     boolean givesUnmatched() {
         return join.kind().givesAlone(side, false);
     }
@@ -87,8 +87,8 @@ record StreamedSide<R extends @Nullable Object>(
     }
 
     /**
-     * For when the action has all that it wants. If it has stopped early, and met only keys that can never match, this
-     * reads the side again, up to the first key that could. It fails if there is none.
+     * Runs when the action has its result. If that stopped early, and met only keys that can never match, this reads
+     * the side again, up to the first key that could. It fails if there is none.
      */
     void checkUnread(Plan<Entry<?, ?>> entries, Job job) {
         KeyTypes seen = new KeyTypes();
@@ -110,7 +110,7 @@ record StreamedSide<R extends @Nullable Object>(
         return KeyTypes.mismatch(types, tableTypes.get()) == null;
     }
 
-    /** They outlast a job, since a cache may keep some partitions of one that has failed, and spare the next those. */
+    /** The reports so far. They outlast a job, since the next job may take partitions from a cache and not run them. */
     static final class Reports implements Serializable {
         private transient @Nullable BitSet ended;
         private transient @Nullable KeyTypes types;

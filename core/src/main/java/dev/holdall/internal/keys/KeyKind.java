@@ -182,8 +182,8 @@ abstract class KeyKind {
     }
 
     /**
-     * A list, set, map or entry from outside the JDK. Most keep their interface's contract, and are the same key as
-     * any other of the same parts. One that denies being equal to its parts has its own idea of equality.
+     * A list, set, map or entry from outside the JDK. Most keep their interface's contract, and are the same key as any
+     * other with the same parts. One that is not equal to a plain copy of itself is compared by its own {@code equals}.
      */
     private static final class ForeignContainer extends KeyKind {
         private final ContainerKey byParts;

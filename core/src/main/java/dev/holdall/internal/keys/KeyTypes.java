@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The types that some keys have, and position by position those of their parts. It tells a join whose sides can never
- * match from one that happens to have no match. Null has no type.
+ * The types that some keys have, and position by position those of their parts. With them a join can distinguish sides
+ * that can never match from sides that happen to have no match. Null has no type.
  */
 public final class KeyTypes {
     private static final int MAX_DEPTH = 4;
@@ -18,7 +18,7 @@ public final class KeyTypes {
 
     private final Map<Object, Type> byFamily = new LinkedHashMap<>();
 
-    /** A class whose keys have nothing more to tell. */
+    /** A class that has been recorded, and whose keys have no parts to look at. */
     private @Nullable Class<?> known;
 
     /** @param parts as many as all keys of the type have */
@@ -38,7 +38,7 @@ public final class KeyTypes {
         }
     }
 
-    /** Returns whether the key has told anything new. */
+    /** Records the key's types. Returns whether any of them is new. */
     public boolean add(@Nullable Object key) {
         return add(key, MAX_DEPTH);
     }

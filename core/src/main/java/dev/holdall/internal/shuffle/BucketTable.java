@@ -23,7 +23,7 @@ final class BucketTable extends EntryView {
     private final int ranges;
     private final byte[][] loaded;
 
-    /** Room for a usual range. Its pages lie far apart, which makes a jump from one to another slow. */
+    /** Room for a typical range. Its pages lie far apart in memory, so reading them in place would be slow. */
     private final byte[] gathered;
 
     private int gatheredBytes;

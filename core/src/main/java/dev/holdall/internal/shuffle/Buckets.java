@@ -27,7 +27,7 @@ final class Buckets implements AutoCloseable {
     private static final int MAX_PARTS = 256;
     private static final int SAMPLE_PAGES = 32;
 
-    /** @param spent pages to free once this bucket's turn has come */
+    /** @param spent pages to free when this bucket is taken from the queue */
     private record Bucket(List<Page> pages, List<Page> spent) {}
 
     private final Task task;
@@ -142,7 +142,9 @@ final class Buckets implements AutoCloseable {
         }
     }
 
-    /** The range of a bucket's hashes, and by Boyer and Moore's vote, the one that has most entries if any has. */
+    /**
+     * The range of a bucket's hashes, and the hash of the majority of its entries if there is one (Boyer-Moore vote).
+     */
     private static final class Spread {
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;

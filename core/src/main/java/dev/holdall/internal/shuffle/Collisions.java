@@ -1,8 +1,8 @@
 package dev.holdall.internal.shuffle;
 
-import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.internal.keys.CollidingKeys;
 import dev.holdall.internal.keys.Keys;
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Entry;
 import dev.holdall.spi.Spool;
@@ -23,7 +23,6 @@ final class Collisions<K extends @Nullable Object, V extends @Nullable Object> e
     private static final int FAN_OUT = 8;
     private static final int MIN_MEMORY = 64 << 10;
     private static final int BYTES_FOR_AN_ENTRY = 96;
-
 
     private final Task task;
     private final long memory;
@@ -75,7 +74,7 @@ final class Collisions<K extends @Nullable Object, V extends @Nullable Object> e
         return Cursor.flatten(Cursor.over(groups), Cursor::over);
     }
 
-    /** Deals out as many keys as the memory holds, two at least, and leaves the others for a later round. */
+    /** Distributes as many keys as the memory holds, two at least, and leaves the others for a later round. */
     private void split(Cursor<Entry<K, V>> mixed) {
         Bucket later = newBucket();
         List<Bucket> buckets = new ArrayList<>();

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Serialized entries, in the form of {@link EntryFormat}, that wait to be dealt into buckets, which make up pages. */
+/** Serialized entries in the {@link EntryFormat}, which {@link #flush} sorts by bucket into pages. */
 final class EntryBuffer {
     /** Pages of this size are worth a read from disk. */
     static final int PAGE_BYTES = 64 << 10;
@@ -18,7 +18,10 @@ final class EntryBuffer {
     /** The first flushes are small, which keeps a small sender within the processor's cache. */
     private static final int FIRST_CAPACITY = 256 << 10;
 
-    /** Later ones are so large that the collector leaves their pages where they are, and yet fill most of its regions. */
+    /**
+     * Later ones are so large that G1 does not move their arrays, and yet they nearly fill a whole number of its
+     * regions.
+     */
     private static final int LAST_CAPACITY = (4 << 20) - (16 << 10);
 
     private static final int BYTES_TO_LIST_AN_ENTRY = 8;
@@ -37,7 +40,10 @@ final class EntryBuffer {
     private boolean grown;
     private long reserved;
 
-    /** The last copy that was dealt out, if it went to disk. A large new array for each flush keeps the collector busy. */
+    /**
+     * The array of the last flush, if its bytes went to disk. Reusing it spares the garbage collector a large
+     * allocation.
+     */
     private byte @Nullable [] spare;
 
     /** @param bucketsInAPage more than one only if each entry's bucket is the {@link #rangeOf} its hash */
@@ -45,7 +51,7 @@ final class EntryBuffer {
         this.task = (AbstractTask) task;
         this.buckets = partitions * bucketsInAPage;
         this.bucketsInAPage = bucketsInAPage;
-        // The other half is for the copy that is dealt out.
+        // The other half is for the sorted copy that a flush makes.
         this.memory = task.memory() / 2;
         this.capacity = Math.max(FIRST_CAPACITY, (long) partitions * PAGE_BYTES);
     }
@@ -71,7 +77,10 @@ final class EntryBuffer {
         skip(EntryFormat.SHORT_HEADER);
     }
 
-    /** Grows in one step once it is no longer small. In a small heap, each large array has the collector mark all objects. */
+    /**
+     * Grows to its full size in one step. In a small heap, each large allocation starts a marking cycle of the
+     * collector.
+     */
     private void makeRoom() {
         if (starts[size] > FIRST_CAPACITY && !grown) {
             grown = true;
@@ -174,7 +183,7 @@ final class EntryBuffer {
         return pages;
     }
 
-    /** Counts each bucket's entries and, one place further on, its bytes. Returns the size of the largest entry. */
+    /** Counts each bucket's entries, and its bytes at the index after it. Returns the size of the largest entry. */
     private int measure(int[] sizes, int[] counts) {
         int largest = 0;
         for (int i = 0; i < size; i++) {

@@ -61,7 +61,7 @@ public abstract class EntryView {
         valueLength = EntryFormat.valueLength(lengths);
     }
 
-    /** Copies the key behind the last word of its header, into {@code spare} if that is large enough. */
+    /** Copies the key and the eight bytes before it, into {@code spare} if that is large enough. */
     final byte[] copyKeyBytes(byte[] spare) {
         int length = Long.BYTES + keyLength;
         byte[] copy = length <= spare.length ? spare : new byte[length];

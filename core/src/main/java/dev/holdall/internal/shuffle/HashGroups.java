@@ -140,7 +140,7 @@ public final class HashGroups<K extends @Nullable Object, V extends @Nullable Ob
         }
     }
 
-    /** The key as its first value spelled it. It must not be changed before its last value has been read. */
+    /** The first of the group's equal keys. It must not be changed before the last value has been read. */
     public K key() {
         return key;
     }
@@ -201,7 +201,7 @@ public final class HashGroups<K extends @Nullable Object, V extends @Nullable Ob
         return replayed == null ? entry.tag() : replayed.current().value().tag();
     }
 
-    /** The key that came with the current value. It equals {@link #key}, but may be spelled differently. */
+    /** The key that came with the current value. It equals {@link #key}, but may differ as 1 and 1.0 do. */
     public K ownKey() {
         return replayed == null ? entry.<K>key() : replayed.current().key();
     }

@@ -19,7 +19,7 @@ public abstract class Lookahead<T extends @Nullable Object> extends Cursor<T> {
     private final Task task;
     private final SizeEstimator sizes = new SizeEstimator();
 
-    // New for each batch, as the collector makes a store into an old array dear.
+    // New for each batch, since the collector's write barrier makes a store into an old array expensive.
     private @Nullable Object[] elements = {};
     private @Nullable Place[] places = {};
 
@@ -32,13 +32,13 @@ public abstract class Lookahead<T extends @Nullable Object> extends Cursor<T> {
         this.task = task;
     }
 
-    /** Takes note of a batch's element. Returns whether that stays as it is when the input moves on. */
+    /** Prepares an element's look-up. Returns whether the element stays as it is when the input moves on. */
     protected abstract boolean prepare(int index, T element) throws Exception;
 
     /** Brings what so many prepared elements will need into the processor's cache. */
     protected abstract void prefetch(int count);
 
-    /** Whether nothing can fail for a prepared element, which spares noting its place. */
+    /** Whether nothing can fail for a prepared element, so that its place in a file need not be recorded. */
     protected boolean isSafe(T element) {
         return false;
     }

@@ -25,7 +25,7 @@ public abstract class PageIndex {
 
     abstract @Nullable Page find(int partition);
 
-    /** Drains what one sender gives. */
+    /** Reads all pages of one sender, and returns their indexes. */
     @SuppressWarnings("ReferenceEquality") // a store is a place
     public static List<PageIndex> send(Cursor<Page> pages, SpillSpace space) {
         List<PageIndex> indexes = new ArrayList<>();

@@ -1,9 +1,9 @@
 package dev.holdall.internal.shuffle;
 
-import dev.holdall.internal.spill.SpillSpace;
 import dev.holdall.internal.codec.ClassTable;
 import dev.holdall.internal.spill.AbstractTask;
 import dev.holdall.internal.spill.SpillBuffer;
+import dev.holdall.internal.spill.SpillSpace;
 import dev.holdall.spi.Task;
 import java.util.ArrayList;
 import java.util.List;

@@ -33,8 +33,8 @@ public final class RankSort {
     }
 
     /**
-     * Deals the ranks into about as many slots as there are ranks, evenly over their range, and goes on with each slot
-     * that has more than a few. Hashes need two such rounds.
+     * Distributes the ranks evenly over about as many slots as there are ranks, and recurses into each slot that has
+     * more than a few. Hashes need two such rounds.
      */
     private void distribute(int from, int to) {
         long min = ranks[from];

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts one group after the other, to lend it to a user's function. Its entries arrive decoded, so a group that fits the
- * memory is sorted as objects, and only a larger one as bytes, in runs.
+ * Sorts one group at a time for a user's function. Its entries arrive decoded, so a group that fits the memory is
+ * sorted as objects, and only a larger one as bytes, in runs.
  */
 public final class GroupSorter<T extends @Nullable Object> {
     private final KeyOrder order;

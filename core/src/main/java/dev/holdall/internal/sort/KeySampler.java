@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Draws keys evenly from a partition, so that bounds can be found which share out the keys of all partitions. */
+/** A reservoir sample of a partition's keys, from which the range bounds of a sort are chosen. */
 final class KeySampler {
     private static final int SAMPLES_FOR_A_BOUND = 32;
 
@@ -16,9 +16,9 @@ final class KeySampler {
     private static final int LIGHT_KEY_BYTES = 256;
 
     /**
-     * A place among the keys.
+     * A boundary between two ranges of keys.
      *
-     * @param key decides among keys with these very bytes; if null, the bound comes after them all
+     * @param key decides among keys with exactly these bytes; if null, the bound comes after them all
      */
     @SuppressWarnings("ArrayRecordComponent") // compared by its bytes
     record Bound(byte[] bytes, @Nullable Object key) {

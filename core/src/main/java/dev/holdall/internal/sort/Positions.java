@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A plan's elements, kept and counted in one run of it, so that they can be shared out by their index in the whole. */
+/** A plan's elements, stored and counted in one run, so that they can be partitioned by their index in the whole. */
 public final class Positions<T extends @Nullable Object> implements Serializable {
     /** For {@code explain()}. */
     public static final List<String> DETAILS = List.of("keeps its input until all of it is counted");
@@ -67,7 +67,7 @@ public final class Positions<T extends @Nullable Object> implements Serializable
         return starts;
     }
 
-    /** Shares the elements out evenly and in order, cutting only at multiples of {@code unit}. */
+    /** Divides the elements evenly and in order among the partitions, cutting only at multiples of {@code unit}. */
     public Plan<T> repartition(int partitions, int unit, Job job) {
         Plan<Page> slices = cut(starts(job), partitions, unit);
         return new Plan.Step<Page, T>(

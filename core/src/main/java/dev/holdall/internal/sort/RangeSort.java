@@ -1,9 +1,9 @@
 package dev.holdall.internal.sort;
 
-import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.codec.Portable;
 import dev.holdall.internal.messages.CallSites;
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.internal.shuffle.HashExchange;
 import dev.holdall.internal.shuffle.Page;
 import dev.holdall.internal.sort.KeySampler.Bound;
@@ -60,7 +60,8 @@ public final class RangeSort {
         try {
             return KeySampler.bounds(surveys, order, width);
         } catch (RuntimeException e) {
-            throw new HoldallException(CallSites.label(name) + " failed to compare its keys: " + Excerpt.ofReason(e.toString()), e);
+            throw new HoldallException(
+                    CallSites.label(name) + " failed to compare its keys: " + Excerpt.ofReason(e.toString()), e);
         }
     }
 

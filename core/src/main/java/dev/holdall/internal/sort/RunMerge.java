@@ -13,9 +13,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of sorted runs, in order. Of equal keys, those of an earlier run come first.
+ * Merges sorted runs, and emits their values. Of equal keys, those of an earlier run come first.
  *
- * <p>The runs meet in a tree of losers, where replacing the winner takes one comparison a level, mostly of two words.
+ * <p>It uses a loser tree, where replacing the winner takes one comparison for each level, mostly of two longs.
  */
 final class RunMerge<T extends @Nullable Object> extends Cursor<T> {
     private static final int MIN_BUFFER_BYTES = 4 << 10;
@@ -83,7 +83,7 @@ final class RunMerge<T extends @Nullable Object> extends Cursor<T> {
         return new RunMerge<T>(runs, owned, prefix, order, task);
     }
 
-    /** Neighbours that fit the memory together, two at least. */
+    /** Groups of adjacent runs that fit the memory together. A full group has at least two. */
     private static List<List<Page>> group(List<Page> runs, Task task) {
         List<List<Page>> groups = new ArrayList<>();
         long memory = 0;
@@ -167,7 +167,9 @@ final class RunMerge<T extends @Nullable Object> extends Cursor<T> {
         return first ? a : b;
     }
 
-    /** Swaps by masks, as no processor can predict who wins. The words are halved, so that no difference overflows. */
+    /**
+     * Swaps with masks, since a branch would be mispredicted. The words are halved, so that no difference overflows.
+     */
     private void replay(int winner) {
         long word = firstWords[winner] >> 1;
         for (int node = (winner + tree.length) >> 1; node > 0; node >>= 1) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * ties by the next eight in which they differ. Keys are decoded only where their bytes are equal and not exact.
  */
 final class RunSort {
-    /** So few ties are sorted by insertion. */
+    /** Up to this many ties are sorted by insertion. */
     private static final int FEW = 12;
 
     /** Records whose keys are equal in their first {@code depth} bytes. */

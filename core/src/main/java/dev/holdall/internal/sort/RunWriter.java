@@ -1,11 +1,11 @@
 package dev.holdall.internal.sort;
 
-import dev.holdall.internal.spill.SizeEstimator;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.internal.codec.Codec;
 import dev.holdall.internal.shuffle.Page;
 import dev.holdall.internal.shuffle.PageWriter;
 import dev.holdall.internal.spill.AbstractTask;
+import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Entry;
 import dev.holdall.spi.Task;
@@ -21,7 +21,6 @@ final class RunWriter {
 
     /** A start, a word, and what the radix sort needs. */
     private static final int BYTES_TO_SORT_A_RECORD = 32;
-
 
     private final KeyOrder order;
     private final AbstractTask task;

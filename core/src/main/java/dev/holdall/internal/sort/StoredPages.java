@@ -69,8 +69,8 @@ final class StoredPages<S> implements Serializable {
     }
 
     /**
-     * The same pages, held to the numbers of records that the summaries gave. An engine that has lost a partition computes
-     * it again, and may get another.
+     * The same pages, with a check that each partition has as many records as its summary said. An engine that has lost
+     * a partition computes it again, and may get a different one.
      *
      * @param starts the index of each partition's first record, and then the total
      */

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sources {
     private static final long BYTES_OF_AN_ELEMENT = 16;
 
-    /** Taken for a source that cannot tell: more than most small files, and less than large ones. */
+    /** Assumed for a source of unknown size: more than most small files, and less than large ones. */
     private static final long BYTES_IF_UNKNOWN = 32 << 20;
 
     private Sources() {}
@@ -120,11 +120,14 @@ public final class Sources {
         }
     }
 
-    /** What a user's function gives. It remembers earlier readings, to tell an input that they have used up. */
+    /**
+     * The elements that a user's function returns. It remembers earlier passes, to detect an iterator that they used
+     * up.
+     */
     private static final class Generated<T extends @Nullable Object> implements Source<T> {
         /**
-         * The readings in this JVM, by the source's id, which the copies that tasks get of it share. An entry goes with
-         * the instance that made it.
+         * The passes in this JVM, by the source's id, which serialized copies of the source share. An entry is dropped
+         * when the instance that created it is garbage collected.
          */
         private static final Map<UUID, Map<Integer, Reading>> READINGS = new WeakHashMap<>();
 

@@ -59,7 +59,7 @@ public final class TwoPasses {
         return sum;
     }
 
-    /** The plan's elements, if each partition has as many as {@code sizes} says. */
+    /** Passes the elements on, and fails if a partition does not have as many as {@code sizes} says. */
     public static <T extends @Nullable Object> Plan<T> second(String name, Plan<T> plan, long[] sizes) {
         return new Plan.Step<T, T>(
                 name,
@@ -71,9 +71,10 @@ public final class TwoPasses {
                     public boolean advance() {
                         boolean more = input.advance();
                         if (more == (count() == size)) {
-                            throw new HoldallException(task.step() + " reads its input twice, and partition " + task.partition()
- + " was not the same the second time. Use functions that give the same answer on each call, or"
- + " persist() the input");
+                            throw new HoldallException(
+                                    task.step() + " reads its input twice, and partition " + task.partition()
+                                            + " was not the same the second time. Use functions that give the same answer on each call, or"
+                                            + " persist() the input");
                         }
                         return more && emit(input.current());
                     }

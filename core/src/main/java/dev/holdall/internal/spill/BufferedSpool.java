@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A spool that keeps a few light elements as they are, since most are that short, and puts more on a spill buffer. */
+/** A spool that keeps its first few small elements as objects, which is all that most have, and serializes the rest. */
 final class BufferedSpool<T extends @Nullable Object> implements Spool<T> {
     private static final int KEPT_AS_OBJECTS = 8;
     private static final int KEPT_BYTES = 64 << 10;

@@ -5,7 +5,7 @@ public final class HeapGauge {
     /** Reading the heap's use takes a lock of the JVM's. A thread's count of what it has allocated does not. */
     private static final long BYTES_BETWEEN_READINGS = 1 << 20;
 
-    /** Spares a small job the loading of the classes that count. */
+    /** So many readings go without the allocation counter, whose classes a small job should not have to load. */
     private static final int PLAIN_READINGS = 256;
 
     private final long tenth = Runtime.getRuntime().maxMemory() / 10;

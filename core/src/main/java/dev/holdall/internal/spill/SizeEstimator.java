@@ -6,8 +6,8 @@ import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Weighs elements on the thread that has just made them. Strings and numbers have a known size. The size of a user's object cannot
- * be read, but it is at most what the thread allocated in making it, so that is taken instead.
+ * Estimates the heap size of elements, on the thread that has just made them. Strings and numbers have a known size.
+ * That of a user's object cannot be read, but it is at most what the thread allocated in making it, so that is used.
  */
 public final class SizeEstimator {
     /** About how many times its serialized size an object takes in the heap. */
@@ -24,14 +24,14 @@ public final class SizeEstimator {
 
     private long lastReading = counting ? Allocation.bytes() : -1;
 
-    /** Cleared by a garbage collection, which is the cheap sign that heavy elements may have followed light ones. */
+    /** Cleared by a garbage collection, which is a cheap sign that large elements may have followed small ones. */
     private WeakReference<Object> sinceReading = new WeakReference<>(null);
 
     private Thread reader = Thread.currentThread();
     private int unread;
     private int stride = 1;
 
-    /** The bytes that {@code element} holds, or zero for now and more for a later one. */
+    /** The bytes of {@code element}. Between two readings it returns zero, and the next reading covers those too. */
     public long weigh(@Nullable Object element) {
         if (element instanceof String text) {
             return SLOT_BYTES + 2L * text.length();

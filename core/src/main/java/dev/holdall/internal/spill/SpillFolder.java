@@ -17,7 +17,7 @@ import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A folder that only its user can read. It is locked while in use, which tells it from one that a kill left. */
+/** A folder that only its user can read. It is locked while in use, so an unlocked one was left by a killed process. */
 public final class SpillFolder {
     private static final String PREFIX = "holdall-spill-";
     private static final String LOCK = "lock";
@@ -69,7 +69,7 @@ public final class SpillFolder {
         try {
             remove(path);
         } catch (IOException perhapsPassing) {
-            // One hiccup should neither leave the files nor fail a job whose work is done.
+            // Try again: a transient error should neither leave the files nor fail a job whose work is done.
             remove(path);
         }
     }

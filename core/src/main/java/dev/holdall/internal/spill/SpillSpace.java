@@ -58,7 +58,7 @@ public final class SpillSpace implements AutoCloseable {
         return spilled.sum();
     }
 
-    /** Puts bytes aside. The result gives them back, once, and frees their room. */
+    /** Stores the bytes. The supplier returns them, once, and frees their space. */
     public Supplier<byte[]> keep(byte[] bytes) {
         SpillBuffer spill = newBuffer();
         spill.append(bytes, 0, bytes.length);
@@ -84,7 +84,7 @@ public final class SpillSpace implements AutoCloseable {
         return spill;
     }
 
-    /** Whether a run may keep an index of this size in the heap. Spill buffers would leave no room in their own budget. */
+    /** Reserves heap for a page index, if there is room. Indexes have their own budget, as buffers use theirs up. */
     public boolean tryReserveIndex(long bytes) {
         return indexes.reserve(bytes);
     }

@@ -16,7 +16,7 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What is particular to records. */
+/** Reflection on records. */
 public final class Records {
     private Records() {}
 

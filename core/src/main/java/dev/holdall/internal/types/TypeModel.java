@@ -139,7 +139,7 @@ public final class TypeModel {
         return creator;
     }
 
-    /** For one who has called the {@link #creator} itself: throws if a guessed argument went to another property. */
+    /** For code that calls the {@link #creator} itself: throws if a guessed argument went to another property. */
     public void checkArguments(Object instance, @Nullable Object[] arguments) {
         for (int i = 0; creator != null && creator.guessed() && i < arguments.length; i++) {
             Property property = property(creator.properties().get(i));

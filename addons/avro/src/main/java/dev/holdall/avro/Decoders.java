@@ -29,7 +29,7 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Binds one file's schema to a user's type. Only that type says which classes are built. */
+/** Binds one file's schema to a user's type. Only that type and its permitted subtypes are built, whatever the schema names. */
 final class Decoders {
     private static final JavaType ANY = JavaType.of(Object.class);
     private static final long NANOS = 1_000_000_000;
@@ -80,6 +80,22 @@ final class Decoders {
             Decoder content = decoder(schema, Optionals.content(type));
             return in -> Optionals.wrap(raw, content.read(in));
         }
+        List<Class<?>> subtypes = SealedTypes.subtypes(raw);
+        if (!subtypes.isEmpty() && (schema.getType() == Schema.Type.RECORD || schema.getType() == Schema.Type.ENUM)) {
+            Class<?> subtype = SealedTypes.find(subtypes, schema.getName());
+            if (subtype != null) {
+                return exactly(schema, JavaType.of(subtype));
+            } else if (!subtypes.contains(raw)) {
+                return in -> {
+                    throw new IllegalArgumentException(type + " has no subtype named " + Excerpt.quoted(schema.getName()));
+                };
+            }
+        }
+        return exactly(schema, type);
+    }
+
+    private Decoder exactly(Schema schema, JavaType type) {
+        Class<?> raw = type.raw();
         return switch (schema.getType()) {
             case UNION -> {
                 Decoder[] branches = schema.getTypes().stream()

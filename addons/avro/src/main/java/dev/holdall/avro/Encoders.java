@@ -1,5 +1,6 @@
 package dev.holdall.avro;
 
+import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.internal.bytes.Surrogates;
@@ -36,11 +37,15 @@ import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Gives a user's type its schema, and the writer that goes with it. For one file. */
+/** Derives the Avro schema of a user's type, and the writer of its values. An instance serves one file. */
 final class Encoders {
     static {
         Slf4j.startQuietly(LoggerFactory::getILoggerFactory);
     }
+
+    /** The classes that Avro's own types are read as, and so the ones that need no declared type to come back. */
+    private static final List<Class<?>> UNDECLARED =
+            List.of(Boolean.class, Integer.class, Long.class, Float.class, Double.class, String.class, byte[].class);
 
     interface Writer {
         void write(Object value, Encoder out) throws IOException;
@@ -75,22 +80,27 @@ final class Encoders {
     /** A field, an element or a map's value, which is a union with null unless it is primitive. */
     private record Slot(Typed content, boolean nullable) {
         Schema schema() {
-            return nullable ? Schema.createUnion(Schema.create(Schema.Type.NULL), content.schema) : content.schema;
+            return nullable && !content.schema.isUnion() ? Schema.createUnion(Schema.create(Schema.Type.NULL), content.schema) : content.schema;
         }
 
         void write(@Nullable Object given, Encoder out) throws IOException {
             Object value = nullable ? Optionals.unwrap(given) : given;
-            if (nullable) {
-                out.writeIndex(value == null ? 0 : 1);
+            if (value == null) {
+                out.writeIndex(0);
+                return;
+            } else if (nullable && !content.schema.isUnion()) {
+                out.writeIndex(1);
             }
-            if (value != null) {
-                content.writer.write(value, out);
-            }
+            content.writer.write(value, out);
         }
     }
 
     private Slot slot(JavaType type, String property) {
-        return new Slot(typed(Optionals.content(type), property), !type.raw().isPrimitive());
+        JavaType content = Optionals.content(type);
+        List<Class<?>> subtypes = SealedTypes.subtypes(content.raw());
+        return new Slot(
+                subtypes.isEmpty() ? typed(content, property) : sealed(content.raw(), subtypes, property),
+                !type.raw().isPrimitive());
     }
 
     private Typed typed(JavaType type, String property) {
@@ -104,19 +114,69 @@ final class Encoders {
             return asText.contains(property) ? text(property) : scalar(raw, property);
         } else if (type.isSequence() && isStructured(type.element())) {
             return array(slot(type.element(), property));
-        } else if (Map.class.isAssignableFrom(raw)
-                && type.arguments().size() == 2
-                && Formatter.isScalar(type.arguments().get(0).raw())
-                && isStructured(type.arguments().get(1))) {
+        } else if (isStructuredMap(type)) {
             return map(slot(type.arguments().get(1), property), property);
+        } else if (UNDECLARED.stream().anyMatch(raw::isAssignableFrom)) {
+            return undeclared(raw, property);
         }
         TypeModel model = TypeModel.find(raw);
         return model == null ? text(property) : record(type, model);
     }
 
-    /** If not, as with {@code Object}, only JSON text of the whole list or map keeps 1 and "1" apart. */
-    private static boolean isStructured(JavaType element) {
-        return Converter.supports(element) || TypeModel.find(element.raw()) != null;
+    /** Whether a list or map of this type is one in Avro too. If not, as for {@code Object}, it is written as JSON text. */
+    private static boolean isStructured(JavaType declared) {
+        JavaType type = Optionals.content(declared);
+        return Converter.supports(type)
+                || TypeModel.find(type.raw()) != null
+                || !SealedTypes.subtypes(type.raw()).isEmpty()
+                || (type.isSequence() && isStructured(type.element()))
+                || isStructuredMap(type);
+    }
+
+    private static boolean isStructuredMap(JavaType type) {
+        return Map.class.isAssignableFrom(type.raw())
+                && type.arguments().size() == 2
+                && Formatter.isScalar(type.arguments().get(0).raw())
+                && isStructured(type.arguments().get(1));
+    }
+
+    /** For {@code Object}, {@code Number} and the like. */
+    private static Typed undeclared(Class<?> type, String property) {
+        Map<Class<?>, Typed> branches = new LinkedHashMap<>();
+        UNDECLARED.stream().filter(type::isAssignableFrom).forEach(each -> branches.put(each, scalar(each, property)));
+        return union(branches, type, property);
+    }
+
+    private Typed sealed(Class<?> type, List<Class<?>> subtypes, String property) {
+        Map<Class<?>, Typed> branches = new LinkedHashMap<>();
+        for (Class<?> subtype : subtypes) {
+            Typed branch = typed(JavaType.of(subtype), property);
+            if (branch.schema.getType() == Schema.Type.STRING) {
+                continue; // an enum whose names Avro does not allow
+            } else if (!subtype.equals(SealedTypes.find(subtypes, branch.schema.getName()))) {
+                throw new IllegalArgumentException(property + " has two subtypes named " + subtype.getSimpleName()
+                        + ", which a reader could not tell apart. Rename one");
+            }
+            branches.put(subtype, branch);
+        }
+        return union(branches, type, property);
+    }
+
+    /** A union that begins with null. Its writer chooses the branch by the value's class, and refuses any other class. */
+    private static Typed union(Map<Class<?>, Typed> branches, Class<?> declared, String property) {
+        List<Class<?>> classes = List.copyOf(branches.keySet());
+        List<Typed> typed = List.copyOf(branches.values());
+        List<Schema> schemas = new ArrayList<>(List.of(Schema.create(Schema.Type.NULL)));
+        typed.forEach(branch -> schemas.add(branch.schema));
+        return new Typed(Schema.createUnion(schemas), (value, out) -> {
+            int index = classes.indexOf(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+            if (index < 0) {
+                throw new IllegalArgumentException(property + " is declared as " + declared.getSimpleName() + " and holds a "
+                        + value.getClass().getName() + ", which would not be read back as that. Declare its exact type");
+            }
+            out.writeIndex(index + 1);
+            typed.get(index).writer.write(value, out);
+        });
     }
 
     private Typed record(JavaType type, TypeModel model) {
@@ -151,7 +211,7 @@ final class Encoders {
 
     /** The class's simple name, with a number if another type has it. */
     private String name(JavaType type) {
-        String simple = type.raw().getSimpleName().replaceAll("\\W", "_");
+        String simple = SealedTypes.name(type.raw());
         String name = simple;
         for (int n = 2; name.isEmpty() || !names.add(name); n++) {
             name = simple + "_" + n;

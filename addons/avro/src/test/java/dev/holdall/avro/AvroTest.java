@@ -1,5 +1,6 @@
 package dev.holdall.avro;
 
+import java.util.Optional;
 import static dev.holdall.avro.AvroFiles.SYNC;
 import static dev.holdall.avro.AvroFiles.join;
 import static dev.holdall.avro.AvroFiles.record;
@@ -100,14 +101,6 @@ class AvroTest {
                         .toList());
     }
 
-    private static String upload(String path, byte[] bytes) throws IOException {
-        try (NewFile file = Storages.of(path).create(path)) {
-            file.write(bytes);
-            file.commit();
-        }
-        return path;
-    }
-
     @Test
     void blocksWithinTheDataAreNotRead() throws IOException {
         byte[] bytes = planted(join(SYNC, 1, 2, 42, 0, SYNC));
@@ -115,7 +108,7 @@ class AvroTest {
         for (int size = 1; size < bytes.length; size += 5) {
             assertThat(Avro.from(file).blockSize(size).read(Id.class).toList()).isEqualTo(ids(7));
         }
-        String remote = upload("s3://bucket/forged.avro", bytes);
+        String remote = S3.put("forged.avro", bytes);
         assertThatThrownBy(() -> Avro.from(remote)
                         .blockSize(bytes.length / 2)
                         .read(Id.class)
@@ -126,7 +119,7 @@ class AvroTest {
 
     @Test
     void aMarkerWithinTheDataDoesNotMisleadOnS3() throws IOException {
-        String remote = upload("s3://bucket/planted.avro", planted(join(SYNC, 5, 1)));
+        String remote = S3.put("planted.avro", planted(join(SYNC, 5, 1)));
         for (int size : new int[] {23, 64, 150}) {
             assertThat(Avro.from(remote).blockSize(size).read(Id.class).toList())
                     .isEqualTo(ids(7));
@@ -296,6 +289,86 @@ class AvroTest {
                         .toString()
                         .replace('"', '\''))
                 .isEqualTo("{'fine': '-1000000000-01-01T00:00:00Z', 'usual': 0, 'day': '1970-01-01', 'prices': ['1']}");
+    }
+
+    record Loose(Object any, Number number, Optional<Comparable<?>> optional) {}
+
+    @Test
+    void aValueOfAnUndeclaredTypeKeepsItsClass() throws IOException {
+        List<Loose> values = List.of(
+                new Loose(1, 1, Optional.of(1L)),
+                new Loose(1L, 1L, Optional.of("1")),
+                new Loose("1", 1.0, Optional.of(true)),
+                new Loose(1.0, 1f, Optional.empty()),
+                new Loose(true, null, Optional.of(0.5f)),
+                new Loose(null, Double.NaN, Optional.empty()));
+        Path file = folder.resolve("a.avro");
+        Bag.from(values, 2).write(Avro.to(file.toString(), Loose.class));
+
+        assertThat(Avro.from(file).read(Loose.class).toList()).isEqualTo(values);
+        assertThat(AvroFiles.read(file).subList(0, 2)).extracting(read -> read.get("any")).containsExactly(1, 1L);
+
+        for (Object other : List.of((short) 1, BigDecimal.ONE, Instant.EPOCH, List.of(1), new Id(1))) {
+            assertThatThrownBy(() -> Bag.of(new Loose(other, null, null)).write(Avro.to(folder + "/b.avro", Loose.class)))
+                    .hasMessageContainingAll("Loose.any", other.getClass().getName(), "Declare");
+        }
+    }
+
+    sealed interface Term {}
+
+    sealed interface Constant extends Term {}
+
+    record Sum(Term left, Term right) implements Term {}
+
+    record Whole(long value) implements Constant {}
+
+    record Percent(long value) implements Constant {}
+
+    record Nothing() implements Constant {}
+
+    enum Symbol implements Constant {
+        PI {},
+        E
+    }
+
+    interface Other {
+        record Whole(String value) {}
+    }
+
+    /** The first field takes the name of one of the subtypes. */
+    record Formula(Other.Whole twin, Term term, List<Constant> constants, Map<String, Term> named) {}
+
+    @Test
+    void aSealedTypeIsAUnionOfItsSubtypes() throws IOException {
+        Term sum = new Sum(new Whole(1), new Sum(new Percent(1), null));
+        List<Formula> formulas = List.of(
+                new Formula(new Other.Whole("a"), sum, List.of(Symbol.PI, new Nothing(), new Whole(2)), Map.of("x", sum)),
+                new Formula(null, Symbol.E, null, Map.of()));
+        Path file = folder.resolve("a.avro");
+        Bag.from(formulas, 2).write(Avro.to(file.toString(), Formula.class));
+
+        assertThat(Avro.from(file).read(Formula.class).toList()).isEqualTo(formulas);
+        assertThat(AvroFiles.read(file).get(0).get("term").toString().replace('"', '\''))
+                .isEqualTo("{'left': {'value': 1}, 'right': {'left': {'value': 1}, 'right': null}}");
+
+        record Narrower(Constant term) {}
+        assertThatThrownBy(() -> Avro.from(file).read(Narrower.class).toList())
+                .hasMessageContaining("field \"term\": Constant has no subtype named \"Sum\"");
+    }
+
+    sealed interface Twins {
+        record Item(int a) implements Twins {}
+
+        interface Inner {
+            record Item(int a) implements Twins {}
+        }
+    }
+
+    @Test
+    void subtypesThatCouldNotBeToldApartAreRefused() {
+        record Holder(Twins twins) {}
+        assertThatThrownBy(() -> Bag.of(new Holder(new Twins.Item(1))).write(Avro.to(folder + "/a.avro", Holder.class)))
+                .hasMessageContainingAll("Holder.twins", "two subtypes named Item");
     }
 
     @Test

@@ -114,7 +114,7 @@ final class Chain implements AutoCloseable {
         return Cursor.<T>over((Iterable<T>) () -> (Iterator<T>) upstream.get());
     }
 
-    /** How the driver knows a node. Nodes are records, whose {@code equals} would mistake twins. */
+    /** The index by which the driver knows a node. It compares identities, since two nodes may be equal records. */
     @SuppressWarnings("ReferenceEquality")
     int indexOf(Plan<?> node) {
         int index = 0;

@@ -27,6 +27,9 @@ import scala.Option;
 
 /** Tables as data frames, and back. Only this class and {@link SqlTypes} need Spark SQL. */
 final class DataFrames {
+    /** Spark's own default, for where the setting is not a number. Databricks allows "auto". */
+    private static final int DEFAULT_SHUFFLE_PARTITIONS = 200;
+
     private DataFrames() {}
 
     static Dataset<Row> toDataFrame(SparkEngine engine, Table table) {
@@ -40,14 +43,20 @@ final class DataFrames {
     static Table toTable(SparkEngine engine, Dataset<Row> frame) {
         SparkSession session = frame.sparkSession();
         // Spark settles a query's partitions only while it runs it, and a plan has to know its own.
-        int partitions = Math.max(
-                session.sparkContext().defaultParallelism(),
-                Integer.parseInt(session.conf().get("spark.sql.shuffle.partitions")));
+        int partitions = Math.max(session.sparkContext().defaultParallelism(), shufflePartitions(session));
         return Batches.table(Batches.declared(SqlTypes.fromSpark(frame.schema()), new Query(frame, partitions)))
                 .on(engine);
     }
 
-    /** With {@code java.time} whatever the session says, since {@code java.sql} shifts old dates and doubles an hour. */
+    private static int shufflePartitions(SparkSession session) {
+        try {
+            return Integer.parseInt(session.conf().get("spark.sql.shuffle.partitions").strip());
+        } catch (NumberFormatException notANumber) {
+            return DEFAULT_SHUFFLE_PARTITIONS;
+        }
+    }
+
+    /** With {@code java.time} whatever the session says, since {@code java.sql} shifts old dates and confuses the hour that a clock change repeats. */
     private static Encoder<Row> encoder(SparkSession session, StructType schema) {
         SparkSession own = session.newSession();
         own.conf().set("spark.sql.datetime.java8API.enabled", true);
@@ -97,7 +106,7 @@ final class DataFrames {
         }
     }
 
-    /** Makes exactly so many partitions of neighbouring ones. Spark's own way groups by host, which loses a sort's order. */
+    /** Merges neighbouring partitions into exactly {@code count}. Spark's own coalescer groups by host, which loses a sort's order. */
     private static final class InOrder implements PartitionCoalescer, Serializable {
         @Override
         public PartitionGroup[] coalesce(int count, RDD<?> parent) {

@@ -1,5 +1,6 @@
 package dev.holdall.spark;
 
+import dev.holdall.internal.files.Requests;
 import dev.holdall.spi.storage.NewFile;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -40,15 +41,10 @@ final class HadoopFile extends NewFile {
             return;
         }
         ended = true;
-        // Hadoop sends nothing from an interrupted thread, and a cancelled job's threads are.
-        boolean interrupted = Thread.interrupted();
-        try {
+        // Hadoop sends nothing from an interrupted thread.
+        Requests.despiteInterrupt(() -> {
             IOUtils.closeStream(out);
             storage.delete(path);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        });
     }
 }

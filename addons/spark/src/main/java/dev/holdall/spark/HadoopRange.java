@@ -1,5 +1,6 @@
 package dev.holdall.spark;
 
+import dev.holdall.internal.bytes.BulkInput;
 import dev.holdall.spi.storage.StoredFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,7 +10,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.IOUtils;
 
 /** A range of one version of a file. The version is checked once the file is open, and again when it is closed. */
-final class HadoopRange extends InputStream {
+final class HadoopRange extends BulkInput {
     private final HadoopStorage storage;
     private final StoredFile file;
     private final FSDataInputStream in;
@@ -40,9 +41,9 @@ final class HadoopRange extends InputStream {
     }
 
     @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-        if (length == 0 || position >= end) {
-            return length == 0 ? 0 : -1;
+    protected int readSome(byte[] into, int offset, int length) throws IOException {
+        if (position >= end) {
+            return -1;
         }
         int read;
         try {
@@ -56,12 +57,6 @@ final class HadoopRange extends InputStream {
         }
         position += Math.max(0, read);
         return read;
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

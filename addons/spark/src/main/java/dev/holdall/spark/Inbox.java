@@ -38,11 +38,11 @@ final class Inbox {
     private final Map<Integer, Slot> slots = new HashMap<>();
     private int head;
     private boolean closed;
-    private @Nullable Suspect suspect;
+    private @Nullable FirstFailure firstFailure;
     private @Nullable Throwable failure;
 
     /** The earliest failure so far in the first stage that had one. */
-    private record Suspect(int stage, int partition, Throwable failure, long since) {}
+    private record FirstFailure(int stage, int partition, Throwable failure, long since) {}
 
     private static final class Slot {
         final Deque<Supplier<byte[]>> unread = new ArrayDeque<>();
@@ -86,8 +86,8 @@ final class Inbox {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            if (failure == null && suspect != null && isDue(suspect)) {
-                failure = suspect.failure();
+            if (failure == null && firstFailure != null && isDue(firstFailure)) {
+                failure = firstFailure.failure();
             }
             if (failure != null) {
                 throw TaskFailures.rethrow(failure);
@@ -105,11 +105,11 @@ final class Inbox {
                 slots.remove(head++);
                 return null;
             }
-            wait(suspect == null ? 0 : POLL_MILLIS);
+            wait(firstFailure == null ? 0 : POLL_MILLIS);
         }
     }
 
-    private boolean isDue(Suspect waiting) {
+    private boolean isDue(FirstFailure waiting) {
         return System.nanoTime() - waiting.since() > GRACE_NANOS
                 || (waiting.stage() != RESULTS && activity.allSucceededBefore(waiting.stage(), waiting.partition()));
     }
@@ -194,8 +194,8 @@ final class Inbox {
     }
 
     synchronized void taskFailed(int stage, int partition, Throwable thrown) {
-        if (suspect == null || (suspect.stage() == stage && partition < suspect.partition())) {
-            suspect = new Suspect(stage, partition, thrown, suspect == null ? System.nanoTime() : suspect.since());
+        if (firstFailure == null || (firstFailure.stage() == stage && partition < firstFailure.partition())) {
+            firstFailure = new FirstFailure(stage, partition, thrown, firstFailure == null ? System.nanoTime() : firstFailure.since());
             notifyAll();
         }
     }
@@ -205,7 +205,7 @@ final class Inbox {
         for (int partition = from; partition < to; partition++) {
             if (wants(partition)) {
                 slot(partition).ended = true;
-                slot(partition).failure = suspect == null ? thrown : suspect.failure();
+                slot(partition).failure = firstFailure == null ? thrown : firstFailure.failure();
             }
         }
         notifyAll();

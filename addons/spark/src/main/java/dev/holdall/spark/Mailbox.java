@@ -28,13 +28,13 @@ final class Mailbox {
             Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
 
     /** An answer may wait for the user's code, which must not hold up the threads that carry Spark's heartbeats. */
-    private final Executor clerks = Executors.newCachedThreadPool(work -> {
+    private final Executor handlers = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "holdall-spark");
         thread.setDaemon(true);
         return thread;
     });
 
-    /** How a stage's tasks reach the driver, and say who they are. */
+    /** The name of the driver's endpoint, and the id of the stage's {@link Origin} there. */
     record Address(String mailbox, long origin) implements Serializable {}
 
     private Mailbox() {}
@@ -42,7 +42,7 @@ final class Mailbox {
     static Mailbox open(SparkContext context) {
         Mailbox mailbox = new Mailbox();
         SparkInternals.Rpc.serve(
-                context, mailbox.name, (bytes, reply) -> mailbox.clerks.execute(() -> mailbox.answer(bytes, reply)));
+                context, mailbox.name, (bytes, reply) -> mailbox.handlers.execute(() -> mailbox.answer(bytes, reply)));
         return mailbox;
     }
 

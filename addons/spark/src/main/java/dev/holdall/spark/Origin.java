@@ -34,7 +34,7 @@ final class Origin {
         return loader;
     }
 
-    /** Returns false if the inbox takes no more, which leaves some of the records not handed over. */
+    /** Hands bad records to their handler. Returns false if the inbox closes before all have been handed over. */
     boolean enter(Message.Skips skips, @Nullable Inbox inbox) {
         SkipLedger ledger = ledger(inbox);
         BadRecordSink sink = sink(skips.node()).part(skips.part());

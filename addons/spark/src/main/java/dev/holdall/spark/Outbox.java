@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskKilledException;
 
-/** A task's line to the driver's {@link Mailbox}. Most tasks never use it. */
+/** Sends a task's messages to the driver's {@link Mailbox}. Most tasks send none. */
 final class Outbox {
     /** The local property in which Spark carries the id of a job's {@link Inbox} to its tasks. */
     static final String INBOX = "holdall.inbox";

@@ -28,7 +28,7 @@ final class SerializedBlocks {
         return new Plan.Step<T, byte[]>(name, plan, (input, task) -> new Packer<T>(input, (SparkTask) task), false);
     }
 
-    static <T extends @Nullable Object> Plan<T> decompress(Plan<byte[]> blocks) {
+    static <T extends @Nullable Object> Plan<T> unpack(Plan<byte[]> blocks) {
         return new Plan.Step<byte[], T>(
                 blocks.name(),
                 blocks,
@@ -60,7 +60,7 @@ final class SerializedBlocks {
         };
     }
 
-    /** Of the values alone, as class tables differ between JVMs. */
+    /** Covers the values alone, as class tables differ between JVMs. */
     static long checksum(byte[] block) {
         CRC32C crc = new CRC32C();
         crc.update(block, 0, length(block));
@@ -76,7 +76,7 @@ final class SerializedBlocks {
         private final Codec codec = new Codec(classes);
         private final Output out = new Output(1024, -1);
 
-        /** The bytes of whole values. A refused one leaves a part of itself behind them. */
+        /** Where the last complete value ends. A value that cannot be serialized leaves partial bytes after that. */
         private int length;
 
         void add(@Nullable Object element) {

@@ -23,7 +23,7 @@ import scala.Tuple2;
  * back, are steps of that chain like any other.
  */
 final class SparkJob implements Job {
-    /** What the stages hold. A stage is a broadcast, so each executor has one copy for all its tasks. */
+    /** Limits the data within a plan, such as a join's lookup table. A plan is broadcast, so each executor has one copy. */
     private static final long MAX_SHARED_BYTES = 64 << 20;
 
     private final Driver driver;
@@ -56,7 +56,7 @@ final class SparkJob implements Job {
         return run(plan, true);
     }
 
-    /** An RDD whose actions are the user's. This job then stays open for as long as that RDD is in use. */
+    /** An RDD on which the user runs Spark's own actions. This job then stays open for as long as that RDD is in use. */
     <T extends @Nullable Object> RDD<T> export(Plan<T> plan) {
         Wire.check(plan);
         driver.settleAfterEachJob(ledger);
@@ -67,7 +67,7 @@ final class SparkJob implements Job {
         if (driver.context().isStopped()) {
             throw new HoldallException("The Spark context has been stopped");
         }
-        // Stages are serialized before any is run, which checks them. Only a first pass would run too early.
+        // All stages are serialized before any runs. A deferred node runs a job before that, so check its plan first.
         if (resolving == 0 && Wire.nodes(plan).stream().anyMatch(Plan.Deferred.class::isInstance)) {
             Wire.check(plan);
         }
@@ -105,7 +105,7 @@ final class SparkJob implements Job {
         if (plan instanceof Plan.Cache<T> cache) {
             RDD<byte[]> blocks = driver.persist(
                     cache.id(), () -> rdd(SerializedBlocks.<T>pack(cache.name(), stage(cache.input())), false));
-            return SerializedBlocks.<T>decompress(new Plan.Read<>(cache.name(), new RddSource<>(blocks, false)));
+            return SerializedBlocks.<T>unpack(new Plan.Read<>(cache.name(), new RddSource<>(blocks, false)));
         }
         return plan instanceof Plan.Deferred<T> deferred ? stage(resolve(deferred)) : plan;
     }

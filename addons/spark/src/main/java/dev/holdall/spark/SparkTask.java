@@ -15,7 +15,7 @@ final class SparkTask extends AbstractTask {
     private final Chain chain;
     private final Plan<?> node;
 
-    /** The node's, once it has skipped a record. */
+    /** The node's index in its stage, looked up at the first bad record. */
     private int index = -1;
 
     SparkTask(Chain chain, Plan<?> node, int partition, long memory, SpillSpace scratch) {

@@ -33,11 +33,11 @@ final class TaskFailures {
             return failure instanceof StackOverflowError || !(failure instanceof VirtualMachineError);
         }
         return failure instanceof HoldallException
-                && (causes(failure).stream().noneMatch(TaskFailures::mayPass)
+                && (causes(failure).stream().noneMatch(TaskFailures::mayBeTransient)
                         || context.attemptNumber() + 1 >= SparkSettings.attempts());
     }
 
-    private static boolean mayPass(Throwable failure) {
+    private static boolean mayBeTransient(Throwable failure) {
         return failure instanceof IOException
                 && !(failure instanceof CharacterCodingException || failure instanceof ObjectStreamException);
     }
@@ -92,7 +92,7 @@ final class TaskFailures {
         } catch (RuntimeException | LinkageError unreadable) {
             // Only the executor has the class, or its serialization is broken.
         }
-        return new Retold(sent.message(), sent.position(), sent.cause());
+        return new Reconstructed(sent.message(), sent.position(), sent.cause());
     }
 
     private static byte[] writeLeniently(Throwable failure) throws IOException {
@@ -127,7 +127,7 @@ final class TaskFailures {
         }
     }
 
-    /** A failure, and enough of it in our own classes to tell it if that cannot be read. */
+    /** A serialized failure, with its message, position and causes as a fallback if it cannot be deserialized. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Sent(
             byte @Nullable [] exact,
@@ -135,10 +135,10 @@ final class TaskFailures {
             @Nullable Position position,
             @Nullable StandIn cause) implements Serializable {}
 
-    private static final class Retold extends HoldallException {
+    private static final class Reconstructed extends HoldallException {
         private final @Nullable Position position;
 
-        Retold(String message, @Nullable Position position, @Nullable Throwable cause) {
+        Reconstructed(String message, @Nullable Position position, @Nullable Throwable cause) {
             super(message, cause);
             this.position = position;
         }

@@ -64,6 +64,15 @@ class DataFramesTest {
     }
 
     @Test
+    void shufflePartitionsThatAreNoNumberCountAsSparksDefault() {
+        SparkSession own = sql.newSession();
+        // Apache Spark refuses "auto" in set, and other distributions accept it.
+        own.sessionState().conf().settings().put("spark.sql.shuffle.partitions", "auto");
+        Table table = SPARK.toTable(own.range(0, 4, 1, 2).toDF());
+        assertThat(table.rows().partitions()).isEqualTo(200);
+    }
+
+    @Test
     void nestedValuesGoThereAndBack() {
         Dataset<Row> frame = SPARK.toDataFrame(Table.from(Bag.from(ORDERS, 2), Order.class));
 

@@ -1,5 +1,6 @@
 package dev.holdall.s3;
 
+import java.util.List;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.holdall.internal.messages.Slf4j;
@@ -43,6 +44,14 @@ final class Connection {
     /** Bounded, as temporary keys give new settings each time they are renewed. */
     private static final Cache<S3Settings, Connection> SHARED =
             Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
+    /** The system properties that decide the default endpoint, directly or through the profile. */
+    private static final List<String> ENDPOINT_PROPERTIES = List.of(
+            "aws.endpointUrlS3", "aws.endpointUrl", "aws.profile", "aws.configFile", "aws.sharedCredentialsFile", "user.home");
+
+    private record Configured(List<String> properties, @Nullable URI endpoint) {}
+
+    private static volatile @Nullable Configured configured;
 
     static {
         Slf4j.startQuietly(LoggerFactory::getILoggerFactory);
@@ -100,7 +109,7 @@ final class Connection {
         }
     }
 
-    /** Makes a request about {@code subject}. The SDK retries what may pass. */
+    /** Makes a request about {@code subject}. The SDK retries it after a transient failure. */
     <R> R call(Address subject, Function<S3Client, R> request) throws IOException {
         try {
             return request.apply(client);
@@ -149,8 +158,19 @@ final class Connection {
         }
     }
 
-    /** The SDK tells it only once a client is built, and by then the way to address buckets is fixed. */
-    private static @Nullable URI configuredEndpoint() throws IOException {
+    /** The endpoint that the SDK's own settings name, if any. */
+    static @Nullable URI configuredEndpoint() throws IOException {
+        List<String> properties = ENDPOINT_PROPERTIES.stream().map(name -> System.getProperty(name, "")).toList();
+        Configured known = configured;
+        if (known == null || !known.properties.equals(properties)) {
+            known = new Configured(properties, resolveEndpoint());
+            configured = known;
+        }
+        return known.endpoint;
+    }
+
+    /** Only a built client reports it, and path-style addressing must be chosen before that. So this builds a spare one. */
+    private static @Nullable URI resolveEndpoint() throws IOException {
         try (S3Client idle = builder()
                 .credentialsProvider(AnonymousCredentialsProvider.create())
                 .region(Region.US_EAST_1)

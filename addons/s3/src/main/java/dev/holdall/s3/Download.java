@@ -1,5 +1,6 @@
 package dev.holdall.s3;
 
+import dev.holdall.internal.bytes.BulkInput;
 import dev.holdall.spi.storage.StoredFile;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,11 +14,11 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 
 /**
- * A range of one version of an object. It asks at the first read, and again from where it stands if the connection
- * drops, as it also does when a slow consumer has left it idle.
+ * A range of one version of an object. The request is sent at the first read. If the connection drops, as it does when a
+ * slow consumer leaves it idle, the download resumes at the same byte.
  */
-final class Download extends InputStream {
-    /** Failures in a row, with not a byte between them. */
+final class Download extends BulkInput {
+    /** How often in a row the connection may fail without giving a byte. */
     private static final int ATTEMPTS = 5;
 
     /** Up to here, reading on is quicker than a new request. */
@@ -50,19 +51,12 @@ final class Download extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int count) throws IOException {
-        Objects.checkFromIndexSize(offset, count, bytes.length);
+    protected int readSome(byte[] bytes, int offset, int count) throws IOException {
         if (closed) {
             throw new IOException("the stream is closed");
         }
-        if (count == 0 || position >= end) {
-            return count == 0 ? 0 : -1;
+        if (position >= end) {
+            return -1;
         }
         for (int attempt = 1; ; attempt++) {
             InputStream in = body == null ? request() : body;

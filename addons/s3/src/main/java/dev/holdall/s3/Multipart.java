@@ -1,5 +1,6 @@
 package dev.holdall.s3;
 
+import dev.holdall.internal.files.Requests;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -10,7 +11,7 @@ import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.CopyPartResult;
 
-/** An object in the making. Closing aborts it unless it is complete, as S3 would keep its parts, and bill for them. */
+/** A multipart upload. Closing aborts it unless it is complete, as S3 would keep its parts, and bill for them. */
 final class Multipart implements Closeable {
     private static final int MAX_PARTS = 10_000;
 
@@ -104,19 +105,14 @@ final class Multipart implements Closeable {
             return;
         }
         ended = true;
-        // The SDK sends nothing from an interrupted thread, and a cancelled job's threads are.
-        boolean interrupted = Thread.interrupted();
         try {
-            connection.call(
+            // The SDK sends nothing from an interrupted thread.
+            Requests.despiteInterrupt(() -> connection.call(
                     target,
                     s3 -> s3.abortMultipartUpload(request ->
-                            request.bucket(target.bucket()).key(target.key()).uploadId(id)));
+                            request.bucket(target.bucket()).key(target.key()).uploadId(id))));
         } catch (NoSuchFileException gone) {
             // Nothing is left to abort.
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
         }
     }
 }

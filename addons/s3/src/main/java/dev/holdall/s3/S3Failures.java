@@ -13,7 +13,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.AbortedException;
 
 /**
- * Words the SDK's exceptions. They are never kept as causes: they hold the server's whole answer, and S3 repeats a
+ * Translates the SDK's exceptions. They are never kept as causes: they hold the server's whole answer, and S3 repeats a
  * session token in its answer to a wrong signature.
  */
 final class S3Failures {

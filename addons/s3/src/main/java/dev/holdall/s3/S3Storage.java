@@ -57,7 +57,7 @@ final class S3Storage implements Storage {
         } catch (NoSuchFileException absent) {
             return anyStartsWith(Address.inside(path)) ? folder(path) : null;
         } catch (IOException refused) {
-            // The answer to HEAD has no body, so a listing words the cause. It also tells a missing key from a
+            // The answer to HEAD has no body, so a listing finds the cause. It also tells a missing key from a
             // forbidden one, which look alike to those who may list only a part of the bucket.
             if (!mayExist(address)) {
                 return null;
@@ -179,7 +179,7 @@ final class S3Storage implements Storage {
                                 .destinationKey(target.key())));
     }
 
-    /** A folder is gone with its last object, unless another tool has marked it, and then it is theirs. */
+    /** A folder disappears with its last object. A folder marker that another tool has made is left alone. */
     @Override
     public void delete(String path) throws IOException {
         Address address = Address.of(path);

@@ -14,7 +14,7 @@ import software.amazon.awssdk.http.SdkHttpResponse;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 
 /**
- * The JDK's HTTP client, with what Google's server asks beyond Amazon's. This comes after signing, as Google's front end
+ * The JDK's HTTP client, with two changes that Google Cloud Storage needs. They come after signing, as Google's front end
  * rewrites {@code Accept-Encoding}.
  */
 final class Transport implements SdkHttpClient {
@@ -31,7 +31,7 @@ final class Transport implements SdkHttpClient {
                 if (!isDecompressed(signed.httpRequest(), answer.httpResponse())) {
                     return answer;
                 }
-                // Only now, since other servers take this header as leave to compress what is stored plain.
+                // Only now, since other servers take this header as permission to compress what is stored plain.
                 answer.responseBody().ifPresent(IOUtils::closeQuietly);
                 current = prepare(
                         signed,

@@ -104,7 +104,7 @@ final class Upload extends NewFile {
         writable = false;
     }
 
-    /** R2 wants parts of one size, and says so only when an upload ends. So a small upload asks before this one grows. */
+    /** R2 requires parts of one size, and says so only when an upload completes. So a trial upload tests that first. */
     private boolean allowsUnequalParts() throws IOException {
         Address trial = address.withKey(address.key() + ".trial");
         try (Multipart unequal = new Multipart(connection, trial)) {

@@ -195,6 +195,11 @@ class S3JobsTest {
     }
 
     @Test
+    void theConfiguredEndpointIsResolvedOnce() throws IOException {
+        assertThat(Connection.configuredEndpoint()).isEqualTo(SERVER.endpoint()).isSameAs(Connection.configuredEndpoint());
+    }
+
+    @Test
     void aConfiguredEndpointIsAddressedByPath() throws IOException {
         try (Relay relay = new Relay(SERVER.endpoint())) {
             // The SDK does so by itself for an IP address, but would put the bucket before a name.

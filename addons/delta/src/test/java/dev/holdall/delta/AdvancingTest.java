@@ -147,6 +147,29 @@ class AdvancingTest {
     }
 
     @Test
+    void aPendingCommitThatTheCheckpointDoesNotListIsDropped() throws IOException {
+        grow(2);
+        try (Checkpoint done = open()) {
+            AtomicBoolean stored = new AtomicBoolean();
+            Runnable loseCheckpoint = done::close;
+            DeltaOutput output = dying(table(), (method, path) -> {
+                boolean dead = stored.getAndSet(path.contains(".holdall"));
+                if (stored.get()) {
+                    loseCheckpoint.run();
+                }
+                return dead;
+            });
+            assertThatThrownBy(() -> events(newLines(done)).write(output.append().advancing(done)))
+                    .hasMessageContaining("has been closed");
+        }
+        assertThat(filesIn(table(), ".holdall")).hasSize(1);
+
+        assertThat(run(Delta.to(table())).records()).isEqualTo(2);
+        assertEachLineOnce(table());
+        assertThat(filesIn(table(), ".holdall")).isEmpty();
+    }
+
+    @Test
     void aCommitIsNotRepeatedAfterDeltaHasCheckpointedItsLog() throws IOException {
         String table = table();
         grow(2);

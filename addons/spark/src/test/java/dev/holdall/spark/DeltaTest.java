@@ -1,5 +1,9 @@
 package dev.holdall.spark;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.holdall.text.Text;
+import dev.holdall.io.Checkpoint;
 import static dev.holdall.spark.LocalSpark.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,5 +33,22 @@ class DeltaTest {
 
         assertThat(Delta.from(folder).read().on(SPARK).as(Trip.class).toList())
                 .containsExactlyInAnyOrderElementsOf(trips.toList());
+    }
+
+    record Line(String text) {}
+
+    @Test
+    void anAppendAdvancesACheckpoint(@TempDir Path folder) throws IOException {
+        Path log = folder.resolve("app.log");
+        for (String content : List.of("a\n", "a\n", "a\nb\n")) {
+            Files.writeString(log, content);
+            try (Checkpoint done = Checkpoint.open(folder.resolve("state"))) {
+                Table.from(Text.from(log).since(done).read().map(Line::new), Line.class)
+                        .on(SPARK)
+                        .write(Delta.to(folder.resolve("table")).append().advancing(done));
+            }
+        }
+        assertThat(Delta.from(folder.resolve("table")).read().as(Line.class).toList())
+                .containsExactlyInAnyOrder(new Line("a"), new Line("b"));
     }
 }

@@ -24,7 +24,7 @@ import java.util.concurrent.CancellationException;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A slice has the blocks that begin in it. Each is a chunk, which any thread may decompress and decode. */
+/** A slice has the Avro blocks that begin in it. Each is a chunk, which any thread may decompress and decode. */
 final class AvroFormat<R> implements Format<R> {
     private final Class<R> type;
     private final UUID snapshot = UUID.randomUUID();
@@ -123,7 +123,7 @@ final class AvroFormat<R> implements Format<R> {
             return null;
         }
 
-        /** A slice that is cut is read past its end, so its stream does not count for it. */
+        /** The bytes to report as read. A part of a split file is read past its end, so its stream does not count them. */
         private long progress() {
             long from = counted;
             counted =
@@ -137,7 +137,7 @@ final class AvroFormat<R> implements Format<R> {
                     : BlockIndex.find(snapshot, slice, header, offset).offset();
         }
 
-        /** Of the slice's record with this number, counted from 1. */
+        /** The position of the slice's record with this number, counted from 1. */
         private Position position(long number) {
             try {
                 if (recordsBeforeSlice < 0) {

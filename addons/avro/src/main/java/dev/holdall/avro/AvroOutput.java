@@ -86,7 +86,7 @@ public final class AvroOutput<R> extends FileOutput<R, AvroOutput<R>> {
             try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
                 file.setFlushOnEveryBlock(false);
                 file.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED)).create(root.schema(), out);
-                // Too high by what deflating saves, until a block is ended to find out.
+                // An upper bound, which counts the open block uncompressed. Ending that block gives the true size.
                 long size = file.sync();
                 for (boolean full = false; !full && elements.advance(); records++) {
                     if (elements.current() == null) {

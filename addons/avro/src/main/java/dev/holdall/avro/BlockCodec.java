@@ -15,7 +15,7 @@ import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.xerial.snappy.Snappy;
 
-/** Decompresses a block, to at most {@code limit} bytes. It waits for the memory, as a block's own size tells little. */
+/** Decompresses a block, to at most {@code limit} bytes. It waits for memory as it goes, since the result's size is not known. */
 interface BlockCodec {
     /** Most writers end a block at 64,000 bytes or less. */
     int USUAL_BYTES = 64 << 10;

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /**
- * Where the blocks of a file that is cut begin, and how many records come before them. It follows the blocks' sizes from
+ * Where the blocks of a split file begin, and how many records come before them. It follows the blocks' sizes from
  * the header on, so bytes in the data that look like the sync marker do not mislead it. Tasks share what it has found.
  */
 final class BlockIndex {
@@ -69,7 +69,7 @@ final class BlockIndex {
                     return start;
                 }
             } catch (IOException notABlock) {
-                // The walk tells a marker in the data from damage, and meets any other failure again.
+                // The marker may be part of the data. If the file is damaged instead, the walk below fails too.
             }
         }
         return find(snapshot, slice, header, offset).offset();

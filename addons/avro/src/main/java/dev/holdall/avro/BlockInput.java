@@ -6,11 +6,10 @@ import java.util.Arrays;
 import org.apache.avro.Schema;
 
 /**
- * A place in a block's records. Unlike Avro's own decoder, it holds each length and count against the bytes that are
- * there, refuses text that is not UTF-8, and can go back to pass over a bad record. Damage is an {@link IOException}.
+ * Decodes a block's values. Unlike Avro's own decoder, it checks each length and count against the bytes that are
+ * there, refuses text that is not UTF-8, and can go back to skip a bad record. Damage is an {@link IOException}.
  */
 final class BlockInput {
-    /** Of records within records. */
     static final int MAX_DEPTH = 200;
 
     /** Nulls and empty records take no bytes, so the block's size does not limit their number. */
@@ -67,7 +66,7 @@ final class BlockInput {
         return (int) number;
     }
 
-    /** Which of so many branches or symbols. */
+    /** The index of a union's branch or an enum's symbol. */
     int readIndex(int choices) throws IOException {
         long index = readLong();
         if (index < 0 || index >= choices) {
@@ -116,7 +115,7 @@ final class BlockInput {
         return claim(Math.abs(count));
     }
 
-    /** Accounts for values that are said to follow. */
+    /** Checks that the block can hold this many more values. */
     long claim(long count) throws IOException {
         if (count < 0 || count > valuesLeft) {
             throw damaged("a block claims more values than it can hold");
@@ -125,7 +124,7 @@ final class BlockInput {
         return count;
     }
 
-    /** Begins a record, and gives what {@link #leave} takes. */
+    /** Begins a record, and returns its offset for {@link #leave}. */
     int enter() throws IOException {
         if (++depth > MAX_DEPTH) {
             throw new IOException("its records are nested more than " + MAX_DEPTH + " deep");

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The header and the blocks of a container file, from some offset on. Avro's own reader allocates whatever a size
- * claims, and takes some files that are cut short for complete.
+ * claims, and accepts some truncated files as complete.
  */
 final class ContainerInput implements Closeable {
     static {
@@ -44,7 +44,7 @@ final class ContainerInput implements Closeable {
         }
     }
 
-    /** So many records, still compressed. */
+    /** A block's number of records, and its bytes before decompression. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record DataBlock(long count, byte[] bytes) {}
 
@@ -134,11 +134,11 @@ final class ContainerInput implements Closeable {
         return false;
     }
 
-    private int readSize(long most) throws IOException {
+    private int readSize(long max) throws IOException {
         long size = readLong();
         if (size < 0) {
             throw damaged("a size is negative");
-        } else if (size > most) {
+        } else if (size > max) {
             throw tooLarge(limit);
         }
         return (int) size;

@@ -87,7 +87,8 @@ final class Decoders {
                 return exactly(schema, JavaType.of(subtype));
             } else if (!subtypes.contains(raw)) {
                 return in -> {
-                    throw new IllegalArgumentException(type + " has no subtype named " + Excerpt.quoted(schema.getName()));
+                    throw new IllegalArgumentException(
+                            type + " has no subtype named " + Excerpt.quoted(schema.getName()));
                 };
             }
         }

@@ -1,6 +1,5 @@
 package dev.holdall.avro;
 
-import java.util.LinkedHashMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.internal.bytes.Surrogates;
@@ -25,6 +24,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -80,7 +80,9 @@ final class Encoders {
     /** A field, an element or a map's value, which is a union with null unless it is primitive. */
     private record Slot(Typed content, boolean nullable) {
         Schema schema() {
-            return nullable && !content.schema.isUnion() ? Schema.createUnion(Schema.create(Schema.Type.NULL), content.schema) : content.schema;
+            return nullable && !content.schema.isUnion()
+                    ? Schema.createUnion(Schema.create(Schema.Type.NULL), content.schema)
+                    : content.schema;
         }
 
         void write(@Nullable Object given, Encoder out) throws IOException {
@@ -169,10 +171,12 @@ final class Encoders {
         List<Schema> schemas = new ArrayList<>(List.of(Schema.create(Schema.Type.NULL)));
         typed.forEach(branch -> schemas.add(branch.schema));
         return new Typed(Schema.createUnion(schemas), (value, out) -> {
-            int index = classes.indexOf(value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
+            int index = classes.indexOf(
+                    value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass());
             if (index < 0) {
-                throw new IllegalArgumentException(property + " is declared as " + declared.getSimpleName() + " and holds a "
-                        + value.getClass().getName() + ", which would not be read back as that. Declare its exact type");
+                throw new IllegalArgumentException(property + " is declared as " + declared.getSimpleName()
+                        + " and holds a " + value.getClass().getName()
+                        + ", which would not be read back as that. Declare its exact type");
             }
             out.writeIndex(index + 1);
             typed.get(index).writer.write(value, out);

@@ -1,6 +1,5 @@
 package dev.holdall.avro;
 
-import java.util.Optional;
 import static dev.holdall.avro.AvroFiles.SYNC;
 import static dev.holdall.avro.AvroFiles.join;
 import static dev.holdall.avro.AvroFiles.record;
@@ -9,10 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
-import dev.holdall.internal.files.Storages;
 import dev.holdall.io.BadRecord;
 import dev.holdall.s3.fixture.LocalS3;
-import dev.holdall.spi.storage.NewFile;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -27,6 +24,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -306,10 +304,13 @@ class AvroTest {
         Bag.from(values, 2).write(Avro.to(file.toString(), Loose.class));
 
         assertThat(Avro.from(file).read(Loose.class).toList()).isEqualTo(values);
-        assertThat(AvroFiles.read(file).subList(0, 2)).extracting(read -> read.get("any")).containsExactly(1, 1L);
+        assertThat(AvroFiles.read(file).subList(0, 2))
+                .extracting(read -> read.get("any"))
+                .containsExactly(1, 1L);
 
         for (Object other : List.of((short) 1, BigDecimal.ONE, Instant.EPOCH, List.of(1), new Id(1))) {
-            assertThatThrownBy(() -> Bag.of(new Loose(other, null, null)).write(Avro.to(folder + "/b.avro", Loose.class)))
+            assertThatThrownBy(
+                            () -> Bag.of(new Loose(other, null, null)).write(Avro.to(folder + "/b.avro", Loose.class)))
                     .hasMessageContainingAll("Loose.any", other.getClass().getName(), "Declare");
         }
     }
@@ -342,7 +343,8 @@ class AvroTest {
     void aSealedTypeIsAUnionOfItsSubtypes() throws IOException {
         Term sum = new Sum(new Whole(1), new Sum(new Percent(1), null));
         List<Formula> formulas = List.of(
-                new Formula(new Other.Whole("a"), sum, List.of(Symbol.PI, new Nothing(), new Whole(2)), Map.of("x", sum)),
+                new Formula(
+                        new Other.Whole("a"), sum, List.of(Symbol.PI, new Nothing(), new Whole(2)), Map.of("x", sum)),
                 new Formula(null, Symbol.E, null, Map.of()));
         Path file = folder.resolve("a.avro");
         Bag.from(formulas, 2).write(Avro.to(file.toString(), Formula.class));

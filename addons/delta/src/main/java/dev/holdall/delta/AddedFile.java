@@ -24,7 +24,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a task tells of a file that it has written.
+ * A data file that a task has written, with its statistics.
  *
  * @param path below the table's folder
  * @param partitionValues as {@link PartitionValues#format} gives them
@@ -64,7 +64,7 @@ record AddedFile(String path, List<String> partitionValues, long rows, long byte
         }
         return SingleAction.createAddFileSingleAction(AddFile.createAddFileRow(
                 schema,
-                // The log has URIs, and the percent sign is all that they escape of these names.
+                // The log holds URIs, and the percent sign is the only character in these names that needs escaping.
                 path.replace("%", "%25"),
                 VectorUtils.stringStringMapValue(values),
                 bytes,
@@ -101,7 +101,7 @@ record AddedFile(String path, List<String> partitionValues, long rows, long byte
         return new DataFileStatistics(rows, minima, maxima, nulls, Optional.empty());
     }
 
-    /** Null for a value that is no bound in Delta's JSON. */
+    /** Null for a value that Delta's JSON statistics cannot hold. */
     private static @Nullable Literal literal(@Nullable Object value, DataType type) {
         if (value instanceof Integer number) {
             return Literal.ofInt(number);

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a Delta table, or a part of one, in a form that a plan can carry.
  *
- * @param storedName its name in files and among partition values, which column mapping sets apart from its own
+ * @param storedName its name in files and partition values, which differs from {@code name} under column mapping
  * @param id its number in files, if the table finds columns by that
  * @param parts a struct's members, a list's element, or a map's key and value
  */

@@ -24,9 +24,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Has Delta Kernel replay a table's log. */
+/** Replays a table's log with Delta Kernel. */
 final class DeltaLog {
-    /** What this reader honours. Kernel accepts more, and leaves it to its caller to know what each one asks. */
+    /** The reader features that are implemented here. Kernel accepts more, but leaves their handling to its caller. */
     private static final Set<String> FEATURES = Set.of(
             "columnMapping",
             "deletionVectors",

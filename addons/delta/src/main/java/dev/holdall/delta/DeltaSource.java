@@ -43,7 +43,7 @@ record DeltaSource(TableVersion table, List<List<FileRange>> ranges, Schema want
                 "columns: " + columns);
     }
 
-    /** A record's own would list every file. */
+    /** The generated method would list every file. */
     @Override
     public String toString() {
         return String.join("; ", details());

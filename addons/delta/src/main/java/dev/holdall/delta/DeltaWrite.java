@@ -160,7 +160,7 @@ final class DeltaWrite {
         }
     }
 
-    /** A table would hide them from readers, and VACUUM would delete them. Those of a rival or killed write may stay. */
+    /** A new table would hide other files in its folder, and VACUUM would delete them. Those of a rival or killed write may stay. */
     private void refuseOtherFiles(String path) throws IOException {
         for (StoredFile file : storage.list(path)) {
             boolean isLog = file.name().equals("_delta_log");

@@ -20,10 +20,10 @@ record FileRange(
 
     private static final int MAX_FILES_IN_A_PARTITION = 64;
 
-    /** Each range of a file costs a look at its footer. */
+    /** Each range of a file reads its footer again. */
     private static final int MAX_RANGES_IN_A_FILE = 1024;
 
-    /** Cuts and packs by size alone. There is at least one partition. */
+    /** Splits large files and groups small ones. There is at least one partition. */
     static List<List<FileRange>> partitions(TableFolder table, List<DataFile> files, long blockSize) {
         List<List<FileRange>> partitions = new ArrayList<>();
         long room = 0;

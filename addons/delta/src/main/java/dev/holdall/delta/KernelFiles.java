@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Lets Delta Kernel use a storage, for one look at a table on one thread. A folder is listed once between commits. */
+/** Lets Delta Kernel use a storage, for one read or write of a table on one thread. A folder is listed once between commits. */
 final class KernelFiles implements FileIO {
     private final TableFolder table;
     private final Set<String> listed = new HashSet<>();
@@ -86,7 +86,7 @@ final class KernelFiles implements FileIO {
         return file;
     }
 
-    /** Only going back to a time, and not to a version, would need the time of a change. */
+    /** The modification time is left out. Only time travel by timestamp would need it. */
     private static FileStatus status(StoredFile file) {
         return FileStatus.of(file.path(), file.length(), 0);
     }

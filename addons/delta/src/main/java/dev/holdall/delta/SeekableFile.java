@@ -10,8 +10,8 @@ import org.apache.commons.io.IOUtils;
 
 /** Random access to a pinned file in few requests. It keeps nothing open between reads. */
 final class SeekableFile extends SeekableInputStream {
-    private static final int FIRST_WINDOW = 256 << 10;
-    private static final int LARGEST_WINDOW = 4 << 20;
+    private static final int MIN_WINDOW = 256 << 10;
+    private static final int MAX_WINDOW = 4 << 20;
 
     private final FileStorage storage;
     private final StoredFile file;
@@ -50,7 +50,7 @@ final class SeekableFile extends SeekableInputStream {
             return length == 0 ? 0 : -1;
         }
         boolean held = position >= windowStart && position < windowStart + window.length;
-        if (!held && count >= FIRST_WINDOW) {
+        if (!held && count >= MIN_WINDOW) {
             fetch(position, bytes, offset, count);
         } else {
             if (!held) {
@@ -68,10 +68,10 @@ final class SeekableFile extends SeekableInputStream {
         IOUtils.readFully(this, bytes, offset, length);
     }
 
-    /** It grows while reading goes straight on. At the end it reaches back, as a Parquet footer is read from there. */
+    /** The window grows while reads are sequential. Near the end it extends backwards, as a Parquet footer is read from there. */
     private void moveWindow() throws IOException {
-        boolean straightOn = position == windowStart + window.length;
-        int size = Math.max(FIRST_WINDOW, straightOn ? Math.min(2 * window.length, LARGEST_WINDOW) : 0);
+        boolean sequential = position == windowStart + window.length;
+        int size = Math.max(MIN_WINDOW, sequential ? Math.min(2 * window.length, MAX_WINDOW) : 0);
         byte[] next = new byte[(int) Math.min(size, file.length())];
         long start = Math.min(position, file.length() - next.length);
         fetch(start, next, 0, next.length);

@@ -29,7 +29,7 @@ record TableFolder(FileStorage storage, String path) implements Serializable {
         if (table.isBlank()) {
             throw new HoldallException("There is no Delta table at an empty path");
         }
-        // Kernel tidies each path that it is given, and must find its own spelling in listings.
+        // Kernel normalizes each path that it is given, and listings must match that spelling.
         return new TableFolder(
                 storage, new Path(storage.absolute(table)).toString().replaceFirst("(?<=.)/$", ""));
     }

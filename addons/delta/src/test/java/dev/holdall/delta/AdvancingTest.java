@@ -159,7 +159,8 @@ class AdvancingTest {
                 }
                 return dead;
             });
-            assertThatThrownBy(() -> events(newLines(done)).write(output.append().advancing(done)))
+            assertThatThrownBy(
+                            () -> events(newLines(done)).write(output.append().advancing(done)))
                     .hasMessageContaining("has been closed");
         }
         assertThat(filesIn(table(), ".holdall")).hasSize(1);

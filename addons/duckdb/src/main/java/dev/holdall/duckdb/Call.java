@@ -43,7 +43,7 @@ final class Call implements AutoCloseable {
         R run() throws SQLException;
     }
 
-    /** Makes something of a result's current row. */
+    /** Converts a result's current row. */
     interface RowReader<R> {
         R read(ResultSet row) throws SQLException;
     }
@@ -102,7 +102,7 @@ final class Call implements AutoCloseable {
             watch.cancel(false);
             setCaller(null);
             CURRENT.set(outer);
-            // A scan that is stopped on this thread takes back an interrupt, which may have been the user's too.
+            // A scan that is stopped on this thread clears the interrupt flag, which the user may have set too.
             if (callerInterrupted) {
                 callerInterrupted = false;
                 Thread.currentThread().interrupt();
@@ -144,7 +144,8 @@ final class Call implements AutoCloseable {
             try {
                 return parameters.prepare(connection, sql).executeQuery();
             } catch (SQLException e) {
-                // The driver loses the message of an error that comes before a stream's first rows, so meet it again.
+                // The driver loses the message of an error that comes before a stream's first rows, so run the query
+                // again to get it.
                 if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
                     execute("ROLLBACK; SET SESSION jdbc_stream_results = false");
                     execute("EXPLAIN ANALYZE " + sql, parameters);
@@ -171,7 +172,7 @@ final class Call implements AutoCloseable {
         return list(sql, Parameters.NONE, row -> row.getString(1));
     }
 
-    /** A query's columns, which it need not run to tell. */
+    /** A query's columns, without running it. */
     List<SqlType.Field> describe(String query, Parameters parameters) {
         try {
             return list(
@@ -179,7 +180,7 @@ final class Call implements AutoCloseable {
                     parameters,
                     row -> new SqlType.Field(row.getString(1), new SqlType(row.getString(2))));
         } catch (HoldallException e) {
-            // It may have been written for the nanoseconds that no scan has met yet.
+            // The query may be valid only with nanoseconds, which no scan has found yet.
             if (failsOnNanoseconds(String.valueOf(e.getMessage()))) {
                 checkPrecision(column -> true);
             }

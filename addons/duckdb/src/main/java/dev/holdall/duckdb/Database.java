@@ -67,7 +67,7 @@ final class Database implements AutoCloseable {
         return database;
     }
 
-    /** It spills where the engine does. DuckDB's own choice is the working folder. */
+    /** It spills to the temporary folder. By default DuckDB would use the working folder. */
     static Database inMemory() {
         try {
             SpillFolder spill = SpillFolder.create(Path.of(System.getProperty("java.io.tmpdir")));
@@ -85,7 +85,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** DuckDB can encrypt its spill files only with an extension. Once is enough, and leaves a later choice to the user. */
+    /** DuckDB can encrypt its spill files only with an extension. This acts only once, so a user can turn spilling on again. */
     synchronized void stopSpilling() {
         if (closed || spillingStopped) {
             return;

@@ -54,8 +54,8 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /**
-     * The result of a query, which runs for each action on the table, and streams. It sees the views and settings of
-     * this moment, and stored tables as they are when it runs. Use the table before the database is closed.
+     * The result of a query, which runs for each action on the table, and streams. It sees the views and settings that
+     * are in effect now, and stored tables as they are when it runs. Use the table before the database is closed.
      *
      * @param parameters a value for each {@code ?}: null, a boolean, number, string, enum, {@code byte[]}, UUID, a date
      *     or time of {@code java.time}, or a collection of one of these
@@ -133,7 +133,7 @@ public final class DuckDb implements AutoCloseable {
         if (Engines.encryptsSpills(Batches.engine(requireNonNull(table, "table")))) {
             session().database().stopSpilling();
         }
-        return Feed.of(table);
+        return new Feed(table);
     }
 
     private Session session() {

@@ -18,65 +18,56 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows on their way into DuckDB. Thread-safe. */
-abstract class Feed {
+/** A table that DuckDB reads. Thread-safe. */
+final class Feed {
     final Precision precision = new Precision();
 
-    /** May run a job. Each decimal has a precision. */
-    abstract Schema schema();
+    private final Table table;
+    private volatile @Nullable Table fixed;
+
+    Feed(Table table) {
+        this.table = table;
+    }
+
+    /** The table with a precision for each decimal. The first call may run a job. */
+    private Table fixed() {
+        Table known = fixed;
+        if (known == null) {
+            table.schema(); // so that only a table with decimals gets a step for them
+            known = Batches.fixDecimals(table);
+            fixed = known;
+        }
+        return known;
+    }
 
     /**
      * Batches with at least these columns.
      *
      * @param inTask whether one of an engine's tasks is blocked until they have been read
      */
-    abstract Cursor<Batch> open(List<String> columns, boolean inTask);
+    Cursor<Batch> open(List<String> columns, boolean inTask) {
+        Bag<Batch> batches = Batches.of(fixed().select(columns.toArray(String[]::new)));
+        Job job = Engines.start(Bags.engine(batches), "SQL", Bags.plan(batches));
+        return new Cursor<Batch>() {
+            private @Nullable Cursor<Batch> stream;
 
-    static Feed of(Table table) {
-        return new Feed() {
-            private volatile @Nullable Table fixed;
-
-            private Table fixed() {
-                Table known = fixed;
-                if (known == null) {
-                    table.schema(); // so that only a table with decimals gets a step for them
-                    known = Batches.fixDecimals(table);
-                    fixed = known;
+            @Override
+            public boolean advance() {
+                if (stream == null) {
+                    stream = inTask ? job.streamAsWorker(Bags.plan(batches)) : job.stream(Bags.plan(batches));
                 }
-                return known;
+                return stream.advance() && emit(stream.current());
             }
 
             @Override
-            Schema schema() {
-                return fixed().schema();
-            }
-
-            @Override
-            Cursor<Batch> open(List<String> columns, boolean inTask) {
-                Bag<Batch> batches = Batches.of(fixed().select(columns.toArray(String[]::new)));
-                Job job = Engines.start(Bags.engine(batches), "SQL", Bags.plan(batches));
-                return new Cursor<Batch>() {
-                    private @Nullable Cursor<Batch> stream;
-
-                    @Override
-                    public boolean advance() {
-                        if (stream == null) {
-                            stream = inTask ? job.streamAsWorker(Bags.plan(batches)) : job.stream(Bags.plan(batches));
-                        }
-                        return stream.advance() && emit(stream.current());
-                    }
-
-                    @Override
-                    public void close() {
-                        job.close();
-                    }
-                };
+            public void close() {
+                job.close();
             }
         };
     }
 
-    final Bound bind() {
-        Schema schema = schema();
+    Bound bind() {
+        Schema schema = fixed().schema();
         if (schema.size() == 0) {
             throw new HoldallException("DuckDB cannot take a table without columns");
         }
@@ -101,7 +92,7 @@ abstract class Feed {
     }
 
     /**
-     * A feed with the types that one statement has been told.
+     * A feed with the column types that were declared to one statement.
      *
      * @param columns each struct is followed by its members
      */
@@ -111,7 +102,7 @@ abstract class Feed {
             return "holdall_" + column;
         }
 
-        /** The indexes of the {@linkplain Precision open} columns, and of those that have closed since with nanoseconds. */
+        /** The indexes of the {@linkplain Precision open} columns, and of those declared in microseconds that turned out to be finer. */
         IntStream doubtful() {
             return IntStream.range(0, columns.size()).filter(i -> isOpen(i) || isTooCoarse(i));
         }

@@ -14,7 +14,7 @@ import org.duckdb.DuckDBTableFunctionBuilder;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
-/** The two functions through which DuckDB reaches tables. They keep nothing: their argument counts within a call. */
+/** The two functions through which DuckDB reaches tables. They have no state: their argument is an index within the current call. */
 final class Functions implements DuckDBTableFunction<Functions.Target, Scan, Scan.Reader> {
     /** Gives the rows of a feed. */
     static final String SCAN = "holdall_scan";

@@ -43,7 +43,6 @@ record InColumn(String name, ColumnType type, boolean nanoseconds) {
     private static final long FIRST_MICROSECOND = -9_223_372_022_400_000_000L;
     private static final long FIRST_NANOSECOND = -9_223_286_400_000_000_000L;
 
-    /** Its type in SQL. */
     SqlType sqlType() {
         return new SqlType(sqlType(type));
     }

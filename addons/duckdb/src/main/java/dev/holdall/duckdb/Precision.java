@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>No type in DuckDB holds all times: one has microseconds, and the other only the years 1678 to 2261. A column is
  * <i>open</i> until a scan has met a finer value or its end, and is given in microseconds meanwhile. So work must either
- * show nothing of itself and be {@linkplain #retrying repeated}, or first <i>settle</i> its open columns with a scan.
+ * have no visible effect until it ends, and be {@linkplain #retrying repeated}, or first <i>settle</i> its open columns with a scan.
  */
 final class Precision {
     private final Map<String, Boolean> hasNanoseconds = new ConcurrentHashMap<>();
@@ -40,10 +40,6 @@ final class Precision {
         return !column.isStruct() && holdsTimes(column.type()) && !hasNanoseconds.containsKey(column.name());
     }
 
-    private void useNanoseconds(String column) {
-        hasNanoseconds.put(column, true);
-    }
-
     /** Takes note of a scan's next batch, or of its end. */
     void note(List<InColumn> columns, @Nullable Batch batch) {
         for (InColumn column : columns) {
@@ -52,8 +48,8 @@ final class Precision {
             } else if (!column.isStruct()
                     && holdsTimes(column.type())
                     && !hasNanoseconds(column.name())
-                    && isFine(batch.column(column.name()))) {
-                useNanoseconds(column.name());
+                    && hasFinerValue(batch.column(column.name()))) {
+                hasNanoseconds.put(column.name(), true);
             }
         }
     }
@@ -64,7 +60,7 @@ final class Precision {
                 || type.children().stream().anyMatch(Precision::holdsTimes);
     }
 
-    private static boolean isFine(Column column) {
+    private static boolean hasFinerValue(Column column) {
         if (column instanceof Column.Times times) {
             for (int row = 0; row < times.size(); row++) {
                 if (times.nano(row) % 1000 != 0 && !times.isNull(row)) {
@@ -72,10 +68,10 @@ final class Precision {
                 }
             }
         }
-        return column.children().stream().anyMatch(Precision::isFine);
+        return column.children().stream().anyMatch(Precision::hasFinerValue);
     }
 
-    /** Work has been told that a column is in microseconds, and it is not. Users see this only of a table that changes. */
+    /** A column that was declared in microseconds has a finer value. It reaches users only if a table's rows change. */
     static final class TooCoarse extends HoldallException {
         TooCoarse(String column) {
             super("Column \"" + column + "\" has nanoseconds now, and had none when its table was read before."

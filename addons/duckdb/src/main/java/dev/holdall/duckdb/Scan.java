@@ -76,7 +76,7 @@ final class Scan implements DuckDBTableFunctionState {
         fetching = Thread.currentThread();
     }
 
-    /** Takes back the interrupt that {@link #stop} gave, as the thread is DuckDB's or the caller's. */
+    /** Clears the interrupt that {@link #stop} has set, since the thread is DuckDB's or the caller's. */
     private synchronized void leave() {
         fetching = null;
         if (interruptedIt) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings for each setting or variable, the statement that sets it
  */
 record Session(Database database, Map<String, View> views, Map<String, String> settings) {
-    // These only save a look where a script cannot have done such a thing.
+    // These only save the queries that find out what a script has changed, where it cannot have changed that.
     private static final Pattern MAY_SET = Pattern.compile("(?i)\\b(set|reset|use|pragma)\\b");
     private static final Pattern MAY_BEGIN = Pattern.compile("(?i)\\b(begin|start)\\b");
     private static final Pattern MAY_DROP = Pattern.compile("(?i)\\bdrop\\b");

@@ -1,17 +1,16 @@
 package dev.holdall.duckdb;
 
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One of DuckDB's types, as {@code DESCRIBE} spells it. The driver tells no more about nested types than this text. */
-record SqlType(String text) implements Serializable {
+record SqlType(String text) {
     private static final Set<String> NESTED = Set.of("STRUCT", "MAP", "UNION", "TUPLE", "VARIANT");
 
     /** A column, or a member of a struct. */
-    record Field(String name, SqlType type) implements Serializable {}
+    record Field(String name, SqlType type) {}
 
     /** The type of a list's or an array's elements, or null for any other type. */
     @Nullable

@@ -12,7 +12,7 @@ import java.util.function.DoubleFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToLongFunction;
 
-/** The parts of a job's page that run along its time. */
+/** The charts of a job over time: its tasks, throughput, heap and spilled bytes. */
 final class Charts {
     private final Markup html;
     private final JobLog job;
@@ -102,7 +102,7 @@ final class Charts {
         area("c2", "Spilled to disk", "", i -> (double) job.samples.get(i).spilled(), Units::bytes);
     }
 
-    /** For each second, over the last two intervals, as the very last one can be too short to say anything. */
+    /** The rate per second over two intervals, since the job's last interval alone can be too short to measure. */
     private double rate(int index, ToLongFunction<Sample> total) {
         Sample to = job.samples.get(Math.min(Math.max(1, index), job.samples.size() - 1));
         Sample from = job.samples.get(Math.max(0, index - 2));
@@ -111,7 +111,7 @@ final class Charts {
     }
 
     private void area(
-            String colour, String title, String highest, IntToDoubleFunction value, DoubleFunction<String> unit) {
+            String colour, String title, String peakLabel, IntToDoubleFunction value, DoubleFunction<String> unit) {
         List<Sample> samples = job.samples;
         double peak = 0;
         for (int i = 0; i < samples.size(); i++) {
@@ -128,7 +128,8 @@ final class Charts {
         }
         html.open("header").leaf("h3", title);
         String now = job.outcome == null && latest < peak ? unit.apply(latest) + " · " : "";
-        html.leaf("span", peak == 0 ? "none" : now + highest + unit.apply(peak)).close();
+        html.leaf("span", peak == 0 ? "none" : now + peakLabel + unit.apply(peak))
+                .close();
         html.open("svg.chart." + colour, "viewBox", "0 0 100 100", "preserveAspectRatio", "none")
                 .empty("path.area", "d", line + " V100 H0z")
                 .empty("path.line", "d", line)

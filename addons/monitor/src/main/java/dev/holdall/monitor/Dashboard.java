@@ -9,11 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A live, read-only web page of the jobs that run and the last 50 that have ended: their plans with each step's records and time,
- * tasks, throughput, memory, bad records and errors. Give it to {@code LocalEngine.builder().listener(...)}.
+ * A live, read-only web page of the running jobs and the last 50 that have ended. It shows each job's plan with the
+ * records and time of each step, and its tasks, throughput, memory, bad records and errors. Give it to
+ * {@code LocalEngine.builder().listener(...)}.
  *
- * <p>The page loads nothing from outside. Its threads are daemons, so it lasts until it is closed or the program ends.
- * Thread-safe, and several engines may share it.
+ * <p>The page loads nothing from outside. It is served until the dashboard is closed or the program ends, and does not
+ * keep the program running. Thread-safe, and several engines may share it.
  */
 public final class Dashboard implements JobListener, AutoCloseable {
     private final History history = new History();
@@ -26,7 +27,7 @@ public final class Dashboard implements JobListener, AutoCloseable {
         Runtime.getRuntime().addShutdownHook(atExit);
     }
 
-    /** Starts to serve on a free port of 127.0.0.1. Prints nothing: ask for the {@link #address}. */
+    /** Starts serving on a free port of 127.0.0.1. It prints nothing, so show the {@link #address} yourself. */
     public static Dashboard start() {
         try {
             return new Dashboard();
@@ -35,14 +36,15 @@ public final class Dashboard implements JobListener, AutoCloseable {
         }
     }
 
-    /** Where to open the page. Its path is a secret, which keeps the machine's other users out. */
+    /** The page's URL. Its path is a random secret, so that other users of the machine cannot open it. */
     public URI address() {
         return server.address();
     }
 
     /**
-     * Writes all jobs as they stand into one HTML file that needs no other, replacing it if it exists. Works after
-     * {@link #close} too. The report holds file names and messages, which quote the value at fault and never the record.
+     * Writes the current state of the kept jobs to one self-contained HTML file, replacing any that exists. Works after
+     * {@link #close} too. The report contains file names and error messages, which quote a bad value but never a whole
+     * record.
      */
     public void save(Path file) {
         try {
@@ -57,7 +59,7 @@ public final class Dashboard implements JobListener, AutoCloseable {
         history.add(event);
     }
 
-    /** Gives the pages that are open the last state of all jobs, frees the port, and takes no more jobs. */
+    /** Sends the final state of all jobs to the open pages, and frees the port. Later jobs are ignored. */
     @Override
     public void close() {
         history.close();

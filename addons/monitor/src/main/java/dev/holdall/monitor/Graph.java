@@ -7,11 +7,11 @@ import dev.holdall.spi.format.Bags;
 import dev.holdall.table.Batches;
 import dev.holdall.table.Table;
 
-/** Pictures of plans. They show what {@code explain()} tells, and making one runs nothing. */
+/** Draws a plan, with the same stages and steps as {@code explain()}. Drawing runs no job. */
 public final class Graph {
     private Graph() {}
 
-    /** A whole SVG document, to be saved as UTF-8. It is light or dark as its viewer is, and needs no other file. */
+    /** A self-contained SVG document, to be saved as UTF-8. It follows the viewer's light or dark theme. */
     public static String svg(Bag<?> bag) {
         return new PlanPicture(Outliner.outline(Bags.plan(bag)), false)
                 .begin(new Markup())

@@ -16,8 +16,8 @@ final class History {
     static final int MAX_ENDED = 50;
 
     /**
-     * @param kept those that run and then the others, each newest first
-     * @param started how many there have been, which is the newest one's number
+     * @param kept the running jobs and then the ended ones, each group newest first
+     * @param started the number of jobs so far, which is also the newest job's number
      */
     record Jobs(List<JobLog> kept, int started) {}
 
@@ -51,7 +51,7 @@ final class History {
         return !running.isEmpty() && !closed;
     }
 
-    /** What {@code page} makes of the jobs as they are now. */
+    /** Renders the current state of the jobs with {@code page}. */
     synchronized String show(Function<Jobs, String> page) {
         running.forEach((job, log) -> log.refresh(job));
         List<JobLog> logs = new ArrayList<>(ended);
@@ -61,7 +61,7 @@ final class History {
         return page.apply(new Jobs(logs, jobs));
     }
 
-    /** Takes no more jobs. */
+    /** Ignores jobs that start from now on. */
     synchronized void close() {
         closed = true;
     }

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The dashboard as HTML. All of it is made here and not in the browser, so the live page, the report and the pictures
- * share one code, and users' text passes through one escape.
+ * The dashboard as HTML. It is rendered here and not in the browser, so that the live page, the report and the plan
+ * pictures share their code, and users' text is escaped in one place.
  */
 final class HtmlPage {
     static final String REPORT = "report.html";
@@ -41,7 +41,7 @@ final class HtmlPage {
         this.live = live;
     }
 
-    /** The list of jobs, and the job with this number, or for 0 the first. */
+    /** The list of jobs, and the details of the job with this number, or of the first if it is 0. */
     static String live(History.Jobs jobs, long number) {
         List<JobLog> chosen = jobs.kept().stream()
                 .filter(job -> number == 0 || job.number == number)
@@ -100,7 +100,7 @@ final class HtmlPage {
                 (live ? "Job " + asked : "This job") + " is no longer kept",
                 "The dashboard keeps the jobs that run, and the last " + History.MAX_ENDED + " that have ended.");
         if (!live) {
-            // Without a script, only an element with its name can answer to the address of a job.
+            // A report has no script, so a link to a dropped job needs an element with that id to point at.
             Set<Integer> kept = jobs.stream().map(job -> job.number).collect(Collectors.toSet());
             IntStream.rangeClosed(1, started)
                     .filter(number -> !kept.contains(number))
@@ -146,7 +146,7 @@ final class HtmlPage {
         html.close();
     }
 
-    /** Tells the state by its shape, for those who cannot by its colour. */
+    /** A symbol for the job's state, so that it is not shown by colour alone. */
     private static String mark(JobLog job) {
         return job.outcome == null
                 ? "●"

@@ -70,7 +70,7 @@ final class JobLog {
         } else if (event instanceof JobEvent.RecordSkipped bad) {
             Position at = bad.position();
             badRecords.add(
-                    new SkippedLine(nearby(Excerpt.withoutCredentials(at.file())), at.line(), shorten(bad.reason())));
+                    new SkippedLine(relative(Excerpt.withoutCredentials(at.file())), at.line(), shorten(bad.reason())));
             badRecords.sort(Comparator.comparing(SkippedLine::file).thenComparingLong(SkippedLine::line));
             badRecords
                     .subList(Math.min(MAX_BAD_RECORDS, badRecords.size()), badRecords.size())
@@ -90,12 +90,12 @@ final class JobLog {
         String where = known.position() == null ? "" : known.position().toString();
         String message = String.valueOf(known.getMessage());
         return new Failure(
-                nearby(where),
+                relative(where),
                 shorten(message.startsWith(where + ": ") ? message.substring(where.length() + 2) : message));
     }
 
-    /** A file below the working folder, as it is named from there. */
-    private static String nearby(String file) {
+    /** The path relative to the working folder, if the file is below that. */
+    private static String relative(String file) {
         String here = System.getProperty("user.dir") + File.separator;
         return file.startsWith(here) ? file.substring(here.length()) : file;
     }
@@ -109,7 +109,7 @@ final class JobLog {
         outline = job.outline();
     }
 
-    /** Samples the running job. When there are too many samples, every other one goes and they come half as often. */
+    /** Samples the running job. When there are too many samples, it drops every other one and halves the rate. */
     void tick(JobView job) {
         if (++ticks % ticksPerSample != 0) {
             return;
@@ -129,7 +129,7 @@ final class JobLog {
                 new Sample(progress.elapsed(), progress.bytesRead(), recordsRead(), heap(), progress.spilledBytes()));
     }
 
-    /** By all sources, bad ones included. */
+    /** The records that all sources have read, including bad ones. */
     long recordsRead() {
         return outline.stages().stream()
                 .filter(stage -> stage.inputs().isEmpty())

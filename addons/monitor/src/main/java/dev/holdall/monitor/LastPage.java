@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
- * The requests that open pages keep waiting for the program's end. A program usually ends straight after its last job,
- * so a page that only polled would never learn how that went.
+ * Long-poll requests, which are answered with the final report when the program ends. A program usually ends right after
+ * its last job, so a page that only polled would miss that job's outcome.
  */
 final class LastPage {
     /** Each takes one of the six connections that a browser allows a server. */
@@ -24,7 +24,7 @@ final class LastPage {
 
     private final Deque<HttpExchange> waiting = new ArrayDeque<>();
 
-    /** Sends the headers now. The oldest request may get an empty answer, after which its page can ask again. */
+    /** Sends the headers now. If too many wait, the oldest gets an empty answer, and its page asks again. */
     synchronized void await(HttpExchange exchange) throws IOException {
         exchange.sendResponseHeaders(200, 0);
         exchange.getResponseBody().flush();
@@ -34,7 +34,7 @@ final class LastPage {
         }
     }
 
-    /** Answers all, on other threads, as a browser that has stopped reading must not keep the program alive. */
+    /** Answers all requests. Other threads write, because a browser that has stopped reading must not keep the program alive. */
     synchronized void send(Supplier<String> page, ExecutorService threads) {
         if (waiting.isEmpty()) {
             return;
@@ -49,7 +49,7 @@ final class LastPage {
                 })
                 .toList();
         waiting.clear();
-        // A program that an interrupt has ended still tells its pages.
+        // The pages get the report even if an interrupt is what ends the program.
         boolean interrupted = Thread.interrupted();
         try {
             threads.invokeAll(answers, TIMEOUT_SECONDS, TimeUnit.SECONDS);

@@ -8,8 +8,8 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /**
- * Lays stages out in columns, from sources on the left to the result on the right, in Sugiyama's steps: choose columns,
- * keep a slot for each edge in each column that it passes, order the columns for few crossings, and line boxes up with
+ * Lays stages out in columns, from sources on the left to the result on the right, by Sugiyama's method: assign columns,
+ * reserve a slot for each edge in each column that it passes, order the columns for few crossings, and line boxes up with
  * their neighbours. So no edge runs through a box.
  */
 final class Layers {
@@ -55,7 +55,7 @@ final class Layers {
     private List<List<Box>> columns = new ArrayList<>();
 
     Layers(List<Stage> stages, ToDoubleFunction<Stage> height) {
-        // Each stage stands as far right as its readers allow, which keeps edges short.
+        // Each stage is placed as far right as its readers allow, which keeps edges short.
         int[] toEnd = new int[stages.size() + 1];
         int last = 0;
         for (int i = stages.size(); i > 0; i--) {
@@ -107,7 +107,7 @@ final class Layers {
         edges.add(edge);
     }
 
-    /** Sorts each column by where its neighbours are, to and fro, and keeps the order with the fewest crossings. */
+    /** Sorts each column by its neighbours' ranks, sweeping left and right, and keeps the order with the fewest crossings. */
     private void order() {
         List<List<Box>> best = copy();
         long fewest = crossings();
@@ -147,7 +147,7 @@ final class Layers {
         return crossings;
     }
 
-    /** Over the box's neighbours on one side, or its own value if it has none there. */
+    /** The mean value of the box's neighbours on one side, or its own value if it has none there. */
     private static double mean(Box box, boolean ofReaders, ToDoubleFunction<Box> value) {
         Function<Link, Box> other = link -> ofReaders ? link.to : link.from;
         return (ofReaders ? box.out : box.in)
@@ -171,7 +171,7 @@ final class Layers {
         }
     }
 
-    /** Moves each box level with its neighbours. Boxes that would overlap move as one block, to their mean wish. */
+    /** Moves each box level with its neighbours. Boxes that would overlap move as one block, to their mean target. */
     private static void place(List<Box> column, boolean byReaders) {
         record BoxGroup(int first, int size, double sum) {
             double shift() {

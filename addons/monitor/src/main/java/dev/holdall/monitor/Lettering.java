@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jline.utils.WCWidth;
 
-/** Fits text into columns of a fixed-width font, as SVG wraps nothing by itself. */
+/** Fits text into columns of a fixed-width font, since SVG does not wrap text. */
 final class Lettering {
     private Lettering() {}
 
@@ -23,7 +23,7 @@ final class Lettering {
     }
 
     /**
-     * Breaks after spaces and slashes where it can, and leaves later lines a column to be indented by. Of more than three
+     * Breaks after spaces and slashes where it can, and makes later lines one column shorter for their indent. Of more than three
      * lines, the first and the last two are kept.
      */
     static List<String> wrap(String text, int columns) {

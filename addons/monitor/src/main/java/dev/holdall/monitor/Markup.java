@@ -8,7 +8,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 
-/** Writes HTML or SVG. All text and attribute values are escaped, and only this package's resources pass as they are. */
+/** Writes HTML or SVG. All text and attribute values are escaped, and only this package's resources are written unescaped. */
 final class Markup {
     /** A style sheet or script that ships with this package. */
     record Resource(String text) {
@@ -21,7 +21,7 @@ final class Markup {
                     throw new UncheckedIOException(e);
                 }
             }
-            // A browser hashes it with plain line ends, however the sources were checked out.
+            // A browser drops carriage returns before it computes the hash for the content security policy.
             return new Resource(text.toString().replace("\r", ""));
         }
     }
@@ -75,7 +75,7 @@ final class Markup {
         return this;
     }
 
-    /** A file's path as HTML, which may break after each separator, so that it need not inside a name. */
+    /** A file's path, with a possible line break after each separator. */
     Markup path(String path) {
         for (String part : path.split("(?<=[/\\\\])", -1)) {
             text(part).empty("wbr");
@@ -83,11 +83,11 @@ final class Markup {
         return this;
     }
 
-    /** What XML cannot hold is not, nor are the marks that would turn the text after them around. */
+    /** False for characters that XML forbids, and for bidirectional controls, which would reorder the text after them. */
     private static boolean isText(int c) {
         boolean control = Character.isISOControl(c) && c != '\n' && c != '\t';
-        boolean turns = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-        return !control && !turns && Character.getType(c) != Character.SURROGATE && c != 0xFFFE && c != 0xFFFF;
+        boolean bidi = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+        return !control && !bidi && Character.getType(c) != Character.SURROGATE && c != 0xFFFE && c != 0xFFFF;
     }
 
     private String tag(String element, Object[] attributes) {

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Progress for a log file: a whole line now and then. */
+/** Progress for a log file, as one plain line for each period. */
 final class PlainLines implements ProgressBar.Display {
     private final String action;
     private final PrintStream out;
@@ -40,7 +40,7 @@ final class PlainLines implements ProgressBar.Display {
                 + facts(progress, outcome).map(fact -> ", " + fact).collect(Collectors.joining()));
     }
 
-    /** What follows the percent. The outcome is null while the job runs. */
+    /** The speed, the time and the bad records, as far as they are known. The outcome is null while the job runs. */
     static Stream<String> facts(Progress progress, @Nullable Outcome outcome) {
         String time = outcome == null
                 ? Units.timeLeft(progress)

@@ -187,7 +187,7 @@ final class PlanPicture {
         svg.close();
     }
 
-    /** What became of the step's input. A running step lags a record or two, which is not worth telling. */
+    /** The step's bad records, or its output relative to its input. A tiny difference is only a running step's lag. */
     private static String change(Step step) {
         if (step.bad() > 0) {
             return NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT)

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Shows a job's percent, speed and time left, once it has run for three seconds. Shorter jobs print nothing.
  *
  * <p>On a terminal it is one line that is redrawn. Anywhere else it is a plain line every ten seconds and one at the
- * end, with no control codes. Of jobs that run side by side, the oldest is shown. Thread-safe.
+ * end, with no control codes. If several jobs run at once, the oldest is shown. Thread-safe.
  */
 public final class ProgressBar implements JobListener {
     /** One job on the screen. */
@@ -31,7 +31,7 @@ public final class ProgressBar implements JobListener {
     private final Set<JobView> running = new LinkedHashSet<>();
     private final Ticker ticker = new Ticker("holdall-progress", this, this::tick);
 
-    /** That of the first running job. */
+    /** Shows the oldest running job, once its delay has passed. */
     private @Nullable Display display;
 
     ProgressBar(Duration delay, Function<String, Display> displays) {

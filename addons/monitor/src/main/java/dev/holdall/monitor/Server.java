@@ -20,8 +20,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Serves the pages, which quote users' records, to this machine's user alone. The loopback address keeps other machines
- * out, a secret in the path other users, and the check of {@code Host} web sites that point their name at 127.0.0.1.
+ * Serves the pages, which quote users' data, to this program's user alone. The loopback address keeps out other machines,
+ * and a secret in the path keeps out other users. The check of {@code Host} keeps out web sites that rebind their name to
+ * 127.0.0.1.
  */
 final class Server {
     /** With any port, as an SSH tunnel may change it. */
@@ -52,7 +53,7 @@ final class Server {
         return URI.create("http://127.0.0.1:" + http.getAddress().getPort() + root);
     }
 
-    /** Gives the pages that are open the jobs as they stand, and stops. May be called twice. */
+    /** Sends the final report to the open pages, and stops. May be called twice. */
     void close() {
         lastPage.send(() -> history.show(HtmlPage::report), threads);
         http.stop(0);
@@ -94,7 +95,7 @@ final class Server {
         }
     }
 
-    /** In a time that tells nothing of the secret. */
+    /** Compares in constant time, so that timing does not reveal the secret. */
     private static boolean matches(String path, String secret) {
         return MessageDigest.isEqual(path.getBytes(UTF_8), secret.getBytes(UTF_8));
     }

@@ -41,7 +41,7 @@ final class TerminalBar implements ProgressBar.Display {
                 .build();
     }
 
-    /** The JDK tells only whether standard input and output are a terminal, and the library does not ask. */
+    /** The JDK tells only whether standard input and output are a terminal, so JLine is asked about standard error. */
     static boolean suitsStderr() {
         return !"dumb".equals(System.getenv("TERM")) && new ExecTerminalProvider().isSystemStream(SystemStream.Error);
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How the time that a job's threads have worked is divided among its steps and its action. */
 final class TimeShares {
-    /** Less is too few samples to go by. */
+    /** Less work than this gives too few samples to show shares. */
     private static final Duration MIN_TOTAL = Duration.ofMillis(100);
 
     private final Duration total;

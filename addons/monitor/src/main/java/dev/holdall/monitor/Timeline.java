@@ -54,7 +54,8 @@ final class Timeline {
         }
         lane.spans.add(lane.running.until(at));
         lane.running = null;
-        // Each round doubles the length up to which spans are joined, so that old and new ones are equally fine.
+        // Each round doubles the length up to which spans are joined, so that old and new ones have the same
+        // resolution.
         for (int parts = MAX_SPANS / 2; lane.spans.size() > MAX_SPANS; parts /= 2) {
             lane.spans = joined(lane.spans, at.dividedBy(Math.max(1, parts)), parts < MAX_SPANS / 8);
         }

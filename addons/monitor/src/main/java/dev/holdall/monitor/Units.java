@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers as people read them. Bytes are in powers of 1000. */
+/** Formats counts, sizes and times. Bytes are in powers of 1000. */
 final class Units {
     private static final String[] BYTES = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
 
@@ -50,13 +50,13 @@ final class Units {
         return (int) (100 * fraction) + "%";
     }
 
-    /** The mean since the start, or null if nothing has been read. */
+    /** The mean speed since the start, or null if nothing has been read. */
     static @Nullable String speed(Progress progress) {
         long nanos = Math.max(1, progress.elapsed().toNanos());
         return progress.bytesRead() == 0 ? null : bytes(1e9 * (double) progress.bytesRead() / (double) nanos) + "/s";
     }
 
-    /** At the pace so far, or null if it is too early to say. */
+    /** The time left at the speed so far, or null if too little is done to estimate it. */
     static @Nullable String timeLeft(Progress progress) {
         double done = progress.fraction();
         if (done < 0.001) {

@@ -1,11 +1,11 @@
 package dev.holdall.s3;
 
-import java.util.List;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.holdall.internal.messages.Slf4j;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.function.Function;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +47,15 @@ final class Connection {
 
     /** The system properties that decide the default endpoint, directly or through the profile. */
     private static final List<String> ENDPOINT_PROPERTIES = List.of(
-            "aws.endpointUrlS3", "aws.endpointUrl", "aws.profile", "aws.configFile", "aws.sharedCredentialsFile", "user.home");
+            "aws.endpointUrlS3",
+            "aws.endpointUrl",
+            "aws.profile",
+            "aws.configFile",
+            "aws.sharedCredentialsFile",
+            "user.home");
 
-    private record Configured(List<String> properties, @Nullable URI endpoint) {}
+    private record Configured(
+            List<String> properties, @Nullable URI endpoint) {}
 
     private static volatile @Nullable Configured configured;
 
@@ -160,7 +166,9 @@ final class Connection {
 
     /** The endpoint that the SDK's own settings name, if any. */
     static @Nullable URI configuredEndpoint() throws IOException {
-        List<String> properties = ENDPOINT_PROPERTIES.stream().map(name -> System.getProperty(name, "")).toList();
+        List<String> properties = ENDPOINT_PROPERTIES.stream()
+                .map(name -> System.getProperty(name, ""))
+                .toList();
         Configured known = configured;
         if (known == null || !known.properties.equals(properties)) {
             known = new Configured(properties, resolveEndpoint());

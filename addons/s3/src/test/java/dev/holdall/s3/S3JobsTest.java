@@ -196,7 +196,9 @@ class S3JobsTest {
 
     @Test
     void theConfiguredEndpointIsResolvedOnce() throws IOException {
-        assertThat(Connection.configuredEndpoint()).isEqualTo(SERVER.endpoint()).isSameAs(Connection.configuredEndpoint());
+        assertThat(Connection.configuredEndpoint())
+                .isEqualTo(SERVER.endpoint())
+                .isSameAs(Connection.configuredEndpoint());
     }
 
     @Test

@@ -50,7 +50,8 @@ final class DataFrames {
 
     private static int shufflePartitions(SparkSession session) {
         try {
-            return Integer.parseInt(session.conf().get("spark.sql.shuffle.partitions").strip());
+            return Integer.parseInt(
+                    session.conf().get("spark.sql.shuffle.partitions").strip());
         } catch (NumberFormatException notANumber) {
             return DEFAULT_SHUFFLE_PARTITIONS;
         }

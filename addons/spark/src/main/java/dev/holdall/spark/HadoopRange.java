@@ -4,7 +4,6 @@ import dev.holdall.internal.bytes.BulkInput;
 import dev.holdall.spi.storage.StoredFile;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.IOUtils;

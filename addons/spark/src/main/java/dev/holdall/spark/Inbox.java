@@ -195,7 +195,8 @@ final class Inbox {
 
     synchronized void taskFailed(int stage, int partition, Throwable thrown) {
         if (firstFailure == null || (firstFailure.stage() == stage && partition < firstFailure.partition())) {
-            firstFailure = new FirstFailure(stage, partition, thrown, firstFailure == null ? System.nanoTime() : firstFailure.since());
+            firstFailure = new FirstFailure(
+                    stage, partition, thrown, firstFailure == null ? System.nanoTime() : firstFailure.since());
             notifyAll();
         }
     }

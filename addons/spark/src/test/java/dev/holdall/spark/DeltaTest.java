@@ -1,15 +1,15 @@
 package dev.holdall.spark;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.holdall.text.Text;
-import dev.holdall.io.Checkpoint;
 import static dev.holdall.spark.LocalSpark.SPARK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdall.Bag;
 import dev.holdall.delta.Delta;
+import dev.holdall.io.Checkpoint;
 import dev.holdall.table.Table;
+import dev.holdall.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;

@@ -52,7 +52,6 @@ module dev.holdall {
             dev.holdall.parquet;
     exports dev.holdall.internal.files to
             dev.holdall.delta,
-            dev.holdall.monitor,
             dev.holdall.parquet,
             dev.holdall.s3,
             dev.holdall.spark;

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Locale;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
 
-/** How a file is compressed. In each of these formats, files that are joined make one file. */
+/** How a file is compressed. In each of these formats, a concatenation of files is a valid file. */
 public enum Compression {
     NONE(),
     GZIP(".gz"),
@@ -28,7 +27,7 @@ public enum Compression {
     BZIP2(".bz2"),
     XZ(".xz");
 
-    private static final int LONGEST_SIGNATURE = 10;
+    private static final int MAX_SIGNATURE_BYTES = 10;
 
     @SuppressWarnings("ImmutableEnumChecker") // from List.of
     private final List<String> extensions;
@@ -39,10 +38,9 @@ public enum Compression {
 
     /** The one that a file's name stands for. */
     public static Compression of(String path) {
-        String name = path.toLowerCase(Locale.ROOT);
         for (Compression kind : values()) {
             for (String extension : kind.extensions) {
-                if (name.endsWith(extension)) {
+                if (path.regionMatches(true, path.length() - extension.length(), extension, 0, extension.length())) {
                     return kind;
                 }
             }
@@ -83,7 +81,7 @@ public enum Compression {
         if (bytes.startsWith("\377\376") || bytes.startsWith("\376\377")) {
             return true;
         }
-        boolean mayBeCutSignature = head.length < LONGEST_SIGNATURE && bytes.indexOf('\n') < 0;
+        boolean mayBeCutSignature = head.length < MAX_SIGNATURE_BYTES && bytes.indexOf('\n') < 0;
         return !mayBeCutSignature && bytes.chars().allMatch(c -> c >= ' ' || (c >= '\t' && c <= '\r') || c == '\033');
     }
 
@@ -113,8 +111,8 @@ public enum Compression {
             return plain;
         }
         ByteArrayOutputStream member = new ByteArrayOutputStream();
-        try (OutputStream packer = Libraries.compressSmall(this, member)) {
-            packer.write(plain);
+        try (OutputStream compressor = Libraries.compressSmall(this, member)) {
+            compressor.write(plain);
         }
         return member.toByteArray();
     }
@@ -199,7 +197,7 @@ public enum Compression {
             return kind == BZIP2 ? new BZip2CompressorOutputStream(file, 1) : compress(kind, file, null);
         }
 
-        /** An archive's header says how much memory it wants, which may be gigabytes. */
+        /** An xz file's header says how much memory it wants, which may be gigabytes. */
         private static int halfTheHeapInKiB() {
             return (int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 2048);
         }

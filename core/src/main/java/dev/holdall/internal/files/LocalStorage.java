@@ -50,16 +50,19 @@ enum LocalStorage implements FileStorage {
     public @Nullable StoredFile find(String path) throws IOException {
         try {
             Path file = Path.of(path.isEmpty() ? "/" : path);
-            return Files.notExists(file, NOFOLLOW_LINKS) ? null : describe(path, file);
+            return describe(path, file, null);
         } catch (InvalidPathException noSuchName) {
             return null;
         }
     }
 
-    private static @Nullable StoredFile describe(String path, Path file) throws IOException {
+    /** {@code realPath} is the file's real path if it turns out not to be a link itself. */
+    private static @Nullable StoredFile describe(String path, Path file, @Nullable String realPath) throws IOException {
         try {
-            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return new StoredFile(path, attributes.isDirectory(), attributes.size(), "");
+            BasicFileAttributes own = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+            boolean isPlain = own.isRegularFile() || (own.isDirectory() && !own.isOther());
+            BasicFileAttributes target = isPlain ? own : Files.readAttributes(file, BasicFileAttributes.class);
+            return new StoredFile(path, target.isDirectory(), target.size(), "", isPlain ? realPath : null);
         } catch (NoSuchFileException gone) {
             // A link to nothing is listed, so that reading it fails and is not passed over.
             return Files.isSymbolicLink(file) ? new StoredFile(path, false, 0, "") : null;
@@ -76,8 +79,11 @@ enum LocalStorage implements FileStorage {
         List<StoredFile> files = new ArrayList<>();
         Path path = named(folder + "/");
         try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+            // Resolving each file by itself would take a system call for every folder above it.
+            Path realFolder = path.toRealPath();
             for (Path child : children) {
-                StoredFile file = describe(folder + "/" + child.getFileName(), child);
+                Path name = child.getFileName();
+                StoredFile file = describe(folder + "/" + name, child, realFolder.resolve(name).toString());
                 if (file != null && !(file.folder() && leadsBack(child, path))) {
                     files.add(file);
                 }

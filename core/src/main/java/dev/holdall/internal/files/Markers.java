@@ -14,8 +14,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one reader or writer knows of the outputs that are incomplete, each of which has a {@link Marker}. Their folder has
- * a fixed name, so it asks once for each folder above its files, and not at all for one that it has listed.
+ * Finds the {@link Marker}s of incomplete outputs, for one reader or writer. Their folder has a fixed name, so that
+ * takes one request for each folder above the files, and none for a folder that has been listed.
  */
 public final class Markers {
     private static final int MAX_LISTINGS = 4;
@@ -57,8 +57,8 @@ public final class Markers {
     }
 
     /**
-     * An append's marker stands before its first file does. So if one of its files was listed and the marker is gone after
-     * that, the append has ended, and a second listing finds all of its files, or none if it was taken back.
+     * An append's marker is stored before its first file. So if one of its files was listed and the marker is gone
+     * after that, the append has ended, and a second listing finds all of its files, or none if it was taken back.
      */
     private List<StoredFile> withoutUnfinishedAppends(String pattern, BiConsumer<String, List<StoredFile>> onListed) {
         List<StoredFile> files = FileFinder.find(storage, pattern, onListed);
@@ -107,7 +107,8 @@ public final class Markers {
 
     private Pinned pin(StoredFile file) {
         try {
-            return new Pinned(storage.pin(file), storage.realPath(file.path()));
+            String known = file.realPath();
+            return new Pinned(storage.pin(file), known != null ? known : storage.realPath(file.path()));
         } catch (IOException e) {
             throw FileFailures.cannotRead(file.path(), e);
         }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the reader's own type
  */
 public abstract class FileInput<R extends FileInput<R>> {
-    private static final int LARGEST_RECORD = 1 << 30;
+    private static final int MAX_RECORD_BYTES = 1 << 30;
 
     private final ReadOptions options;
 
@@ -59,7 +59,7 @@ public abstract class FileInput<R extends FileInput<R>> {
 
     /** The longest record as UTF-8, 64 MiB by default. A longer one fails the job, even when bad records are skipped. */
     public final R maxRecordBytes(int bytes) {
-        if (bytes < 1 || bytes > LARGEST_RECORD) {
+        if (bytes < 1 || bytes > MAX_RECORD_BYTES) {
             throw new IllegalArgumentException("maxRecordBytes must be from 1 to 2^30, not " + bytes);
         }
         return with(options.withMaxRecordBytes(bytes));

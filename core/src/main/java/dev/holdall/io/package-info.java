@@ -1,6 +1,6 @@
 /**
- * What all readers and outputs of files share: their settings, bad records, storages, and the way to an output format of
- * your own.
+ * What all readers and outputs of files share: their settings, bad records, checkpoints and storages, and the base
+ * classes for a format of your own.
  */
 @NullMarked
 package dev.holdall.io;

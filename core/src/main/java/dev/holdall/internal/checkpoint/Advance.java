@@ -10,7 +10,7 @@ public final class Advance {
     final List<Bookmark> removed;
     final List<Bookmark> added;
 
-    /** How many commits the ledger had made. */
+    /** How many commits the ledger had made when this was found. */
     final long seenAt;
 
     private final List<@Nullable Increment> increments;

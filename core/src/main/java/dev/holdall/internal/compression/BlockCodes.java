@@ -50,11 +50,11 @@ final class BlockCodes {
             } else if (symbol == END_OF_BLOCK || symbol >= LENGTH_SYMBOLS) {
                 STEP_ENTRIES[symbol] = RARE;
             } else {
-                STEP_ENTRIES[symbol] = (leastLength(symbol) - MIN_MATCH) << 16 | extraLengthBits(symbol);
+                STEP_ENTRIES[symbol] = (minLength(symbol) - MIN_MATCH) << 16 | extraLengthBits(symbol);
             }
         }
         for (int symbol = 0; symbol < DISTANCE_SYMBOLS; symbol++) {
-            DISTANCE_ENTRIES[symbol] = leastDistance(symbol) << 16 | extraDistanceBits(symbol);
+            DISTANCE_ENTRIES[symbol] = minDistance(symbol) << 16 | extraDistanceBits(symbol);
         }
     }
 
@@ -135,7 +135,7 @@ final class BlockCodes {
         return symbol < 265 || symbol == 285 ? 0 : (symbol - 261) / 4;
     }
 
-    static int leastLength(int symbol) {
+    static int minLength(int symbol) {
         if (symbol == 285) {
             return 258;
         }
@@ -146,7 +146,7 @@ final class BlockCodes {
         return Math.max(0, symbol / 2 - 1);
     }
 
-    static int leastDistance(int symbol) {
+    static int minDistance(int symbol) {
         return 1 + (symbol < 4 ? symbol : (2 + symbol % 2) << extraDistanceBits(symbol));
     }
 }

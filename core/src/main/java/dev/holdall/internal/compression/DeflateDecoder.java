@@ -114,7 +114,7 @@ final class DeflateDecoder {
         } else if (symbol == BlockCodes.END_OF_BLOCK) {
             codes = null;
         } else if (symbol < BlockCodes.LENGTH_SYMBOLS) {
-            decodeMatch(block, BlockCodes.leastLength(symbol) + input.read(BlockCodes.extraLengthBits(symbol)));
+            decodeMatch(block, BlockCodes.minLength(symbol) + input.read(BlockCodes.extraLengthBits(symbol)));
         } else {
             throw damaged("a match's length is invalid");
         }
@@ -125,7 +125,7 @@ final class DeflateDecoder {
         if (symbol >= BlockCodes.DISTANCE_SYMBOLS) {
             throw damaged("a match's distance is invalid");
         }
-        int distance = BlockCodes.leastDistance(symbol) + input.read(BlockCodes.extraDistanceBits(symbol));
+        int distance = BlockCodes.minDistance(symbol) + input.read(BlockCodes.extraDistanceBits(symbol));
         if (distance > end - start) {
             throw damaged("a match lies before the start");
         }

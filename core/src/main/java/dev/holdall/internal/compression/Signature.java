@@ -10,7 +10,7 @@ import java.util.List;
 public final class Signature {
     public static final int HEAD_BYTES = 512;
 
-    private static final int FEWEST_CONTROLS = 8;
+    private static final int MIN_CONTROLS = 8;
 
     private static final String TAR =
             "it is a tar archive, not text. An archive needs a name that ends in .tar, .tgz, .tar.gz or similar, and cannot be inside another archive";
@@ -32,7 +32,7 @@ public final class Signature {
     /**
      * Checks the start of a file that has no byte order mark.
      *
-     * @param trusted whether the user has said what the encoding is, so that only certain signs count
+     * @param trusted whether the user has said what the encoding is, so that only magic numbers count
      */
     public static void check(byte[] head, boolean trusted) throws IOException {
         if (Compression.ofContent(head) != Compression.NONE) {
@@ -62,7 +62,7 @@ public final class Signature {
                     "it looks like " + name + " without a byte order mark. Name its encoding with charset(...)");
         }
         // The last character may be cut in two.
-        if (controls >= FEWEST_CONTROLS
+        if (controls >= MIN_CONTROLS
                 && new String(head, UTF_8).replaceFirst("\uFFFD$", "").contains("\uFFFD")) {
             throw new IOException("it looks like binary data. If it is text, name its encoding with charset(...)");
         }

@@ -23,7 +23,7 @@ public interface ArchiveMember extends Serializable {
 
     InputStream read(FileStorage storage, StoredFile archive) throws IOException;
 
-    /** What {@link #read} gave, as the file that it would be outside the archive. */
+    /** Undoes the archive's own compression of what {@link #read} gave. */
     default InputStream decompress(InputStream stored) throws IOException {
         return stored;
     }

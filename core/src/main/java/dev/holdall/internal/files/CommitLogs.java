@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Refuses the files of a folder in which another program's log says which of them count. A folder that has been listed
- * costs no further request, and any other is asked about once.
+ * Refuses the files of a folder in which another program's commit log says which of them are valid. A folder that has
+ * been listed costs no further request, and any other is asked about once.
  */
 public final class CommitLogs {
     private static final String DELTA = "_delta_log";

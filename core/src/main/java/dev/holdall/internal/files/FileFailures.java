@@ -5,7 +5,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 
-/** Words the failures of reading and writing files. */
+/** Makes the exceptions for files that cannot be read or written. */
 public final class FileFailures {
     private FileFailures() {}
 
@@ -31,7 +31,7 @@ public final class FileFailures {
         return new HoldallException("Cannot read " + file + ": " + reason, cause);
     }
 
-    /** A plain {@link IOException} has been worded as a reason. Any other needs its class to be understood. */
+    /** The message of a plain {@link IOException} is a reason by itself. That of a subclass may be only a path. */
     private static String reason(IOException cause) {
         return cause.getClass() == IOException.class && cause.getMessage() != null
                 ? cause.getMessage()

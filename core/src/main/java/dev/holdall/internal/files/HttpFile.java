@@ -15,10 +15,10 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content at a URL, pinned by its length and its ETag or time. A dropped connection goes on where it broke off.
+ * The content at a URL, pinned by its length and its ETag or time. A download resumes after a dropped connection.
  *
- * <p>It is cut only if the server gives ranges and such a version. Otherwise each reading begins at the start, and each
- * piece must have the checksum that it had when it was first read, before any of it is given out.
+ * <p>It is split only if the server gives ranges and such a version. Otherwise each reading begins at the start, and
+ * each piece must have the checksum that it had when it was first read, before any of it is given out.
  */
 public final class HttpFile extends SingleFile {
     private static final Pattern CONTENT_RANGE = Pattern.compile("bytes (\\d{1,18})-\\d+/(\\d{1,18})");

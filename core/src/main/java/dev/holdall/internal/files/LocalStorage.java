@@ -83,7 +83,8 @@ enum LocalStorage implements FileStorage {
             Path realFolder = path.toRealPath();
             for (Path child : children) {
                 Path name = child.getFileName();
-                StoredFile file = describe(folder + "/" + name, child, realFolder.resolve(name).toString());
+                StoredFile file = describe(
+                        folder + "/" + name, child, realFolder.resolve(name).toString());
                 if (file != null && !(file.folder() && leadsBack(child, path))) {
                     files.add(file);
                 }

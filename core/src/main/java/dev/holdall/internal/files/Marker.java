@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * A file that stands while a write changes an output, in a hidden folder at the output's root. It holds the output's
+ * A file that exists while a write changes an output, in a hidden folder at the output's root. It holds the output's
  * pattern below that root and then, each after a NUL, the names of the keys that are changing. Each write has its own.
  *
  * <p>That of an append is named after the append's id. It leaves the output readable, and hides the files with that id.
  *
- * @param keys none if any key may be changing. For an append, the id of the checkpoint that decides its fate, or ""
+ * @param keys none if any key may be changing. For an append, the id of the checkpoint that it advances, or ""
  */
 public record Marker(String path, OutputPattern output, List<String> keys) {
     /** How the names of the files and folders start that Holdall keeps beside an output. */
@@ -29,7 +29,7 @@ public record Marker(String path, OutputPattern output, List<String> keys) {
     private static final String APPEND = "append-";
     private static final String SEPARATOR = "\0";
 
-    /** One that is not stored yet. */
+    /** A new marker, which has yet to be stored. */
     public static Marker of(OutputPattern output, Collection<String> keys) {
         return new Marker(folder(output.root) + "/" + UUID.randomUUID(), output, List.copyOf(keys));
     }
@@ -87,7 +87,7 @@ public record Marker(String path, OutputPattern output, List<String> keys) {
         storage.sync(output.root);
     }
 
-    /** What is wrong, and the two ways on. */
+    /** What is wrong, and what the user can do. */
     public String explain() {
         String write = output.isKeyed() && !keys.isEmpty() ? "a write of " + KeyNames.describe(keys) : "its write";
         return "the output " + output + " is incomplete, as " + write + " has not finished. Run that write again,"

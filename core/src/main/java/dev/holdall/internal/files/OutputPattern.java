@@ -90,7 +90,7 @@ public final class OutputPattern {
                 path.substring(slash + 1).replaceAll("/+", "/"));
     }
 
-    /** Where the first of the path's last so many keys is. */
+    /** The index of the first of the path's last {@code keys} placeholders. */
     private static int firstOf(String path, int keys) {
         int at = path.length();
         for (int i = 0; i < keys; i++) {
@@ -161,7 +161,7 @@ public final class OutputPattern {
         return keys;
     }
 
-    /** The number in the name of one of this output's files, or -1 if it has none that could be counted on from. */
+    /** The number in the name of one of this output's files, or -1 if it has none, or one too large for a long. */
     public long numberOf(String file) {
         for (int depth = 0; depth < written.size(); depth++) {
             Matcher name = written.get(depth).contains("*") ? match(namesIn(file), depth) : null;

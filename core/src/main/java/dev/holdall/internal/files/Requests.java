@@ -12,9 +12,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Does one thing to many files: side by side on an object store, where each takes a round trip. */
+/** Applies an operation to many files: in parallel on an object store, where each takes a round trip. */
 public final class Requests {
-    private static final int SIDE_BY_SIDE = 16;
+    private static final int MAX_THREADS = 16;
 
     private Requests() {}
 
@@ -52,7 +52,7 @@ public final class Requests {
 
     private static void onOtherThreads(Collection<String> paths, Request request) throws IOException {
         AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
-        ExecutorService threads = Executors.newFixedThreadPool(SIDE_BY_SIDE, task -> {
+        ExecutorService threads = Executors.newFixedThreadPool(MAX_THREADS, task -> {
             Thread thread = new Thread(task, "holdall-request");
             thread.setDaemon(true);
             return thread;

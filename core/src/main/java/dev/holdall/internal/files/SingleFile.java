@@ -13,10 +13,10 @@ public abstract class SingleFile implements FileStorage {
     /** Pinned. Its length is 0 if that is not known. */
     public abstract StoredFile file();
 
-    /** If not, it can only be read whole, with {@link #open}. */
+    /** Whether it can be read from any offset. If not, use {@link #open}. */
     public abstract boolean hasRanges();
 
-    /** All of it, for a job's records or else for a look. */
+    /** All of its bytes. {@code forRecords} is false if the caller only peeks, which does not use up a stream. */
     public abstract InputStream open(boolean forRecords) throws IOException;
 
     /** All bytes of a pinned file of any storage. */

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user's stream as a file. Its start is kept, and so is whatever a look at a header reads. The rest passes through to
+ * A user's stream as a file. Its start is kept, and so is whatever is read to find a header. The rest passes through to
  * the one job that may read it, unless {@link #keep} has been called. Thread-safe.
  */
 public final class StreamFile extends SingleFile {

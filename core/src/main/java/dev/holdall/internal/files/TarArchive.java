@@ -101,8 +101,7 @@ public final class TarArchive {
             add(entry, content.count);
             end = content.count + (entry.isSparse() ? 0 : entry.getSize());
         }
-        // The library takes an archive that stops between two entries for a whole one, and ignores what follows its
-        // end.
+        // The library accepts an archive that is cut off between two entries, and ignores data after its end.
         if (content.count < end + RECORD_BYTES + Math.floorMod(-end, RECORD_BYTES)) {
             throw new EOFException();
         }

@@ -21,7 +21,7 @@ import java.util.List;
 public final class ZipDirectory {
     private static final int END = 0x06054B50;
     private static final int END_BYTES = 22;
-    private static final int LONGEST_COMMENT = 0xFFFF;
+    private static final int MAX_COMMENT_BYTES = 0xFFFF;
     private static final int LOCATOR_64 = 0x07064B50;
     private static final int LOCATOR_64_BYTES = 20;
     private static final int END_64 = 0x06064B50;
@@ -61,7 +61,7 @@ public final class ZipDirectory {
     }
 
     private static Extent locate(FileStorage storage, StoredFile archive) throws IOException {
-        long from = Math.max(0, archive.length() - (END_64_BYTES + LOCATOR_64_BYTES + END_BYTES + LONGEST_COMMENT));
+        long from = Math.max(0, archive.length() - (END_64_BYTES + LOCATOR_64_BYTES + END_BYTES + MAX_COMMENT_BYTES));
         ByteBuffer tail;
         try (InputStream in = storage.read(archive, from, archive.length())) {
             tail = take(in, (int) (archive.length() - from));

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * The hidden folder in which one run writes its files, beside the output so that a rename can publish them.
  *
  * <p>All runs of an output stage below one folder, and a run begins by deleting what others left there. A lock makes
- * sure that those are dead. Where the storage has no locks, one may still be alive: it finds its ticket gone, and fails.
+ * sure that those are dead. Where the storage has no locks, one may still be alive. So each run keeps a file there, its
+ * ticket, and fails if that has been deleted.
  */
 public final class Staging implements AutoCloseable {
 

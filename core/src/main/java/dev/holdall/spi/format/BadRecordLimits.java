@@ -9,8 +9,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds one source to its reader's limits on bad records. The counts outlast a job: they are facts about a snapshot, and
- * a later job may take some partitions from a cache. Thread-safe.
+ * Enforces a reader's limits on bad records. The counts are kept from job to job, since the files do not change, and a
+ * later job may take some partitions from a cache. Thread-safe.
  */
 final class BadRecordLimits implements Serializable {
     private final ReadOptions options;
@@ -20,7 +20,9 @@ final class BadRecordLimits implements Serializable {
     private long skipped;
     private @Nullable Skipped first;
 
-    /** The partition that was counted last. If it has failed, no cache has it, and every whole reading comes to it. */
+    /**
+     * The partition that was counted last. If the limits fail it, no cache has it, so each later job fails there too.
+     */
     private int closing;
 
     BadRecordLimits(ReadOptions options, int partitions) {
@@ -34,7 +36,7 @@ final class BadRecordLimits implements Serializable {
         }
     }
 
-    /** Judges the source as a whole once all of its partitions have been counted. */
+    /** Adds a partition's counts, and checks the totals once all partitions have been counted. */
     synchronized void count(int partition, RecordCounts counts, @Nullable Skipped earliest) {
         first = earliest == null ? first : earliest;
         if (!counted.get(partition)) {

@@ -10,7 +10,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
-/** The way from a plan to a bag, and back. */
+/** Converts between bags and plans. */
 @SuppressWarnings("unchecked") // the handles are erased, and these signatures repeat the bag's own
 public final class Bags {
     // Java has no friend packages. These methods of Bag are kept out of its users' view, and opened to extenders here.
@@ -42,7 +42,10 @@ public final class Bags {
         }
     }
 
-    /** A bag over a plan, on the engine of {@code bag}. The plan must leave its elements alone once it has given them. */
+    /**
+     * A bag over a plan, on the engine of {@code bag}. The plan must not change or reuse an element that it has
+     * emitted.
+     */
     public static <T extends @Nullable Object> Bag<T> with(Bag<?> bag, Plan<T> plan) {
         try {
             return (Bag<T>) WITH.invokeExact(bag, plan);

@@ -14,10 +14,10 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whole records as UTF-8 that has not been validated, and the means to report a bad one.
+ * A buffer of whole records, as UTF-8 that has not been validated. It also reports the bad ones among them.
  *
- * <p>The records fill {@link #bytes} up to {@link #length}. An LF that is not part of them follows, and then at least 64
- * bytes of no meaning, so a parser can read by words and stop at a line end without checking bounds.
+ * <p>The records fill {@link #bytes} up to {@link #length}. An LF that is not part of them follows, and then at least
+ * 64 bytes of padding, so a parser can read by words and stop at a line end without checking bounds.
  */
 public final class Block {
     static final int PADDING = 72;
@@ -34,7 +34,7 @@ public final class Block {
     private byte @Nullable [] bytes;
     private boolean last;
 
-    // The lines of the file before an index of the block. Errors come in order, so each counts on from the last.
+    // The number of the file's lines before the index countedTo. Errors come in order, so each counts on from there.
     private long lines;
     private int countedTo;
 
@@ -70,7 +70,7 @@ public final class Block {
         last = ended;
     }
 
-    /** The place of the record that begins at {@code start}. It outlasts the block. */
+    /** The location of the record that begins at {@code start}. It stays valid after {@link #release}. */
     public Place place(int start) {
         return new Place() {
             @Override
@@ -91,9 +91,9 @@ public final class Block {
     }
 
     /**
-     * Deals with the bad record from {@code start} to {@code end}: accounts for it if such are skipped, and otherwise
-     * throws. The reason is the message of {@code cause}. A {@link HoldallException} is no fault of the record, and is
-     * thrown as it is.
+     * Reports the bad record from {@code start} to {@code end}, with the message of {@code cause} as the reason. If the
+     * reader skips bad records it is counted, and otherwise this throws. A cause that is a {@link HoldallException}
+     * does not mean a bad record, and is always rethrown.
      */
     public void reject(Task task, int start, int end, Exception cause) {
         if (cause instanceof HoldallException || cause instanceof CancellationException) {
@@ -112,7 +112,7 @@ public final class Block {
         return slice.tooLong(position(start));
     }
 
-    /** Gives the array back, to be used for another block, unless a place in it could not be read again. */
+    /** Lets another block reuse the array. A block of a stream keeps it, as an error could not read the text again. */
     public synchronized void release() {
         if (bytes != null && !slice.isReadOnce()) {
             slice.buffers().give(bytes);

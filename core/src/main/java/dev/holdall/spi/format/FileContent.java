@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A listed file, for a checkpoint to look at outside any job. */
+/** Lets a checkpoint read a listed file outside any job. */
 final class FileContent implements Content {
     private final InputFile file;
     private final ReadOptions options;

@@ -12,7 +12,9 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot of a reader's files, cut and packed into partitions by size alone. */
+/**
+ * A snapshot of a reader's files, divided into partitions by size alone: large files are split, and small ones grouped.
+ */
 public final class FileSet implements Serializable {
     private static final int MAX_FILES_IN_A_PARTITION = 1024;
     private static final int MAX_PARTITIONS = 10_000_000;
@@ -24,7 +26,7 @@ public final class FileSet implements Serializable {
     /**
      * Some or all of a file's bytes.
      *
-     * @param index its place among all ranges of the set
+     * @param index its position among all ranges of the set
      */
     public record Range(InputFile file, int index, long from, long to) implements Serializable {}
 
@@ -74,14 +76,14 @@ public final class FileSet implements Serializable {
         return !file.isCompressed() && options.charset.equals("UTF-8") && !options.replacesInvalidBytes;
     }
 
-    /** Lists and pins the files now. Reads no records, but to find what is new since a checkpoint. */
+    /** Lists and pins the files. It reads records only if it has to find what is new since a checkpoint. */
     public static FileSet list(ReadOptions options, Format<?> format) {
         return list(options, format.splits(), format.extensions(), format::framing);
     }
 
     /**
-     * The same, for a reader that makes no one {@link Format} of them. With "parquet" among the {@linkplain
-     * Format#extensions extensions}, the files of a Delta table are refused.
+     * The same, for a reader that has no single {@link Format}. With "parquet" among the {@linkplain Format#extensions
+     * extensions}, the files of a Delta table are refused.
      *
      * @param framing as {@link Format#framing}, or null if the files are not read through slices
      */
@@ -101,7 +103,7 @@ public final class FileSet implements Serializable {
             }
         }
         if (!unmatched.isEmpty()) {
-            // Files that store their columns would leave a table without any.
+            // Parquet and its like need a file, from which a table takes its columns.
             Since nothing = unmatched.size() == options.files.size() && framing != null ? Since.nothing(options) : null;
             if (nothing == null) {
                 throw unmatched.get(0);
@@ -115,7 +117,7 @@ public final class FileSet implements Serializable {
         return new FileSet(since.options(), since.files(), List.copyOf(archives.leftOut()), splits);
     }
 
-    /** Some of these files, cut and packed anew. */
+    /** A subset of these files, with partitions of its own. */
     public FileSet only(List<InputFile> chosen) {
         return new FileSet(options, List.copyOf(chosen), leftOut, splits);
     }
@@ -129,12 +131,12 @@ public final class FileSet implements Serializable {
         return partitions.size();
     }
 
-    /** What one partition is made of, for a format that reads the bytes itself. */
+    /** The ranges of one partition, for a format that reads the bytes itself. */
     public List<Range> ranges(int partition) {
         return List.copyOf(partitions.get(partition));
     }
 
-    /** 0 if it is not known. */
+    /** The number of stored bytes to read, or 0 if it is not known. */
     public long bytes() {
         return hasKnownLength()
                 ? files.stream()

@@ -17,9 +17,9 @@ public interface Format<T extends @Nullable Object> extends Serializable {
     }
 
     /**
-     * What this format's files are called, in lower case, such as "csv". Where a zip archive holds such entries, its
-     * documents and pictures are left out, and any other entry is refused. With none here or none there, every entry is
-     * read that is not hidden.
+     * The extensions of this format's files, in lower case, such as "csv". If an archive has entries with one of them,
+     * its documents and pictures are left out, and any other entry is refused. Otherwise all entries are read, except
+     * hidden ones.
      */
     default List<String> extensions() {
         return List.of();
@@ -31,18 +31,19 @@ public interface Format<T extends @Nullable Object> extends Serializable {
     }
 
     /**
-     * Where a file's records end, for reading on from a checkpoint. A format that gives one must take its records from
-     * {@link Slice#blocks}. If it is null, as by default, the file is read once, whole, and refused if it grows.
+     * Finds the ends of a file's records, so that reading can resume from a checkpoint. A format that returns a framing
+     * must take its records from {@link Slice#blocks}. If it is null, as by default, the file is read once, whole, and
+     * refused if it grows.
      */
     default @Nullable Framing framing(Slice slice) {
         return null;
     }
 
-    /** Whether it tells of each file's header, and so also gets a file that has nothing new since a checkpoint. */
+    /** Whether its elements are files' headers. If so, it also gets a file that has nothing new since a checkpoint. */
     default boolean readsHeadersOnly() {
         return false;
     }
 
-    /** The records whose first byte lies in the slice, in chunks. */
+    /** The records whose first byte lies in the slice, in chunks that can be parsed in parallel. */
     Cursor<Chunk<T>> frame(Slice slice);
 }

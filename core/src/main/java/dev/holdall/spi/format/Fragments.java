@@ -2,9 +2,9 @@ package dev.holdall.spi.format;
 
 import java.util.Arrays;
 
-/** Finds the record that a file's pinned length has cut in two, by looking at the text that follows. */
+/** Finds the incomplete record at the end of a file that was being written, by looking at the text that follows it. */
 final class Fragments {
-    /** No part of any UTF-8 text, and so of no terminator. */
+    /** Never occurs in UTF-8, so it cannot be part of a terminator. */
     private static final byte FILLER = (byte) 0xFF;
 
     /** More than a framing has to see beyond a terminator. */
@@ -41,7 +41,9 @@ final class Fragments {
         return Math.max(0, Math.min(length, next - cut));
     }
 
-    /** The longest start of the text, of at least {@code known} bytes, that has no boundary at {@code cut} or after it. */
+    /**
+     * The longest prefix of the text, of at least {@code known} bytes, that has no boundary at {@code cut} or after it.
+     */
     private static int longestWithout(byte[] text, int known, int cut, Framing framing) {
         int without = known;
         for (int with = text.length + 1; with - without > 1; ) {

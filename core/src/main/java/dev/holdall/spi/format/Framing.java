@@ -1,6 +1,6 @@
 package dev.holdall.spi.format;
 
-/** Finds where a block may end. */
+/** Finds the boundaries between records, at which a {@link Block} may end. */
 @FunctionalInterface
 public interface Framing {
     /**
@@ -14,7 +14,7 @@ public interface Framing {
         return 0;
     }
 
-    /** How much text after a record it may take to know that the record has ended. */
+    /** How many bytes after a record it may need to see to know that the record has ended. */
     default int lookAhead() {
         return 4096;
     }

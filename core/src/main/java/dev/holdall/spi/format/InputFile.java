@@ -23,7 +23,7 @@ public final class InputFile implements Serializable {
     private final StoredFile stored;
     private final @Nullable ArchiveMember member;
 
-    /** What is to be read of it since a checkpoint, or null for all. */
+    /** The part that is new since a checkpoint, or null to read all of it. */
     final @Nullable Increment increment;
 
     private final transient @Nullable Object origin;
@@ -54,12 +54,14 @@ public final class InputFile implements Serializable {
         return increment == null || !increment.isEmpty();
     }
 
-    /** The look at a checkpoint that has chosen this file, if any. Only the caller's JVM knows it. */
+    /**
+     * What a write needs to advance the checkpoint past this file. Null without one, and in any JVM but the caller's.
+     */
     public @Nullable Object origin() {
         return origin;
     }
 
-    /** Where its ranges begin if it is cut. */
+    /** Where its first range begins if it is split. */
     long firstByte() {
         return increment != null && increment.seekable() ? increment.from() : 0;
     }
@@ -103,7 +105,7 @@ public final class InputFile implements Serializable {
         return member == null ? 0 : member.offset();
     }
 
-    /** This file, once an entry's own header has been held against the archive's list. */
+    /** This file, after an entry's header has been checked against the archive's directory. */
     InputFile checked() throws IOException {
         if (member != null) {
             member.check(storage, stored);
@@ -111,7 +113,7 @@ public final class InputFile implements Serializable {
         return this;
     }
 
-    /** All of its bytes, for a job's records or else for a look. */
+    /** All of its stored bytes. See {@link SingleFile#open} for {@code forRecords}. */
     InputStream read(boolean forRecords) throws IOException {
         if (member != null) {
             return member.read(storage, stored);
@@ -132,12 +134,12 @@ public final class InputFile implements Serializable {
                 }
             }
         } catch (EOFException stillBeingWritten) {
-            // A compressed member that lacks its end counts as far as it could be unpacked.
+            // A compressed member that lacks its end counts as far as it could be decompressed.
         }
         return appended.toByteArray();
     }
 
-    /** What {@link #read} gave, as the file that it would be outside its archive. */
+    /** Undoes a zip archive's compression of what {@link #read} gave. Other files pass through. */
     InputStream unzip(InputStream bytes) throws IOException {
         return member == null ? bytes : member.decompress(bytes);
     }

@@ -6,9 +6,10 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 
 /**
- * The line that a {@link LineParser} is to read, good until it returns.
+ * The line that a {@link LineParser} is to read. It is valid only until the parser returns.
  *
- * <p>The line is UTF-8 that has not been validated. A CR or LF follows it in the array, and then at least 64 more bytes.
+ * <p>The line is UTF-8 that has not been validated. A CR or LF follows it in the array, and then at least 64 more
+ * bytes.
  */
 public final class Line {
     private static final int UNKNOWN = -1;
@@ -48,7 +49,7 @@ public final class Line {
         return printable;
     }
 
-    /** Saves that scan, for a parser that has met the first CR or LF on its way. */
+    /** Sets the end, which saves the scan if the parser has already found the first CR or LF. */
     public void endsAt(int index) {
         end = index;
     }

@@ -12,7 +12,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A format with one record to a line, which ends in LF, CR LF or CR. NUL bytes before a line are passed over. */
+/** A format with one record to a line, which ends in LF, CR LF or CR. NUL bytes before a line are skipped. */
 public abstract class LineFormat<T extends @Nullable Object> implements Format<T> {
     private static final int FIRST_PROBE = 4096;
 
@@ -29,7 +29,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         this.skipsBlankLines = skipsBlankLines;
     }
 
-    /** Called when no earlier parser is free. Parsers are reused, so what one learns from its lines is not lost. */
+    /** Called when all earlier parsers are in use. They are reused from block to block, so a parser may keep caches. */
     protected abstract LineParser<T> newParser();
 
     @Override
@@ -83,7 +83,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         return 0;
     }
 
-    /** Like {@link #lastLineEnd}, where a run of NULs ends a line too, so that one of any length needs no memory. */
+    /** Like {@link #lastLineEnd}, but a run of NULs also ends a line, so that a long run is never buffered whole. */
     public static int lastLineStart(byte[] bytes, int length) {
         return Holes.precede(bytes, length) ? length : lastLineEnd(bytes, length);
     }

@@ -22,8 +22,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a reader's patterns into pinned files and entries: pattern by pattern, those of each in name order, and each once,
- * however it was reached.
+ * Turns a reader's patterns into pinned files and entries. They come pattern by pattern, and in name order within each.
+ * A file that is reached more than once is listed once.
  */
 final class Listing {
     private record Found(String realPath, InputFile file) {}
@@ -34,7 +34,7 @@ final class Listing {
     private final Map<FileStorage, CommitLogs> logs = new HashMap<>();
     private final Map<String, HttpFile> byUrl = new HashMap<>();
 
-    /** How many URLs are shown alike, as they differ only in what may be secret. */
+    /** How many URLs have each shown name. They differ only in the parts that messages leave out. */
     private final Map<String, Integer> namesakes = new HashMap<>();
 
     private final boolean readsParquet;

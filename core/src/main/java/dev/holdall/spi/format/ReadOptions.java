@@ -70,7 +70,7 @@ public final class ReadOptions implements Serializable {
         return of(List.of(file.file().path())).withStorage(file);
     }
 
-    /** Has a copy kept of the stream, if these options are for one, so that it can be read more than once. */
+    /** If the input is a stream, keeps a copy of it, so that it can be read more than once. */
     public void keepStream() {
         if (storage instanceof StreamFile stream) {
             stream.keep();
@@ -98,7 +98,7 @@ public final class ReadOptions implements Serializable {
         return with(copy -> copy.times = given);
     }
 
-    /** Whether a last record that may yet go on is left out. */
+    /** Whether a file's last record is left out if it has no terminator. */
     public boolean completeLinesOnly() {
         return completeLinesOnly;
     }
@@ -108,7 +108,7 @@ public final class ReadOptions implements Serializable {
         return with(copy -> copy.charsetIsGiven = true);
     }
 
-    /** These options for files that are not text, whose bytes come as they are. */
+    /** These options for files that are not text, whose bytes are not decoded. */
     public ReadOptions binary() {
         return withCharset(StandardCharsets.UTF_8).with(copy -> copy.replacesInvalidBytes = false);
     }
@@ -146,7 +146,7 @@ public final class ReadOptions implements Serializable {
         return with(copy -> copy.checkpoint = done);
     }
 
-    /** Unless {@code maxBadFraction} has been set. */
+    /** Allows all records to be bad, unless {@code maxBadFraction} has been set. */
     ReadOptions allowingOnlyBadRecords() {
         return maxBadFraction == Math.nextDown(1.0) ? with(copy -> copy.maxBadFraction = 1) : this;
     }

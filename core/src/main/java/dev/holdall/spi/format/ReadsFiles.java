@@ -2,7 +2,9 @@ package dev.holdall.spi.format;
 
 import java.util.List;
 
-/** A source that tells which files it reads, so that no output replaces them unsafely. */
+/**
+ * A source that tells which files it reads, so that a write can refuse to replace them, or advance their checkpoint.
+ */
 public interface ReadsFiles {
     List<InputFile> inputFiles();
 }

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A listed file as {@link Rotation} looks at it. One that cannot be read shows nothing, and fails the job later. */
+/** Lets {@link Rotation} read a listed file. One that cannot be read counts as empty here, and fails the job later. */
 record RotatedFile(InputFile file) implements Rotation.Log {
     private static final int HEAD_BYTES = 4 << 10;
 

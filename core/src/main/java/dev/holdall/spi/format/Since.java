@@ -63,7 +63,9 @@ record Since(List<InputFile> files, ReadOptions options) {
         return new Since(files, advance.continues() ? options.allowingOnlyBadRecords() : options);
     }
 
-    /** For patterns that match no file. Null unless they have before, as only that shows that they are right. */
+    /**
+     * For patterns that match no file. Null unless they matched in an earlier run, which shows that they are no typo.
+     */
     static @Nullable Since nothing(ReadOptions options) {
         Ledger ledger = options.checkpoint;
         String path = ledger == null ? null : ledger.anyPathOf(patterns(options));

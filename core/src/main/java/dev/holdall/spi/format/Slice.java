@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of one file that a task reads.
  *
- * <p>Offsets are into the file's text: unpacked, in UTF-8, and without a byte order mark. Only a file that is stored
- * that way is cut; any other is one {@linkplain #isWhole whole} slice.
+ * <p>Offsets are into the file's text: decompressed, in UTF-8, and without a byte order mark. Only an uncompressed
+ * UTF-8 file is split; any other is one {@linkplain #isWhole whole} slice.
  *
- * <p>Since a checkpoint, the text ends with its last complete record. Its first slice still {@linkplain #start starts} at
- * 0, and {@link #blocks} passes over what has been read before.
+ * <p>With a checkpoint, the text ends after the file's last complete record. Its first slice still {@linkplain #start
+ * starts} at 0, and {@link #blocks} skips what earlier runs have read.
  */
 public final class Slice {
     /** That of UTF-32LE begins like that of UTF-16LE, so it comes first. */
@@ -53,7 +53,7 @@ public final class Slice {
     private final Task task;
     private final Buffers buffers;
 
-    /** The length of the mark in a file that is cut, or -1 in one that is read whole. */
+    /** The length of the mark in a file that is split, or -1 in one that is read whole. */
     private final int mark;
 
     // How the text is stored, which is known once it has been opened.
@@ -69,7 +69,10 @@ public final class Slice {
         this.mark = mark;
     }
 
-    /** A file is cut before it is seen. If it then turns out to be compressed or UTF-16, its first range reads all of it. */
+    /**
+     * A file is split before it is opened. If it then turns out to be compressed or UTF-16, its first range reads all
+     * of it.
+     */
     static List<Slice> of(Range range, long snapshot, ReadOptions options, Task task, Buffers buffers) {
         if (Increment.GONE.equals(range.file().increment)) {
             return List.of();
@@ -143,7 +146,7 @@ public final class Slice {
         return range.file().name();
     }
 
-    /** The slice's place among all of its {@link FileSet}, which is the same on every reading. */
+    /** The slice's position among all those of its {@link FileSet}. It is the same in every job. */
     public int index() {
         return range.index();
     }
@@ -152,6 +155,7 @@ public final class Slice {
         return options;
     }
 
+    /** Whether it is all of a file that can be read only from its start, or is too small to be split. */
     public boolean isWhole() {
         return mark < 0;
     }
@@ -174,14 +178,15 @@ public final class Slice {
     }
 
     /**
-     * Text from {@code from} up to {@code to}, which may lie outside the slice, for a look that is not the job's
-     * progress. A whole slice is read from its start to get there, and on to its end.
+     * The text from {@code from} up to {@code to}, which may lie outside the slice. Use it for headers and boundaries,
+     * as it does not count as the job's progress. If the slice is whole, the file is read from its start to reach
+     * {@code from}, and the stream goes on past {@code to}.
      */
     public InputStream peek(long from, long to) throws IOException {
         return open(from, to, false);
     }
 
-    /** Like {@link #peek}, for the one reading that gives the slice's records. */
+    /** Like {@link #peek}, but it counts as progress. Call it once, to read the slice's records. */
     public InputStream read(long from, long to) throws IOException {
         return open(from, to, true);
     }
@@ -191,7 +196,7 @@ public final class Slice {
         return new Blocks(this, Math.max(from, resumesAt()), to, framing, true);
     }
 
-    /** Like {@link #blocks}, for a look that is not the job's progress. */
+    /** Like {@link #blocks}, but it does not count as progress, and does not skip what earlier runs have read. */
     public Cursor<Block> peekBlocks(long from, long to, Framing framing) {
         return new Blocks(this, from, to, framing, false);
     }
@@ -209,8 +214,9 @@ public final class Slice {
     }
 
     /**
-     * The length of the file's last text, less a record that has gone on since the file was listed, or under {@code
-     * completeLinesOnly()} still may. The text begins with a record. {@link #blocks} does this by itself.
+     * How much of the text at the file's end to parse. It leaves out the last record if more of that has been written
+     * since the file was listed, or with {@code completeLinesOnly()} if it has no terminator. A record begins at index
+     * 0. {@link #blocks} does this by itself.
      */
     public int withoutFragment(byte[] text, int length, Framing framing) {
         if (length == 0 || range.file().increment != null || framing.lastBoundary(text, length) == length) {
@@ -324,7 +330,9 @@ public final class Slice {
         };
     }
 
-    /** Whether the text costs too much to go through twice, so that its lines are better counted on the way. */
+    /**
+     * Whether reading the text again is expensive, so that lines are counted while it is read, and not after an error.
+     */
     boolean isCostly() {
         return isCompressed() || isTranscoded();
     }

@@ -11,11 +11,12 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a storage does with files. One that users can pass to a reader or an output implements
- * {@code dev.holdall.io.Storage}. Thread-safe. Paths are absolute, as {@link #absolute} gives them.
+ * A file system or an object store. To let users pass one to a reader or an output, implement the subinterface
+ * {@code dev.holdall.io.Storage}. Implementations must be thread-safe. All other methods get paths in the form that
+ * {@link #absolute} returns.
  */
 public interface FileStorage extends Serializable {
-    /** A path or pattern as a user wrote it, in the form that the other methods take, and that any JVM understands. */
+    /** Makes a user's path or pattern absolute, so that it means the same in every JVM. */
     String absolute(String path);
 
     /** The file or folder at {@code path}, or null if there is none. */
@@ -26,69 +27,75 @@ public interface FileStorage extends Serializable {
     List<StoredFile> list(String folder) throws IOException;
 
     /**
-     * What {@link #list} gives for a folder and for each one below it, by their paths, where the storage can tell that
-     * at once. By default it is empty, and folders are listed one by one.
+     * The result of {@link #list} for a folder and for each one below it, by the folders' paths. Override it if the
+     * storage has a recursive listing. By default it is empty, and folders are listed one by one.
      */
     default Map<String, List<StoredFile>> listBelow(String folder) throws IOException {
         return Map.of();
     }
 
-    /** The one path of a file that can be reached by several, as through links, so that it is read once. */
+    /** The canonical path, with links resolved. Files with the same real path are read only once. */
     default String realPath(String path) throws IOException {
         return path;
     }
 
-    /** A listed file, with all that {@link #read} needs to tell that it is still the same one. */
+    /**
+     * Fixes the version of a listed file that a bag will read. The result holds all that {@link #read} needs to detect
+     * a change. By default the listing has that already.
+     */
     default StoredFile pin(StoredFile file) throws IOException {
         return file;
     }
 
     /**
-     * The bytes of a pinned file from {@code from} up to {@code to}, which is at most its length. The stream gives
-     * no byte of another version and never just ends early: opening, reading or closing it fails if the file has changed.
+     * The bytes of a pinned file from {@code from} up to {@code to}, which is at most its length. The stream must not
+     * return bytes of another version, or end early. If the file has changed, opening, reading or closing it must fail.
      */
     InputStream read(StoredFile file, long from, long to) throws IOException;
 
-    /** What has been appended to a pinned file since. By default nothing, as where files are only ever replaced. */
+    /** The bytes that have been appended to a file since it was pinned. By default none, as on an object store. */
     default InputStream readAppended(StoredFile file) throws IOException {
         return InputStream.nullInputStream();
     }
 
-    /** When a file was last written to, by which a checkpoint tells that it is finished. By default null, for unknown. */
+    /**
+     * When a file was last modified, or by default null for unknown. A checkpoint uses it to tell that a file is
+     * finished, and {@code oldestFirst()} to order logs.
+     */
     default @Nullable Instant lastModified(String path) throws IOException {
         return null;
     }
 
-    /** Whether folders are only prefixes that come and go with their files, and each operation is a remote request. */
+    /** Whether folders are only the prefixes of files' names, and each operation is a remote request. */
     default boolean isObjectStore() {
         return false;
     }
 
-    /** Begins a file at a path where there is none, and makes the folders above it. */
+    /** Opens a new file for writing, and creates any missing folders. No file may exist at the path. */
     NewFile create(String path) throws IOException;
 
     /**
-     * Creates a whole, durable file in one step, or returns false if the path is taken. Of writers that race, one wins. A
-     * request that was repeated may find its own file. By default it fails, as the other methods cannot promise this.
+     * Atomically creates a complete, durable file, or returns false if one exists. If writers race, exactly one
+     * succeeds. A request that the storage has retried may return false for its own file. By default it throws.
      */
     default boolean createIfAbsent(String path, byte[] content) throws IOException {
         throw new IOException("this storage cannot create a file only if it is absent");
     }
 
     /**
-     * Gives a file another path, replacing any file there, so that readers see the old one or the whole new one. It makes
-     * the folders above. It may be a copy and a delete, and fails if {@code from} is missing.
+     * Moves a file, and creates any missing folders. If it replaces a file, readers see either the old one or all of
+     * the new one. It may copy and then delete. It fails if {@code from} is missing.
      */
     void move(String from, String to) throws IOException;
 
-    /** Deletes a file or an empty folder, if it is there. Leaves a folder that holds something. */
+    /** Deletes a file or an empty folder. Does nothing if there is none, or if the folder is not empty. */
     void delete(String path) throws IOException;
 
-    /** Makes a file's bytes, or a folder's names, survive a loss of power, where committing and moving do not. */
+    /** Forces a file's content, or a folder's entries, to disk. Not needed where commits and moves are durable. */
     default void sync(String path) throws IOException {}
 
     /**
-     * Takes a lock that ends when it is closed or its process dies, or returns null if another has it. A storage without
+     * Takes a lock that lasts until it is closed or its process dies, or returns null if it is held. A storage without
      * locks grants every request; the later of two writers then makes the earlier one fail.
      *
      * @param path where a file may be kept for as long as the lock is held
@@ -97,7 +104,7 @@ public interface FileStorage extends Serializable {
         return () -> {};
     }
 
-    /** Found through {@link ServiceLoader}, it makes a scheme work in every reader and output. */
+    /** Supplies the storage for a URI scheme to all readers and outputs. Found through {@link ServiceLoader}. */
     interface Provider {
         /** In lower case, such as "s3". */
         String scheme();

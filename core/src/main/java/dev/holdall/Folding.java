@@ -96,7 +96,7 @@ final class Folding {
                         if (count() > 0) {
                             return false;
                         }
-                        A total = Reduction.<T, A>addAll(call(task, fold.start()), input, fold.add(), task);
+                        A total = Reduction.<T, A>addAll(call(task, fold.start()), input, Folding.<T, A>addingCopies(fold), task);
                         return emit(new Total<A>(total, call(task, () -> new Copier().fingerprint(total))));
                     }
                 },
@@ -122,6 +122,18 @@ final class Folding {
                 });
     }
 
+    /**
+     * The fold's {@code add}, for one task of a pass that only computes totals. A fold may keep an element and change it,
+     * which the later passes must not see.
+     */
+    private static <T extends @Nullable Object, A extends @Nullable Object> BiFn<A, ? super T, A> addingCopies(Fold.Steps<T, A, ?> fold) {
+        if (!fold.traits().keepsElements()) {
+            return fold.add();
+        }
+        Snapshots snapshots = new Snapshots();
+        return (accumulator, element) -> fold.add().apply(accumulator, snapshots.of(element));
+    }
+
     /** A partition's accumulator, with the fingerprint that it had where it was made. */
     private record Total<A extends @Nullable Object>(A value, long fingerprint) {}
 
@@ -132,17 +144,14 @@ final class Folding {
                 name,
                 plan,
                 (input, task) -> new StepCursor<T>(input) {
-                    private final Snapshots snapshots = new Snapshots();
+                    private final BiFn<A, ? super T, A> add = Folding.<T, A>addingCopies(fold);
                     private A accumulator = call(task, fold.start());
 
                     @Override
                     public boolean advance() {
                         if (input.advance()) {
                             try {
-                                // A fold may take an element for its accumulator, and then change it.
-                                T element =
-                                        fold.traits().keepsElements() ? snapshots.of(input.current()) : input.current();
-                                accumulator = fold.add().apply(accumulator, element);
+                                accumulator = add.apply(accumulator, input.current());
                             } catch (Exception e) {
                                 throw task.failure(input, e);
                             }

@@ -7,6 +7,7 @@ import dev.holdall.function.Fn;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.local.SmallEngines;
 import dev.holdall.text.Text;
+import dev.holdall.function.BiFn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -184,5 +185,35 @@ class AggregationTest {
                 .mapGroups(Order.by(n -> n.getClass().getName()), (key, sorted) -> List.of(key, sorted.next()));
 
         assertThat(keys.toList()).containsExactly(2, 2.0);
+    }
+
+    @Test
+    void aRunningFoldMayKeepElementsThatShareAMutablePart() {
+        record Purchase(int cents, StringBuilder customer) {}
+        StringBuilder ann = new StringBuilder("Ann");
+        List<Purchase> purchases =
+                List.of(new Purchase(3, ann), new Purchase(1, ann), new Purchase(4, ann), new Purchase(2, ann));
+
+        assertThat(Bag.from(purchases, 2)
+                        .runningFold(Fold.topK(2, Purchase::cents))
+                        .map(top -> top.stream().map(Purchase::cents).toList())
+                        .toList())
+                .containsExactly(List.of(3), List.of(3, 1), List.of(4, 3), List.of(4, 3));
+    }
+
+    @Test
+    void aRunningFoldMayAccumulateInAnElementOfACollection() {
+        BiFn<long[], long[], long[]> sum = (total, next) -> {
+            if (total != null && next != null) {
+                total[0] += next[0];
+            }
+            return total == null ? next : total;
+        };
+        List<long[]> numbers = List.of(new long[] {1}, new long[] {2}, new long[] {3}, new long[] {4});
+
+        assertThat(Bag.from(numbers, 2)
+                        .runningFold(Fold.<long[], long[]>of(() -> null, sum, sum).map(total -> total[0]))
+                        .toList())
+                .containsExactly(1L, 3L, 6L, 10L);
     }
 }

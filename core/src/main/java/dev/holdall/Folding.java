@@ -96,7 +96,8 @@ final class Folding {
                         if (count() > 0) {
                             return false;
                         }
-                        A total = Reduction.<T, A>addAll(call(task, fold.start()), input, Folding.<T, A>addingCopies(fold), task);
+                        A total = Reduction.<T, A>addAll(
+                                call(task, fold.start()), input, Folding.<T, A>addingCopies(fold), task);
                         return emit(new Total<A>(total, call(task, () -> new Copier().fingerprint(total))));
                     }
                 },
@@ -126,7 +127,8 @@ final class Folding {
      * The fold's {@code add}, for one task of a pass that only computes totals. A fold may keep an element and change it,
      * which the later passes must not see.
      */
-    private static <T extends @Nullable Object, A extends @Nullable Object> BiFn<A, ? super T, A> addingCopies(Fold.Steps<T, A, ?> fold) {
+    private static <T extends @Nullable Object, A extends @Nullable Object> BiFn<A, ? super T, A> addingCopies(
+            Fold.Steps<T, A, ?> fold) {
         if (!fold.traits().keepsElements()) {
             return fold.add();
         }

@@ -3,11 +3,11 @@ package dev.holdall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.local.SmallEngines;
 import dev.holdall.text.Text;
-import dev.holdall.function.BiFn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -212,7 +212,8 @@ class AggregationTest {
         List<long[]> numbers = List.of(new long[] {1}, new long[] {2}, new long[] {3}, new long[] {4});
 
         assertThat(Bag.from(numbers, 2)
-                        .runningFold(Fold.<long[], long[]>of(() -> null, sum, sum).map(total -> total[0]))
+                        .runningFold(
+                                Fold.<long[], long[]>of(() -> null, sum, sum).map(total -> total[0]))
                         .toList())
                 .containsExactly(1L, 3L, 6L, 10L);
     }

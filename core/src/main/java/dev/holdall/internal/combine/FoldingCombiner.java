@@ -36,6 +36,9 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
     /** Null for the built-in accumulators, which grow evenly and hide no spare capacity. */
     private final @Nullable HeapGauge heap;
 
+    /** From then on the heap is checked after each element, since any may bring a large accumulator back. */
+    private boolean hasParked;
+
     private int absorbed;
     private int gap = 1;
     private int untilWeighing = 1;
@@ -118,7 +121,7 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
     }
 
     private void watchHeap() {
-        if (heap != null && ++absorbed % BETWEEN_CHECKS == 0) {
+        if (heap != null && (++absorbed % BETWEEN_CHECKS == 0 || hasParked)) {
             if (absorbed == MAX_ABSORBED) {
                 requestFlush();
             } else if (heap.hasRisen()) {
@@ -143,6 +146,7 @@ public final class FoldingCombiner<T extends @Nullable Object, K extends @Nullab
             large += bytes;
             if (large > task.memory()) {
                 table.setValue(entry, new Parked(value, task));
+                hasParked = true;
             }
         }
     }

@@ -26,10 +26,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds out which of a reader's files each bookmark belongs to.
  *
- * <p>A bookmark goes to at most one file, the longest that begins with what was read. So of two logs with the same
- * banner, the second is read from its start. A file without a bookmark is new, unless it holds only the start of a file
- * of a related name, as it does while logrotate copies or compresses that one. A rotated log that got no further than
- * its banner has the same content as such a copy, so modification times and inodes decide between the two.
+ * <p>A bookmark goes to at most one of the files that begin with what was read. So of two logs with the same banner,
+ * the second is read from its start. A file without a bookmark is new, unless {@link Copies} finds that it repeats
+ * another.
  */
 public final class Recognition {
     /** A bookmark is kept for this many runs after its file has gone, as a listing can miss a file that is being renamed. */
@@ -52,6 +51,7 @@ public final class Recognition {
     private final List<Candidate> files;
     private final Map<String, Candidate> byPath = new HashMap<>();
     private final List<Bookmark> bookmarks;
+    private final Copies copies;
 
     /** The indexes of the bookmarks that have found their file. */
     private final Set<Integer> taken = new HashSet<>();
@@ -61,6 +61,7 @@ public final class Recognition {
         this.files = contents.stream().map(Candidate::new).toList();
         this.bookmarks = bookmarks;
         files.forEach(file -> byPath.put(file.path(), file));
+        this.copies = new Copies(byPath, bookmarks);
     }
 
     Advance run(Ledger ledger) {
@@ -134,7 +135,7 @@ public final class Recognition {
         }
     }
 
-    private static void warn(String message) {
+    static void warn(String message) {
         System.getLogger("dev.holdall").log(System.Logger.Level.WARNING, message);
     }
 
@@ -227,34 +228,17 @@ public final class Recognition {
                 Comparator.<Integer>comparingLong(i -> -bookmarks.get(i).offset())
                         .thenComparing(i -> bookmarks.get(i).missed())
                         .thenComparing(i -> i));
-        Map<Candidate, List<Candidate>> holders = new HashMap<>();
         for (int i : furthestFirst) {
             long offset = bookmarks.get(i).offset();
             List<Candidate> free = Objects.requireNonNull(rivals.get(i)).stream()
                     .filter(file -> file.before == null)
-                    // A copy of a recognized file must not be read on from another's bookmark, such as one after a
-                    // banner.
-                    .filter(file -> file.length() == offset
-                            || holders.computeIfAbsent(file, this::originalsHolding).stream()
-                                    .allMatch(original -> original.before == null))
+                    // A copy must not be read on from the bookmark of another log with the same banner.
+                    .filter(file -> file.length() == offset || !copies.isOfRecognizedFile(file))
                     .toList();
             if (!free.isEmpty() && isFree(i)) {
                 give(i, choose(free, bookmarks.get(i).path()));
             }
         }
-    }
-
-    private List<Candidate> originals(Candidate file) {
-        return RotatedNames.originals(file.path()).stream()
-                .filter(byPath::containsKey)
-                .map(path -> Objects.requireNonNull(byPath.get(path)))
-                .toList();
-    }
-
-    private List<Candidate> originalsHolding(Candidate file) {
-        return originals(file).stream()
-                .filter(original -> original.role != Role.WAITING && file.isStartOf(original))
-                .toList();
     }
 
     /** The file at the bookmark's path, unless one of a related name is longer. Without such a file, the longest. */
@@ -332,54 +316,11 @@ public final class Recognition {
                 }
             }
         }
-        for (Candidate derived : files) {
-            originals(derived).forEach(original -> compare(original, derived));
-        }
-    }
-
-    private void compare(Candidate original, Candidate derived) {
-        if (holdsAllOf(original, derived)) {
-            if (mayShareBanner(original, derived, derived.length())) {
-                // If it were a copy, the log would have grown since, and would still be the same file.
-                if (original.length() == derived.length() || isReplaced(original)) {
-                    return;
-                }
-                warn(derived.path() + " is not read, as it holds only the lines with which " + original.path()
-                        + " begins, and so looks like a copy of it");
-            }
-            derived.role = Role.COPY;
-            derived.original = original;
-        } else if (holdsAllOf(derived, original) && !mayShareBanner(original, derived, original.length())) {
-            // It may have been listed before its copy was complete.
-            original.role = Role.WAITING;
-        }
-    }
-
-    /** Whether the bytes that a log has in common with its rotated file are few, and the log was written to later. */
-    private static boolean mayShareBanner(Candidate log, Candidate rotated, long commonBytes) {
-        return commonBytes <= Fingerprints.END_BYTES
-                && RotatedNames.isRotationOf(rotated.path(), log.path())
-                && log.isNewerThan(rotated);
-    }
-
-    /** Whether the last run saw another file at this path, so that the log is rotated by renaming and not by copying. */
-    private boolean isReplaced(Candidate log) {
-        return bookmarks.stream()
-                .anyMatch(seen -> seen.path().equals(log.path())
-                        && seen.missed() == 0
-                        && !Objects.equals(seen.inode(), log.inode()));
+        files.forEach(copies::compareWithOriginals);
     }
 
     private static boolean isExactly(Candidate file, Bookmark bookmark) {
         return file.length() == bookmark.offset() && startsAlike(file, bookmark) && endsAlike(file, bookmark);
-    }
-
-    /** Whether a file that is being read, or has a bookmark, holds all of one that would otherwise be read from its start. */
-    private static boolean holdsAllOf(Candidate whole, Candidate part) {
-        return part.role == Role.READ
-                && part.before == null
-                && (whole.role == Role.READ || whole.before != null)
-                && part.isStartOf(whole);
     }
 
     /** A bookmark has lost its file, and a file looks new. Refuses where they may well be the same. */

@@ -64,7 +64,7 @@ record HeaderCandidate(
                 .toList();
         boolean belowGroups = header().folded().size() < header().filled();
         boolean isSecond = (aboveQuantities.size() == row.filled() && body().size() > 2)
-                || evidence.signs() > 1
+                || evidence.nameCount() > 1
                 || (belowGroups && evidence.isNames());
         return isSecond ? aboveQuantities : List.of();
     }

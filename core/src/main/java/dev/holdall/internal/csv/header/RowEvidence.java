@@ -149,7 +149,7 @@ final class RowEvidence {
     }
 
     /** How many different cells stand out as names. Small letters above rows with capitals count as one more. */
-    int signs() {
+    int nameCount() {
         boolean smallOverCapitals = !below.isEmpty()
                 && row.hasInitial(Character.LOWERCASE_LETTER)
                 && !row.hasInitial(Character.UPPERCASE_LETTER)

@@ -8,11 +8,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Passes over the rows above a table, by the rules in the manual. They look at widths, gaps and the shapes of cells, and
- * never at what a word means.
+ * Skips the rows above a table. Each kind of title in the manual's table is one method here. They look at widths, gaps
+ * and the shapes of cells, and never at what a word means.
  *
- * <p>Passing over a row loses it. So where the rules find no table below the titles, the first row is the header, and
- * the rows that do not fit it are errors.
+ * <p>Skipping a row loses it. So where no table with a header follows the titles, one of them is the header, and the
+ * rows that do not fit it are errors.
  */
 final class Titles {
     private static final int MAX_WORDS_IN_A_NAME = 4;
@@ -42,38 +42,44 @@ final class Titles {
             Set<String> names = row.cells().stream().map(Names::loose).collect(Collectors.toSet());
             if (expected.stream().map(Names::loose).allMatch(names::contains)
                     && (rows.fits(row) || (i == 0 && !row.isComment()))
-                    && (belowTitles
-                            || rows.isSetOff(i)
-                            || (i == 1 && rows.evidence(i).signs() > 0))) {
+                    && (belowTitles || rows.isSetOff(i) || rows.evidence(i).nameCount() > 0)) {
                 return i;
             }
-            belowTitles &= i + 1 < limit && (row.isComment() || row.isPadded() || isTitle(i) || hasGaps(row));
+            belowTitles &= i + 1 < limit && (row.isComment() || row.isPadded() || hasGaps(row) || isTitle(i));
         }
         return -1;
     }
 
     private HeaderCandidate findTable() {
         int first = 0;
-        while (first + 1 < rows.size() && isRemark(first)) {
+        while (first + 1 < rows.size() && isComment(first)) {
             first++;
         }
         int below = first;
-        while (below + 1 < rows.size() && (isRemark(below) || isTitle(below) || isCaption(below))) {
+        while (below + 1 < rows.size() && isTitle(below)) {
             below++;
         }
-        int top = afterProperties(first, below);
+        int top = afterProperties(below, below > first);
         if (top == first || !isTable(first, top)) {
             return new HeaderCandidate(rows, first, false, null);
         } else if (holdsValues(top)) {
             return new HeaderCandidate(rows, headerAbove(first, top), false, null);
         }
-        // Three pairs above two columns may be a table of their own.
+        // Three properties above two columns may be a table of their own.
         int doubt = top - below > 2 && columns <= 2 ? below : mayNameOneColumn(top - 1) ? top - 1 : -1;
         return new HeaderCandidate(rows, top, false, doubt < 0 ? null : rows.get(doubt));
     }
 
+    private boolean isTitle(int index) {
+        LeadingRow row = rows.get(index);
+        return isComment(index)
+                || row.isLabelled()
+                || (!startsWithValue(index)
+                        && (isCaption(index) || (rows.fits(row) ? isSparse(index) : isHeading(index))));
+    }
+
     /** A line that starts with #, unless it may be the header, as "#,name" and "# of rooms,price" may. */
-    private boolean isRemark(int index) {
+    private boolean isComment(int index) {
         LeadingRow row = rows.get(index);
         LeadingRow next = rows.get(index + 1);
         return row.isComment()
@@ -86,39 +92,43 @@ final class Titles {
                                 && rows.evidence(index + 1).isNames()));
     }
 
-    /** A row of another width than the table's, or one that fills less than half of its columns. */
-    private boolean isTitle(int index) {
+    /** A row of another width than the table's. With more cells than that, or one fewer, it may be a header that does not fit. */
+    private boolean isHeading(int index) {
         LeadingRow row = rows.get(index);
-        LeadingRow next = rows.get(index + 1);
-        int filled = row.filled();
-        boolean isAboveBlank =
-                IntStream.range(index + 1, Math.min(rows.size(), index + 4)).anyMatch(rows::isSetOff);
-        if (startsWithValue(index) || row.isLabelled()) {
-            return row.isLabelled();
-        } else if (rows.fits(row)) {
-            // Data frames are written with no names above their row labels.
-            boolean isFrame =
-                    row.span() == rows.used.length() && row.fields().findFirst().orElse(0) == row.span() - filled;
-            boolean isSparse = 2 * filled < columns && (filled == 2 || next.filled() > filled || isAboveBlank);
-            return !isFrame && (filled == 1 || isSparse);
-        }
-        // More names than the rows have fields are a header above short rows, and one fewer is how R writes it.
-        boolean isOneShort = filled > 1
-                && filled == rows.width - 1
-                && rows.fits(next)
-                && !rows.evidence(index + 1).isNames();
-        return !(filled > rows.width || isOneShort)
-                || isAboveBlank
+        boolean mayNameNext = rows.fits(rows.get(index + 1)) && !rows.evidence(index + 1).isNames();
+        return row.filled() < Math.max(2, mayNameNext ? rows.width - 1 : rows.width)
                 || row.text().contains(", ")
-                || row.shape(1).isQuantity();
+                || row.shape(1).isQuantity()
+                || IntStream.range(index + 1, Math.min(rows.size(), index + 4)).anyMatch(rows::isSetOff);
     }
 
-    /** A row of groups with gaps, or a sentence, if it stands right above names. */
+    /** A row that fills one column, or less than half above a fuller row. Not the last ones, as a data frame's names do. */
+    private boolean isSparse(int index) {
+        LeadingRow row = rows.get(index);
+        int filled = row.filled();
+        boolean fillsLast = row.fields().findFirst().orElse(0) == rows.used.length() - filled;
+        return !fillsLast && (filled == 1 || (2 * filled < columns && (filled == 2 || rows.get(index + 1).filled() > filled)));
+    }
+
+    /** A sentence, or a row with gaps, right above a row of names. */
     private boolean isCaption(int index) {
         LeadingRow row = rows.get(index);
         return (isSentence(index) || (hasGaps(row) && rows.get(index + 1).filled() > row.filled()))
-                && !startsWithValue(index)
                 && rows.evidence(index + 1).isNames();
+    }
+
+    /** Skips pairs such as "Source,ONS" if a blank row and names follow. One name is enough only below other titles. */
+    private int afterProperties(int index, boolean belowTitles) {
+        for (int i = index + 1; i < rows.size() && rows.get(i - 1).filled() <= 2 && !startsWithValue(i - 1); i++) {
+            if (rows.isSetOff(i) && !rows.get(i).repeats(rows.get(index))) {
+                RowEvidence row = rows.evidence(i);
+                if (!row.names().isEmpty()
+                        && (row.nameCount() >= Math.min(2, columns) || (belowTitles && row.isNames()))) {
+                    return i;
+                }
+            }
+        }
+        return index;
     }
 
     /** Whether it leaves a column other than the first without a name. */
@@ -140,26 +150,12 @@ final class Titles {
         return (startsWithValue(index) || !row.mayBeNames()) && (row.names().size() < 2 || row.mayBeData());
     }
 
-    /** Passes over pairs such as "Source,World Bank" that fill a narrow table, if a blank row and names follow them. */
-    private int afterProperties(int first, int index) {
-        for (int i = index + 1; i < rows.size() && rows.get(i - 1).filled() <= 2 && !startsWithValue(i - 1); i++) {
-            if (rows.isSetOff(i) && !rows.get(i).repeats(rows.get(index))) {
-                RowEvidence row = rows.evidence(i);
-                if (!row.names().isEmpty()
-                        && (row.signs() >= Math.min(2, columns) || (index > first && row.isNames()))) {
-                    return i;
-                }
-            }
-        }
-        return index;
-    }
-
     /** Whether the rows from here on are a table, and not those values of a single column that hold a separator. */
     private boolean isTable(int first, int top) {
         int size = rows.size() - top;
         long fitting = 1 + rows.from(top + 1).stream().filter(rows::fits).count();
         boolean isLate = top - first > (rows.isSetOff(top) ? 2 * size : size);
-        return (rows.fits(rows.get(top)) && rows.evidence(top).signs() > 0)
+        return (rows.fits(rows.get(top)) && rows.evidence(top).nameCount() > 0)
                 || (rows.get(top).width > 1 && 3 * fitting > 2L * size && !isLate);
     }
 
@@ -172,20 +168,17 @@ final class Titles {
         return rows.get(fullest).filled() == 1 && rows.isSetOff(values) ? values : fullest;
     }
 
-    /** A longer text is a title. */
-    private static boolean mayBeName(String cell) {
-        return cell.chars().filter(c -> c == ' ').count() < MAX_WORDS_IN_A_NAME;
-    }
-
     /** Whether one cell may name the first of its columns, or a single column of values such as "Smith, John". */
     private boolean mayNameOneColumn(int index) {
         LeadingRow row = rows.get(index);
         RowEvidence next = rows.evidence(index + 1);
-        if (row.filled() != 1 || rows.isSetOff(index + 1) || next.isNames() || next.signs() > 1) {
+        if (row.filled() != 1 || rows.isSetOff(index + 1) || next.isNames() || next.nameCount() > 1) {
             return false;
         }
+        long words = 1 + row.cells().get(0).chars().filter(c -> c == ' ').count();
         return row.width == 1
-                ? (rows.get(index + 1).isPadded() || (columns == 2 && mayBeName(row.cell(0)))) && next.signs() == 0
-                : !row.cells().get(0).contains(" ") && (!next.names().isEmpty() || (columns == 2 && next.signs() == 0));
+                ? next.nameCount() == 0
+                        && (rows.get(index + 1).isPadded() || (columns == 2 && words <= MAX_WORDS_IN_A_NAME))
+                : words == 1 && (!next.names().isEmpty() || (columns == 2 && next.nameCount() == 0));
     }
 }

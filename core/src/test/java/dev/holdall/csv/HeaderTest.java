@@ -75,6 +75,14 @@ class HeaderTest extends Samples {
     }
 
     @Test
+    void aRowWithTheWantedNamesIsTheHeaderBelowAnyWords() {
+        assertThat(csv("Report,\nSource,ONS\nOwner,Ann\nname,price\nTea,1.5\nMilk,20\n")
+                        .read(Item.class)
+                        .toList())
+                .containsExactly(new Item("Tea", 1.5), new Item("Milk", 20));
+    }
+
+    @Test
     void readsUtf16WithAMark() {
         CsvReader reader = Csv.from(file("wide.txt", "name\tprice\r\nThé\t1,5\r\n".getBytes(UTF_16)));
 

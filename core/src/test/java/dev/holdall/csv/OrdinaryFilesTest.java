@@ -1,8 +1,13 @@
 package dev.holdall.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.zip.GZIPOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.io.IOException;
 import dev.holdall.Bag;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Table;
@@ -254,8 +259,38 @@ class OrdinaryFilesTest extends Samples {
     }
 
     @Test
-    void aTotalIsBadWhereAllTextIsQuoted() {
-        atEveryBlockSize("\"region\",\"n\"\n\"North\",10\n\"South\",25\n\"Total\",35\n", reader -> {
+    void aTotalIsBadWhereWhatFollowsItFillsAnotherBlock() throws IOException {
+        String text = "shop,n\n" + "A,10\n".repeat(50_000) + "Total,500000\n" + ",\n".repeat(10_000);
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(compressed)) {
+            out.write(text.getBytes(UTF_8));
+        }
+
+        assertFails(() -> csv(text).read().count(), "line 50002:", "keepTotals()");
+        assertFails(() -> Csv.from(file("a.csv.gz", compressed.toByteArray())).read().count(), "line 50002:");
+    }
+
+    @Test
+    void aTotalThatWasWrittenAsDataComesBack() {
+        record Sale(String shop, int n) {}
+        for (String label : List.of("A", "shop", "Rome, IT", "a;b", " A", "", "9\"", "\\N")) {
+            List<Sale> sales = List.of(new Sale(label, 10), new Sale("B", 25), new Sale("Total", 35));
+            Bag.from(sales, 1).write(Csv.to(folder + "/sales.csv", Sale.class).overwrite());
+
+            assertThat(Csv.read(folder + "/sales.csv", Sale.class).toList()).isEqualTo(sales);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"region\",\"n\"\n\"North\",10\n\"South\",25\n",
+                "region,n\n\"R&D\",10\n\"Sales (net)\",25\n",
+                "\"region\",\"n\"\n\"Rome, IT\",10\n\"Oslo, NO\",25\n",
+                "\"year\",\"n\"\n2019,10\n2021,25\n"
+            })
+    void aTotalIsBadWhereAllTextIsQuoted(String above) {
+        atEveryBlockSize(above + "\"Total\",35\n", reader -> {
             assertFails(() -> reader.read().count(), "line 4:", "keepTotals()");
             assertThat(column(reader.skipBadRecords(bad -> {}).read(), "n")).containsExactly(10, 25);
             assertThat(reader.keepTotals().read().count()).isEqualTo(3);

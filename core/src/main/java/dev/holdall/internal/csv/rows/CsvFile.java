@@ -24,16 +24,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One file: its head, and the decimal marks and date orders that its columns prove.
+ * One file: its header, and the decimal marks and date orders that its columns prove.
  *
  * <p>A reader whose types are given makes no first pass. When it meets 01/02/2024, it looks for the column's first date
- * with one reading, which mostly comes within a few rows. That is no sample: {@link TextValues} then fails the job at
+ * that is not ambiguous, which mostly comes within a few rows. That is no sample: {@link TextValues} then fails the job at
  * any row that says otherwise.
  */
 public final class CsvFile {
-    /** A row that begins further from the end is not the last, or is no spreadsheet's. */
-    private static final int LONGEST_ENDING = 1 << 20;
-
     public final FileHeader head;
 
     private final UUID reader;
@@ -42,7 +39,7 @@ public final class CsvFile {
     /** The currency sign in each column, by its loose name. All of a reader's files share it. */
     private final ConcurrentMap<String, String> currencies;
 
-    // What has been seen so far, as TypeSurvey's bits.
+    // What has been seen so far, as TypeInference's bits.
     private final Map<Integer, Integer> upToMark = new HashMap<>();
     private final Map<Integer, Integer> upToOrder = new HashMap<>();
     private @Nullable Integer allColumns;
@@ -70,9 +67,7 @@ public final class CsvFile {
     }
 
     private synchronized boolean isTotal(long offset, Slice slice) {
-        if (!slice.isWhole() && slice.fileEnd() - offset > LONGEST_ENDING) {
-            return false;
-        } else if (total == null) {
+        if (total == null) {
             total = Totals.find(this, slice);
         }
         return total == offset;

@@ -23,6 +23,9 @@ public final class Rows {
     /** How much text below a row of totals is looked through. */
     private static final int MAX_NOTES_BYTES = 4 << 10;
 
+    /** A row that ends further from the end of its file is not the last, or is no spreadsheet's. */
+    private static final int MAX_ENDING_BYTES = 1 << 20;
+
     public final FileHeader head;
     public final RowScanner scanner;
 
@@ -30,11 +33,14 @@ public final class Rows {
     private final int width;
     private final int headerLength;
     private final int requotedLength;
-    private final int longest;
+    private final int maxRowBytes;
     private final boolean skipsBadRecords;
     private final @Nullable LongPredicate isTotal;
 
-    /** A row that ends from here on may be followed by nothing but notes in its slice. */
+    /** The offset in the file from which on a row may be its total. */
+    private final long ending;
+
+    /** A row that ends from here on may be followed by nothing but notes. Those may fill further blocks. */
     private int lastText;
 
     private @Nullable Block block;
@@ -46,12 +52,13 @@ public final class Rows {
      */
     Rows(FileHeader head, Slice slice, int[] fields, @Nullable LongPredicate isTotal) {
         this.isTotal = isTotal;
+        this.ending = isTotal == null ? Long.MAX_VALUE : slice.isWhole() ? 0 : slice.fileEnd() - MAX_ENDING_BYTES;
         this.head = head;
         this.repeated = new RepeatedHeader(head);
         this.width = head.width();
         this.headerLength = head.text().length;
         this.requotedLength = repeated.requotedLength();
-        this.longest = slice.options().maxRecordBytes();
+        this.maxRowBytes = slice.options().maxRecordBytes();
         this.skipsBadRecords = slice.options().skipsBadRecords();
         this.scanner = new RowScanner(head.dialect(), fields, 0);
     }
@@ -62,7 +69,7 @@ public final class Rows {
         task = reporting;
         byte[] bytes = next.bytes();
         scanner.open(bytes, 0, next.length());
-        lastText = isTotal != null && next.isLast() ? next.length() : Integer.MAX_VALUE;
+        lastText = next.offset() + next.length() >= ending ? next.length() : Integer.MAX_VALUE;
         while (lastText > 0 && lastText <= next.length() && isFiller(bytes[lastText - 1])) {
             lastText--;
         }
@@ -79,7 +86,7 @@ public final class Rows {
             int length = row.end - row.start;
             boolean plain = row.fields == width
                     && row.isAscii
-                    && length <= longest
+                    && length <= maxRowBytes
                     && row.end < lastText
                     && length != headerLength
                     && length != requotedLength;
@@ -98,7 +105,7 @@ public final class Rows {
             return false;
         } else if (fault == Fault.UNCLOSED_QUOTE || fault == Fault.RUNAWAY_QUOTE) {
             throw new HoldallException(place().position(), fault.reason, null);
-        } else if (row.end - row.start > longest) {
+        } else if (row.end - row.start > maxRowBytes) {
             throw block().tooLong(row.start);
         }
         try {
@@ -126,7 +133,7 @@ public final class Rows {
                 throw new IllegalArgumentException(fault.reason);
             } else if (row.fields != width && !isPadded() && !row.isBlank()) {
                 if (row.fields == 1 && row.bytes[row.start] == '#' && row.bytes[row.start + 1] == ' ') {
-                    return false; // a remark
+                    return false; // a comment
                 }
                 throw new IllegalArgumentException(misfit());
             } else if (row.end >= lastText && isTotal != null && Totals.hasLabel(row) && isTotal.test(offset())) {

@@ -1,5 +1,9 @@
 package dev.holdall.internal.csv.rows;
 
+import dev.holdall.internal.csv.header.ValueShape;
+import dev.holdall.internal.csv.header.FileHeader;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.csv.scan.RowScanner;
 import dev.holdall.spi.Cursor;
@@ -19,7 +23,9 @@ public final class Totals {
 
     private static final Pattern LABEL = Pattern.compile("(?i)(grand )?totals?:?|totale|totaal|sum:?|summe|gesamt");
 
-    private static final Pattern QUOTED_WORDS = Pattern.compile("(.)[\\p{L}\\d][\\p{L}\\d .-]*+(?<! )\\1");
+
+    /** Around text that has no separator, quote or line end, no space at either end, and is not the word for null. */
+    private static final Pattern NEEDLESS_QUOTES = Pattern.compile("(.)(?![ \\x00]|\\\\N.$)([^,;|\"\\t\\r\\n]+)(?<! )\\1");
 
     /** Each of the figures may have been rounded. */
     private static final double TOLERANCE = 1e-3;
@@ -51,17 +57,31 @@ public final class Totals {
         return Cell.decode(row.bytes, at, end).strip();
     }
 
-    /** Whether a row starts with ordinary words in quotes, which need none. */
-    private static boolean quotesWords(RowScanner row) {
-        String label = label(row);
-        return label.indexOf(row.dialect.quote()) == 0
-                && QUOTED_WORDS.matcher(label).matches()
-                && !hasLabel(row);
+    /** Whether a row's label has quotes that Holdall's writer would not have given it. */
+    private static boolean quotesLabel(RowScanner row, FileHeader head) {
+        String text = needlesslyQuoted(label(row), head);
+        return text != null && !isLabel(text) && head.names().stream().noneMatch(text::equalsIgnoreCase);
+    }
+
+    /** The same for the first name of a header. */
+    private static boolean quotesName(FileHeader head) {
+        String line = Cell.decode(head.text(), 0, head.text().length);
+        String text = needlesslyQuoted(line.substring(0, Math.max(0, line.indexOf(head.dialect().separator()))), head);
+        return text != null
+                && Character.isLetter(text.charAt(0))
+                && !text.contains("=")
+                && ValueShape.of(text).kind() == ValueShape.Kind.WORDS;
+    }
+
+    private static @Nullable String needlesslyQuoted(String field, FileHeader head) {
+        Matcher quoted = NEEDLESS_QUOTES.matcher(field);
+        return field.indexOf(head.dialect().quote()) == 0 && quoted.matches() ? quoted.group(2) : null;
     }
 
     /**
-     * The offset of a file's last row above any notes if at least half of its other values are their columns' sums, and else -1. Where
-     * only that row's label has quotes that it does not need, they make it data, which is how it is written back.
+     * The offset of a file's last row above any notes, if at least half of its other values are their columns' sums, and
+     * else -1. Quotes around its label make it data, which is how Holdall writes it, unless the file quotes other text
+     * without need too.
      */
     static long find(CsvFile file, Slice slice) {
         int[] fields = IntStream.range(0, file.head.width()).toArray();
@@ -72,7 +92,7 @@ public final class Totals {
         Sum[] sums = new Sum[fields.length];
         Arrays.setAll(sums, field -> new Sum());
         long offset = -1;
-        boolean quotesAll = false;
+        boolean quotesAll = quotesName(file.head);
         boolean quoted = false;
         try (Cursor<Block> blocks = file.peekBlocks(slice)) {
             while (blocks.advance()) {
@@ -82,7 +102,7 @@ public final class Totals {
                         continue;
                     }
                     offset = rows.offset();
-                    quotesAll = quotesAll || quotesWords(rows.scanner);
+                    quotesAll = quotesAll || quotesLabel(rows.scanner, file.head);
                     quoted = label(rows.scanner).indexOf(rows.scanner.dialect.quote()) == 0;
                     for (int field : fields) {
                         sums[field].add(cells[field]);

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ public final class Batch extends Bundle {
 
     private final IntFunction<@Nullable Place> places;
 
+    /** See {@link #withCompletion}. */
+    private final @Nullable Supplier<Batch> completion;
+
+    private volatile @Nullable Batch complete;
+
     Batch(
             Schema schema,
             int size,
@@ -32,6 +38,18 @@ public final class Batch extends Bundle {
             @Nullable IntFunction<Column> pending,
             @Nullable IntFunction<Supplier<Row>> detacher,
             IntFunction<@Nullable Place> places) {
+        this(schema, size, columns, pending, detacher, places, null);
+    }
+
+    private Batch(
+            Schema schema,
+            int size,
+            @Nullable Column[] columns,
+            @Nullable IntFunction<Column> pending,
+            @Nullable IntFunction<Supplier<Row>> detacher,
+            IntFunction<@Nullable Place> places,
+            @Nullable Supplier<Batch> completion) {
+        this.completion = completion;
         this.schema = schema;
         this.size = size;
         this.columns = columns;
@@ -85,7 +103,37 @@ public final class Batch extends Bundle {
 
     /** This batch with each row's place found on demand, which costs a reader less than a place for every row. */
     public Batch withPlaces(IntFunction<@Nullable Place> places) {
-        return new Batch(schema, size, columns, pending, detacher, places);
+        return new Batch(schema, size, columns, pending, detacher, places, completion);
+    }
+
+    /**
+     * For a {@linkplain Batches#lazy lazy} batch that leaves out columns because it would take a pass to learn whether
+     * they exist. {@code completion} gives the same rows with those that do. It is called only if a function asks a row
+     * for a name that this batch lacks, or for all its columns.
+     */
+    public Batch withCompletion(Supplier<Batch> completion) {
+        return new Batch(schema, size, columns, pending, detacher, places, completion);
+    }
+
+    /** The same rows with all their columns. */
+    Batch complete() {
+        if (completion == null) {
+            return this;
+        }
+        Batch all = complete;
+        if (all == null) {
+            all = completion.get();
+            complete = all;
+        }
+        return all;
+    }
+
+    /** What a step makes of this batch. While the result is lazy, its completion is what the step makes of this one's. */
+    Batch map(UnaryOperator<Batch> step) {
+        Batch result = step.apply(this);
+        return completion == null || result.pending == null
+                ? result
+                : result.withCompletion(() -> step.apply(complete()));
     }
 
     /** The same rows, with the columns that {@code column} gives for the indexes of another schema. */
@@ -100,12 +148,13 @@ public final class Batch extends Bundle {
 
     /** Makes rows that do not keep this batch in memory. */
     IntFunction<Row> ownRows() {
-        IntFunction<Supplier<Row>> detach = detacher;
+        Batch all = complete();
+        IntFunction<Supplier<Row>> detach = all.detacher;
         if (detach == null) {
-            return row -> Row.copyOf(this, row);
+            return row -> Row.copyOf(all, row);
         }
-        WeakReference<Batch> shared = new WeakReference<>(this);
-        return row -> new Row(schema, shared, row, detach.apply(row));
+        WeakReference<Batch> shared = new WeakReference<>(all);
+        return row -> new Row(all.schema, shared, row, detach.apply(row));
     }
 
     /** With all its columns built, and no hold on what they are built from. */

@@ -28,12 +28,11 @@ final class Cast extends Derived {
 
     @Override
     public Plan<Batch> read(Projection wanted) {
+        PerSchema<Schema> schemas = new PerSchema<>(this::derive);
         return new Plan.Step<Batch, Batch>(
                 "cast",
                 input.read(needs(wanted)),
                 (batches, task) -> new Cursor<Batch>() {
-                    private final PerSchema<Schema> schemas = new PerSchema<>(Cast.this::derive);
-
                     @Override
                     public boolean advance() {
                         if (!batches.advance()) {
@@ -41,7 +40,7 @@ final class Cast extends Derived {
                         }
                         Batch batch = batches.current();
                         Column cast = Conversion.CAST.apply(batch, name, type, task);
-                        return emit(batch.with(schemas.get(batch.schema()), name, cast));
+                        return emit(batch.map(all -> all.with(schemas.get(all.schema()), name, cast)));
                     }
                 },
                 true);

@@ -71,10 +71,12 @@ final class Computed extends Derived {
                     batch = batches.current();
                     row = 0;
                 } else if (compute(batch)) {
-                    Batch rest = batch.slice(row - values.size(), row);
+                    int end = row;
                     Column added = values.build().column(0);
-                    Batch all = rest.with(schemas.get(rest.schema()), name, added);
-                    return emit(selections.get(all.schema()).apply(all));
+                    return emit(batch.map(given -> {
+                        Batch all = given.slice(end - added.size(), end).with(schemas.get(given.schema()), name, added);
+                        return selections.get(all.schema()).apply(all);
+                    }));
                 }
             }
             throw failure;

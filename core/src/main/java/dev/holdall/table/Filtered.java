@@ -38,10 +38,8 @@ final class Filtered extends Derived {
                             Batch batch = batches.current();
                             int[] rows = passing(batch);
                             if (rows.length > 0) {
-                                return emit(selections
-                                        .get(batch.schema())
-                                        .apply(batch)
-                                        .take(rows));
+                                return emit(batch.map(all ->
+                                        selections.get(all.schema()).apply(all).take(rows)));
                             }
                         }
                         if (failure != null) {

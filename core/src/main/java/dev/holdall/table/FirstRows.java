@@ -77,7 +77,7 @@ final class FirstRows extends Derived {
                         }
                         int taken = Math.min(missing, batches.current().size());
                         missing -= taken;
-                        return emit(batches.current().slice(0, taken));
+                        return emit(batches.current().map(all -> all.slice(0, taken)));
                     }
                 },
                 false);

@@ -87,18 +87,16 @@ abstract class Reshaped extends Derived {
 
     @Override
     public final Plan<Batch> read(Projection wanted) {
+        PerSchema<Selection> selections = new PerSchema<>(this::choose);
         return new Plan.Step<Batch, Batch>(
                 step,
                 input.read(wanted.map(this::needs)),
                 (batches, task) -> new Cursor<Batch>() {
-                    private final PerSchema<Selection> selections = new PerSchema<>(Reshaped.this::choose);
-
                     @Override
                     public boolean advance() {
                         return batches.advance()
-                                && emit(selections
-                                        .get(batches.current().schema())
-                                        .apply(batches.current()));
+                                && emit(batches.current()
+                                        .map(all -> selections.get(all.schema()).apply(all)));
                     }
                 },
                 true);

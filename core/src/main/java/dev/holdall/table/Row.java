@@ -95,12 +95,17 @@ public final class Row implements Serializable, Formatter.Struct {
     }
 
     public Schema schema() {
-        return schema;
+        return batch == null ? schema : batch.complete().schema();
     }
 
     /** The value as its type's {@linkplain ColumnType#valueClass class}, or null. */
     public @Nullable Object get(String column) {
-        int[] path = schema.path(column);
+        int[] path = schema.find(column);
+        if (path == null && batch != null) {
+            return batch.complete().column(column).get(index);
+        } else if (path == null) {
+            throw schema.noColumn(column);
+        }
         Batch from = batch();
         if (from != null) {
             return from.column(path).get(index);
@@ -119,7 +124,7 @@ public final class Row implements Serializable, Formatter.Struct {
         }
         Batch from = batch();
         return from != null
-                ? from.column(column).get(index)
+                ? from.complete().column(column).get(index)
                 : Objects.requireNonNull(pending).whole().get(column);
     }
 
@@ -128,16 +133,20 @@ public final class Row implements Serializable, Formatter.Struct {
     public <T> @Nullable T get(String column, Class<T> type) {
         Object value = get(column);
         if (value instanceof String && type != String.class) {
-            schema().type(column).requireOneReading(column, type);
+            type(column).requireOneReading(column, type);
         }
         try {
             return (T)
                     (value != null && value.getClass() == type
                             ? value
-                            : Values.convert(value, schema.type(column), JavaType.of(type)));
+                            : Values.convert(value, type(column), JavaType.of(type)));
         } catch (IllegalArgumentException e) {
             throw new HoldallException("Column " + Excerpt.quoted(column) + ": " + e.getMessage(), e.getCause());
         }
+    }
+
+    private ColumnType type(String column) {
+        return (schema.has(column) ? schema : schema()).type(column);
     }
 
     public boolean isNull(String column) {
@@ -179,8 +188,8 @@ public final class Row implements Serializable, Formatter.Struct {
     @Override
     public Map<String, @Nullable Object> toMap() {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        for (int i = 0; i < schema.size(); i++) {
-            map.put(schema.names().get(i), get(i));
+        for (int i = 0; i < schema().size(); i++) {
+            map.put(schema().names().get(i), get(i));
         }
         return map;
     }
@@ -191,10 +200,10 @@ public final class Row implements Serializable, Formatter.Struct {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        if (!(other instanceof Row that) || !schema.equals(that.schema)) {
+        if (!(other instanceof Row that) || !schema().equals(that.schema())) {
             return false;
         }
-        for (int i = 0; i < schema.size(); i++) {
+        for (int i = 0; i < schema().size(); i++) {
             if (!Keys.equal(get(i), that.get(i))) {
                 return false;
             }
@@ -206,7 +215,7 @@ public final class Row implements Serializable, Formatter.Struct {
     @Override
     public int hashCode() {
         long hash = 0;
-        for (int i = 0; i < schema.size(); i++) {
+        for (int i = 0; i < schema().size(); i++) {
             hash = 31 * hash + Keys.hash(get(i));
         }
         return Long.hashCode(hash);
@@ -216,8 +225,8 @@ public final class Row implements Serializable, Formatter.Struct {
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ", "{", "}");
-        for (int i = 0; i < schema.size(); i++) {
-            text.add(schema.names().get(i) + "=" + Formatter.display(get(i)));
+        for (int i = 0; i < schema().size(); i++) {
+            text.add(schema().names().get(i) + "=" + Formatter.display(get(i)));
         }
         return text.toString();
     }
@@ -226,6 +235,6 @@ public final class Row implements Serializable, Formatter.Struct {
         if (values != null) {
             return this;
         }
-        return new Row(schema, toMap().values().toArray());
+        return new Row(schema(), toMap().values().toArray());
     }
 }

@@ -28,12 +28,10 @@ final class RowSource {
         return new Plan.Step<Batch, Row>(
                 "rows",
                 batches,
-                (input, task) -> {
-                    return new RowCursor<Row>(
-                            input,
-                            task,
-                            batch -> selections.get(batch.schema()).apply(batch).ownRows());
-                },
+                (input, task) -> new RowCursor<Row>(
+                        input,
+                        task,
+                        batch -> selections.get(batch.schema()).apply(batch).ownRows()),
                 true);
     }
 

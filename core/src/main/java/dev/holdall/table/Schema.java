@@ -136,9 +136,13 @@ public final class Schema implements Serializable {
     int[] path(String name) {
         int[] path = find(name);
         if (path == null) {
-            throw new HoldallException("There is no column " + Excerpt.quoted(name) + ". " + hint(name));
+            throw noColumn(name);
         }
         return path;
+    }
+
+    HoldallException noColumn(String name) {
+        return new HoldallException("There is no column " + Excerpt.quoted(name) + ". " + hint(name));
     }
 
     /** What to tell someone who asked for a name that is not here. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.WriteResult;
+import dev.holdall.function.Fn;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Row;
 import dev.holdall.table.Table;
@@ -16,9 +17,12 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LazyColumnsTest {
     private static final int ROWS = 25_000;
@@ -83,6 +87,46 @@ class LazyColumnsTest {
         assertThat(table.where(row -> "Rome".equals(row.get("city"))).count()).isEqualTo(1);
         assertThat(table.select("city").explain()).doesNotContain("first pass");
         assertThat(table.select("amount").explain()).contains("first pass");
+    }
+
+    @Test
+    void aColumnWithoutANameIsLookedForOnlyWhenAFunctionCouldSeeIt() throws IOException {
+        Path file = Files.writeString(folder.resolve("b.csv"), "a,b,\nx,1,\ny,2,late\n");
+        Table table = Csv.from(file).read();
+
+        assertThat(table.where(row -> "x".equals(row.get("a"))).count()).isEqualTo(1);
+        assertThat(table.drop("a", "b").explain()).contains("first pass");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "late"})
+    void aFunctionSeesAColumnWithoutANameIfAnyRowFillsIt(String last) throws IOException {
+        Path file = Files.writeString(folder.resolve("b.csv"), "a,,b\n" + "x,,1\n".repeat(9000) + "y," + last + ",2\n");
+        List<UnaryOperator<Table>> steps = List.of(
+                table -> table,
+                table -> table.where(row -> row.getInt("b") == 2).rename("a", "c"),
+                table -> table.withColumn("c", ColumnType.INT, row -> row.getInt("b") + 1),
+                table -> table.cast("b", ColumnType.STRING).head(9001));
+        List<Fn<Row, String>> views = List.of(
+                Row::toString,
+                row -> "" + row.toMap(),
+                row -> "" + row.get(1),
+                row -> "" + row.hashCode(),
+                row -> "" + row.schema().names(),
+                row -> last.isEmpty() ? "" : row.get("column2") + " " + row.getString("column2"));
+
+        for (UnaryOperator<Table> step : steps) {
+            Table eager = step.apply(Csv.from(file).read().persist());
+            for (Fn<Row, String> view : views) {
+                Table lazy = step.apply(Csv.from(file).read());
+                assertThat(lazy.withColumn("seen", ColumnType.STRING, view)
+                                .select("seen")
+                                .rows()
+                                .map(row -> row.get(0))
+                                .toList())
+                        .isEqualTo(eager.rows().map(view).toList());
+            }
+        }
     }
 
     @Test

@@ -4,20 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.util.zip.GZIPOutputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
-import java.io.IOException;
 import dev.holdall.Bag;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Table;
 import dev.holdall.text.Logs;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -267,7 +267,11 @@ class OrdinaryFilesTest extends Samples {
         }
 
         assertFails(() -> csv(text).read().count(), "line 50002:", "keepTotals()");
-        assertFails(() -> Csv.from(file("a.csv.gz", compressed.toByteArray())).read().count(), "line 50002:");
+        assertFails(
+                () -> Csv.from(file("a.csv.gz", compressed.toByteArray()))
+                        .read()
+                        .count(),
+                "line 50002:");
     }
 
     @Test

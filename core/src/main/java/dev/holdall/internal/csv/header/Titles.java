@@ -95,7 +95,8 @@ final class Titles {
     /** A row of another width than the table's. With more cells than that, or one fewer, it may be a header that does not fit. */
     private boolean isHeading(int index) {
         LeadingRow row = rows.get(index);
-        boolean mayNameNext = rows.fits(rows.get(index + 1)) && !rows.evidence(index + 1).isNames();
+        boolean mayNameNext =
+                rows.fits(rows.get(index + 1)) && !rows.evidence(index + 1).isNames();
         return row.filled() < Math.max(2, mayNameNext ? rows.width - 1 : rows.width)
                 || row.text().contains(", ")
                 || row.shape(1).isQuantity()
@@ -107,7 +108,10 @@ final class Titles {
         LeadingRow row = rows.get(index);
         int filled = row.filled();
         boolean fillsLast = row.fields().findFirst().orElse(0) == rows.used.length() - filled;
-        return !fillsLast && (filled == 1 || (2 * filled < columns && (filled == 2 || rows.get(index + 1).filled() > filled)));
+        return !fillsLast
+                && (filled == 1
+                        || (2 * filled < columns
+                                && (filled == 2 || rows.get(index + 1).filled() > filled)));
     }
 
     /** A sentence, or a row with gaps, right above a row of names. */

@@ -1,17 +1,17 @@
 package dev.holdall.internal.csv.rows;
 
-import dev.holdall.internal.csv.header.ValueShape;
-import dev.holdall.internal.csv.header.FileHeader;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
 import dev.holdall.internal.bytes.StringTable;
+import dev.holdall.internal.csv.header.FileHeader;
+import dev.holdall.internal.csv.header.ValueShape;
 import dev.holdall.internal.csv.scan.RowScanner;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Slice;
 import java.util.Arrays;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recognizes the row of totals that ends many a spreadsheet, and which as data would double every sum. The word alone
@@ -23,9 +23,9 @@ public final class Totals {
 
     private static final Pattern LABEL = Pattern.compile("(?i)(grand )?totals?:?|totale|totaal|sum:?|summe|gesamt");
 
-
     /** Around text that has no separator, quote or line end, no space at either end, and is not the word for null. */
-    private static final Pattern NEEDLESS_QUOTES = Pattern.compile("(.)(?![ \\x00]|\\\\N.$)([^,;|\"\\t\\r\\n]+)(?<! )\\1");
+    private static final Pattern NEEDLESS_QUOTES =
+            Pattern.compile("(.)(?![ \\x00]|\\\\N.$)([^,;|\"\\t\\r\\n]+)(?<! )\\1");
 
     /** Each of the figures may have been rounded. */
     private static final double TOLERANCE = 1e-3;
@@ -66,7 +66,8 @@ public final class Totals {
     /** The same for the first name of a header. */
     private static boolean quotesName(FileHeader head) {
         String line = Cell.decode(head.text(), 0, head.text().length);
-        String text = needlesslyQuoted(line.substring(0, Math.max(0, line.indexOf(head.dialect().separator()))), head);
+        String text = needlesslyQuoted(
+                line.substring(0, Math.max(0, line.indexOf(head.dialect().separator()))), head);
         return text != null
                 && Character.isLetter(text.charAt(0))
                 && !text.contains("=")

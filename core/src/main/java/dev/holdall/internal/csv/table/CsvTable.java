@@ -28,12 +28,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CSV files as a table. Its names come from the files' heads. A column's type is inferred when a job first wants that
+ * CSV files as a table. Its names come from the files' headers. A column's type is inferred when a job first wants that
  * column, in a pass over all rows, and kept. That is before the job if it names the column, and otherwise when one of
  * its functions first reads it.
  *
@@ -100,14 +101,11 @@ public final class CsvTable implements TableSource {
 
     private Plan<Batch> lazyPlan(Job job, Projection projection) {
         Columns known = resolve(job, projection.certain());
-        // Whether a column without a name is one depends on its values.
-        survey(job, known, column -> known.unnamed.get(column) && projection.includes(known.names.get(column)));
-        List<String> names = new ArrayList<>();
-        IntStream.range(0, known.names.size())
-                .filter(column -> projection.includes(known.names.get(column)) && exists(known, column))
-                .forEach(column -> names.add(known.names.get(column)));
-        added(known).map(Wanted::name).filter(projection::includes).forEach(names::add);
-        LazyColumns lazy = new LazyColumns(files, known, names, some -> demand(known, some));
+        if (projection.certain().includesOthers()) {
+            // The result has the table's columns in their order, so all must be known.
+            survey(job, known, column -> known.unnamed.get(column) && projection.includes(known.names.get(column)));
+        }
+        LazyColumns lazy = lazyColumns(known, projection);
         // A declared column can make its row a bad one, so it never waits.
         Set<String> given = new HashSet<>(added(known).map(Wanted::name).toList());
         Arrays.stream(known.declared()).forEach(column -> given.add(known.names.get(column)));
@@ -116,6 +114,26 @@ public final class CsvTable implements TableSource {
                 name -> projection.includes(name)
                         && (given.contains(name) || projection.certain().includes(name))));
         return new Plan.Read<Batch>(NAME, files.set.source(new BatchFormat(files, known, List.of(), lazy)));
+    }
+
+    /** Whether a column without a name exists depends on all its values, so it is left out until a function could see it. */
+    private LazyColumns lazyColumns(Columns known, Projection projection) {
+        List<String> names = new ArrayList<>();
+        Set<String> undecided = new HashSet<>();
+        for (int column = 0; column < known.names.size(); column++) {
+            String name = known.names.get(column);
+            boolean isDecided = !known.unnamed.get(column) || seen.containsKey(column);
+            if (projection.includes(name) && !isDecided) {
+                undecided.add(name);
+            } else if (projection.includes(name) && exists(known, column)) {
+                names.add(name);
+            }
+        }
+        added(known).map(Wanted::name).filter(projection::includes).forEach(names::add);
+        UnaryOperator<LazyColumns> completion =
+                same -> demand(known, undecided::contains).isEmpty() ? same : lazyColumns(known, projection);
+        return new LazyColumns(
+                files, known, names, some -> demand(known, some), undecided.isEmpty() ? null : completion);
     }
 
     /** Some columns, whose types are inferred now if they must be. Threads that come meanwhile share the work. */

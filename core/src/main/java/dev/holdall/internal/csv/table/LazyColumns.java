@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +51,18 @@ final class LazyColumns {
     private final Schema schema;
     private volatile List<Wanted> inUse = List.of();
 
+    /** Gives these columns with the unnamed ones that turn out to exist. Null if none is undecided. */
+    private final @Nullable UnaryOperator<LazyColumns> completion;
+
+    private volatile @Nullable LazyColumns complete;
+
     LazyColumns(
-            CsvFiles files, Columns columns, List<String> names, Function<Predicate<String>, List<Wanted>> inference) {
+            CsvFiles files,
+            Columns columns,
+            List<String> names,
+            Function<Predicate<String>, List<Wanted>> inference,
+            @Nullable UnaryOperator<LazyColumns> completion) {
+        this.completion = completion;
         this.files = files;
         this.columns = columns;
         this.inference = inference;
@@ -114,8 +125,26 @@ final class LazyColumns {
 
         /** A batch with all columns, from one with those in use and the places of its rows in a block. */
         Batch extend(Batch built, byte[] block, int[] starts, int end) {
-            BlockText text = new BlockText(built, copy(block, starts[0], end), starts, end - starts[0]);
+            byte[] bytes = copy(block, starts[0], end);
+            int length = end - starts[0];
+            Batch batch = lazy(built, bytes, starts, length);
+            return completion == null
+                    ? batch
+                    : batch.withCompletion(() -> complete(completion).lazy(built, bytes, starts, length));
+        }
+
+        private Batch lazy(Batch built, byte[] bytes, int[] starts, int length) {
+            BlockText text = new BlockText(built, bytes, starts, length);
             return Batches.lazy(schema, built.size(), text::column, text::row);
+        }
+
+        private InFile complete(UnaryOperator<LazyColumns> completion) {
+            LazyColumns all = complete;
+            if (all == null) {
+                all = completion.apply(LazyColumns.this);
+                complete = all;
+            }
+            return all.schema.size() == schema.size() ? this : all.in(head, file);
         }
 
         private final class BlockText {

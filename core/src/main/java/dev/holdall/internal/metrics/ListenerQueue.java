@@ -11,12 +11,17 @@ public final class ListenerQueue {
     private static final int MAX_WAITING = 50_000;
     private static final long KEEP_ALIVE_MILLIS = 500;
 
+    /** Each wake-up takes a core from a worker, so the thread rests after it has delivered, unless an action waits. */
+    private static final long REST_MILLIS = 25;
+
     private final JobListener listener;
     private List<JobEvent> waiting = new ArrayList<>();
     private long posted;
     private long delivered;
+    private long awaited;
     private long awaitedInVain;
     private boolean attended;
+    private boolean resting;
     private boolean complained;
 
     public ListenerQueue(JobListener listener) {
@@ -30,7 +35,9 @@ public final class ListenerQueue {
         }
         waiting.add(event);
         posted++;
-        notifyAll();
+        if (!resting) {
+            notifyAll();
+        }
         if (!attended) {
             Thread thread = new Thread(this::attend, "holdall-listener");
             thread.setDaemon(true);
@@ -45,6 +52,8 @@ public final class ListenerQueue {
             return;
         }
         long wanted = posted;
+        awaited = wanted;
+        notifyAll();
         boolean interrupted = false;
         while (delivered < wanted && deadlineNanos - System.nanoTime() > 0) {
             try {
@@ -65,16 +74,22 @@ public final class ListenerQueue {
         }
     }
 
-    @SuppressWarnings("WaitNotInLoop") // waking early only ends the thread sooner
+    @SuppressWarnings("WaitNotInLoop") // waking early only delivers, or ends the thread, sooner
     private synchronized List<JobEvent> next(int heard) {
         delivered += heard;
         notifyAll();
-        if (waiting.isEmpty()) {
-            try {
-                wait(KEEP_ALIVE_MILLIS);
-            } catch (InterruptedException e) {
-                // Only the listener can have done that, and its events must still come.
+        try {
+            resting = heard > 0 && delivered >= awaited;
+            if (resting) {
+                wait(REST_MILLIS);
             }
+            resting = false;
+            if (waiting.isEmpty()) {
+                wait(KEEP_ALIVE_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            // Only the listener can have done that, and its events must still come.
+            resting = false;
         }
         List<JobEvent> events = waiting;
         waiting = new ArrayList<>();

@@ -37,7 +37,7 @@ final class Tally {
         longest[partition] = Math.max(longest[partition], records);
     }
 
-    /** One pass over a partition, by one cursor or by one for each chunk. */
+    /** One pass over a partition, by one cursor or by one for each chunk. Its own lock keeps partitions apart. */
     final class Reading {
         private final int partition;
         private final List<LongSupplier> cursors = new ArrayList<>();
@@ -48,16 +48,14 @@ final class Tally {
         }
 
         /** Returns what to call when the cursor has closed. */
-        AutoCloseable add(LongSupplier cursor) {
-            synchronized (Tally.this) {
-                cursors.add(cursor);
-            }
-            return () -> {
-                synchronized (Tally.this) {
-                    cursors.remove(cursor);
-                    closed += cursor.getAsLong();
-                }
-            };
+        synchronized AutoCloseable add(LongSupplier cursor) {
+            cursors.add(cursor);
+            return () -> close(cursor);
+        }
+
+        private synchronized void close(LongSupplier cursor) {
+            cursors.remove(cursor);
+            closed += cursor.getAsLong();
         }
 
         void end() {
@@ -67,7 +65,7 @@ final class Tally {
             }
         }
 
-        private long records() {
+        private synchronized long records() {
             long records = closed;
             for (LongSupplier cursor : cursors) {
                 records += cursor.getAsLong();

@@ -22,6 +22,9 @@ final class LocalRange extends BulkInput {
     private final long end;
     private long position;
 
+    /** Whether a full check has followed the last read. A change may fall within one tick of the file's clock. */
+    private boolean verified = true;
+
     /** The range ends at {@code to}, or before that at the file's present end. */
     LocalRange(StoredFile file, long from, long to) throws IOException {
         Path path = Path.of(file.path());
@@ -50,8 +53,13 @@ final class LocalRange extends BulkInput {
             }
             done += read;
         }
-        version.verifyIfTouched();
         position += wanted;
+        verified = position == end;
+        if (verified) {
+            version.verify();
+        } else {
+            version.verifyIfTouched();
+        }
         return wanted;
     }
 
@@ -62,11 +70,10 @@ final class LocalRange extends BulkInput {
         return skipped;
     }
 
-    /** Verifies the file once more, in full: a change may fall within one tick of its clock, or put its time back. */
     @Override
     public void close() throws IOException {
         try (channel) {
-            if (channel.isOpen()) {
+            if (!verified && channel.isOpen()) {
                 version.verify();
             }
         } catch (ClosedByInterruptException cancelled) {

@@ -9,6 +9,7 @@ import dev.holdall.internal.files.CommitLogs;
 import dev.holdall.internal.files.FileFailures;
 import dev.holdall.internal.files.OutputPattern;
 import dev.holdall.internal.files.Storages;
+import dev.holdall.internal.write.BackgroundSync;
 import dev.holdall.internal.write.JoinedKeys;
 import dev.holdall.internal.write.Publisher;
 import dev.holdall.internal.write.StagedFile;
@@ -178,14 +179,17 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
                 CommitLogs.refuseWithinDelta(
                         storage, pattern.root + "/" + pattern.tail.split("/", 2)[0]);
             }
+            boolean local = storage.equals(Storages.local()) && Engines.inProcess(Bags.engine(bag));
             try (Staging staging = new Staging(storage, pattern);
+                    BackgroundSync background = local ? new BackgroundSync(storage) : null;
                     Transaction.Member advancing = options.checkpoint == null
                             ? null
                             : options.checkpoint.transaction.join(
                                     Bags.engine(bag), pattern.toString(), options.storage == null)) {
                 Publisher publisher = new Publisher(storage, pattern, staging, options.mode, advancing);
                 publisher.begin(Bags.engine(bag));
-                PartWriter writer = new PartWriter(storage, staging.folder(), options.path, options.maxFileBytes);
+                PartWriter writer =
+                        new PartWriter(storage, staging.folder(), options.path, options.maxFileBytes, background);
                 WritePlan<E> plan = new WritePlan<E>(name, Bags.plan(bag), encoding.get(), writer);
                 Staged staged = Engines.<Staged>run(Bags.engine(bag), "write", Bags.plan(bag), job -> {
                     publisher.refuseOwnInput(Bags.plan(bag), job);
@@ -194,12 +198,11 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
                                     job,
                                     JoinedKeys.<E>of(keys),
                                     options.mode == WriteMode.APPEND || options.limitsFileBytes())
-                            : pattern.isSingle()
-                                    ? List.of(plan.single(job, Engines.inProcess(Bags.engine(bag))))
-                                    : plan.byPartition(job);
+                            : pattern.isSingle() ? List.of(plan.single(job)) : plan.byPartition(job);
                     if (advancing != null) {
                         advancing.reads(Bags.plan(bag), job);
                     }
+                    writer.awaitDisk();
                     return new Staged(parts, job.badRecords());
                 });
                 long records =

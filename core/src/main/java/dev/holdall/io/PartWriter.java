@@ -4,8 +4,8 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.compression.Compression;
 import dev.holdall.internal.files.FileFailures;
 import dev.holdall.internal.files.LocalWrites;
-import dev.holdall.internal.files.Storages;
-import dev.holdall.internal.write.EarlySync;
+import dev.holdall.internal.plan.FileStep;
+import dev.holdall.internal.write.BackgroundSync;
 import dev.holdall.internal.write.StagedFile;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.StepCursor;
@@ -30,9 +30,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param output the path that the user gave, which tells the compression
  * @param maxFileBytes {@link Long#MAX_VALUE} if there is no limit
+ * @param background null unless the files are local and all tasks run in this JVM
  */
-record PartWriter(FileStorage storage, String folder, String output, long maxFileBytes) implements Serializable {
+record PartWriter(
+        FileStorage storage,
+        String folder,
+        String output,
+        long maxFileBytes,
+        @Nullable BackgroundSync background) implements Serializable {
     private static final int COPY_BYTES = 256 << 10;
+
+    /** The disk takes a file's bytes while the next are being made, so that little is left to wait for at the end. */
+    private static final int BYTES_BETWEEN_SYNCS = 4 << 20;
 
     /** Writes a file's bytes, and returns the number of its records. */
     private interface Content {
@@ -43,17 +52,24 @@ record PartWriter(FileStorage storage, String folder, String output, long maxFil
         return Compression.of(output);
     }
 
-    boolean isLocal() {
-        return storage.equals(Storages.local());
+    /** Whether several tasks may write one file together. */
+    boolean sharesFiles() {
+        return background != null;
     }
 
-    /** A file of pieces that are compressed already. */
-    StagedFile ofCompressed(byte[] header, Cursor<Piece> pieces) {
-        return durable(file -> {
-            boolean any = pieces.advance();
-            begin(file, header, any);
-            return any ? copy(pieces, file) : 0;
-        });
+    /** Writes a file of pieces that are compressed already. */
+    FileStep.Writer<Piece, StagedFile> file(byte[] header) {
+        return new PieceWriter(header);
+    }
+
+    /** Writes one partition's share of a single file, for {@link #join} or {@link #place}, unless it has no records. */
+    FileStep.Writer<Piece, StagedFile> section() {
+        return new PieceWriter(null);
+    }
+
+    /** A file without records. */
+    StagedFile empty(byte[] header) {
+        return join(header, List.of());
     }
 
     boolean limitsFileBytes() {
@@ -71,12 +87,6 @@ record PartWriter(FileStorage storage, String folder, String output, long maxFil
             }));
         }
         return files;
-    }
-
-    /** One partition's share of a single file, for {@link #join} or {@link #place}, or null if it has no records. */
-    @Nullable
-    StagedFile section(Cursor<Piece> pieces) {
-        return pieces.advance() ? stage(file -> copy(pieces, file), false) : null;
     }
 
     /** One file made of sections, which it deletes as it goes. */
@@ -122,7 +132,7 @@ record PartWriter(FileStorage storage, String folder, String output, long maxFil
         try {
             LocalWrites.copyInto(section.path(), file, offset);
             storage.delete(section.path());
-            storage.sync(file);
+            sync(file);
         } catch (IOException e) {
             throw FileFailures.cannotWrite(output, e);
         }
@@ -133,16 +143,6 @@ record PartWriter(FileStorage storage, String folder, String output, long maxFil
         if (header.length > 0 || !recordsFollow) {
             file.write(compression().compressSmall(header));
         }
-    }
-
-    /** Writes the current piece and those after it. */
-    private static long copy(Cursor<Piece> pieces, OutputStream out) throws IOException {
-        long records = 0;
-        do {
-            out.write(pieces.current().bytes());
-            records += pieces.current().records();
-        } while (pieces.advance());
-        return records;
     }
 
     /**
@@ -163,23 +163,120 @@ record PartWriter(FileStorage storage, String folder, String output, long maxFil
     }
 
     private StagedFile durable(Content content) {
-        return stage(content, true);
-    }
-
-    private StagedFile stage(Content content, boolean durable) {
-        String path = folder + "/" + UUID.randomUUID();
-        try (NewFile file = storage.create(path)) {
-            long records;
-            try (EarlySync early = new EarlySync(file, storage, path)) {
-                records = content.writeTo(durable && isLocal() ? early : file);
-            }
-            file.commit();
-            if (durable) {
-                storage.sync(path);
-            }
-            return new StagedFile(null, path, records);
+        try (OpenFile file = new OpenFile(true)) {
+            return file.finish(content.writeTo(file));
         } catch (IOException e) {
             throw FileFailures.cannotWrite(output, e);
+        }
+    }
+
+    private void sync(String path) throws IOException {
+        if (background == null) {
+            storage.sync(path);
+        } else {
+            background.request(path);
+        }
+    }
+
+    /** Returns when all files that have been written are on disk. */
+    void awaitDisk() {
+        try {
+            if (background != null) {
+                background.await();
+            }
+        } catch (IOException e) {
+            throw FileFailures.cannotWrite(output, e);
+        }
+    }
+
+    /** A file that is being staged. Closing discards it unless it has been finished. */
+    private final class OpenFile extends OutputStream {
+        private final String path = folder + "/" + UUID.randomUUID();
+        private final NewFile file;
+        private final boolean durable;
+        private long unsynced;
+
+        OpenFile(boolean durable) throws IOException {
+            this.file = storage.create(path);
+            this.durable = durable;
+        }
+
+        @Override
+        public void write(int b) throws IOException {
+            file.write(b);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            file.write(bytes, offset, length);
+            unsynced += length;
+            if (durable && background != null && unsynced >= BYTES_BETWEEN_SYNCS) {
+                unsynced = 0;
+                background.request(path);
+            }
+        }
+
+        StagedFile finish(long records) throws IOException {
+            file.commit();
+            if (durable) {
+                sync(path);
+            }
+            return new StagedFile(null, path, records);
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+        }
+    }
+
+    private final class PieceWriter implements FileStep.Writer<Piece, StagedFile> {
+        /** Null for a section. */
+        private final byte @Nullable [] header;
+
+        private @Nullable OpenFile file;
+        private long records;
+
+        PieceWriter(byte @Nullable [] header) {
+            this.header = header;
+        }
+
+        @Override
+        public void add(Piece piece) {
+            try {
+                if (file == null) {
+                    file = new OpenFile(header != null);
+                    if (header != null) {
+                        begin(file, header, true);
+                    }
+                }
+                file.write(piece.bytes());
+                records += piece.records();
+            } catch (IOException e) {
+                throw FileFailures.cannotWrite(output, e);
+            }
+        }
+
+        @Override
+        public List<StagedFile> finish() {
+            try {
+                return file != null
+                        ? List.of(file.finish(records))
+                        : header != null ? List.of(empty(header)) : List.of();
+            } catch (IOException e) {
+                throw FileFailures.cannotWrite(output, e);
+            }
+        }
+
+        @Override
+        public void close() {
+            try {
+                if (file != null) {
+                    file.close();
+                }
+            } catch (IOException e) {
+                throw FileFailures.cannotWrite(output, e);
+            }
         }
     }
 

@@ -56,8 +56,7 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
         }
         byte[] header = header(records);
         if (!writer.limitsFileBytes()) {
-            FileStep<Piece, StagedFile> toFile =
-                    (pieces, task) -> Cursor.<StagedFile>over(List.of(writer.ofCompressed(header, pieces)));
+            FileStep<Piece, StagedFile> toFile = task -> writer.file(header);
             return job.collect(new Plan.Step<Piece, StagedFile>(name, pieces(records), toFile, false));
         }
         // A file may end only between records, as pieces by key do.
@@ -66,23 +65,19 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
             Cursor<Piece> pieces = Cursor.<Entry<@Nullable String, Piece>, Piece>flatten(
                     own, entry -> Cursor.<Piece>over(List.of(entry.value())));
             List<StagedFile> files = writer.ofRecords(header, pieces, task);
-            return files.isEmpty() ? List.of(writer.ofCompressed(header, pieces)) : files;
+            return files.isEmpty() ? List.of(writer.empty(header)) : files;
         });
     }
 
-    /** @param inProcess whether all tasks run in this JVM, and so may write one local file together */
-    StagedFile single(Job job, boolean inProcess) {
+    StagedFile single(Job job) {
         if (input.partitions() == 1) {
             return byPartition(job).get(0);
         }
         if (encoding instanceof Encoding.Records<T> records) {
-            if (inProcess && writer.isLocal() && input.partitions() > 1) {
+            if (writer.sharesFiles() && input.partitions() > 1) {
                 return joinSideBySide(job, header(records), pieces(records));
             }
-            FileStep<Piece, StagedFile> toSection = (pieces, task) -> {
-                StagedFile section = writer.section(pieces);
-                return Cursor.<StagedFile>over(section == null ? List.of() : List.of(section));
-            };
+            FileStep<Piece, StagedFile> toSection = task -> writer.section();
             return writer.join(
                     header(records),
                     job.collect(new Plan.Step<Piece, StagedFile>(name, pieces(records), toSection, false)));
@@ -94,10 +89,7 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
 
     /** The first partition begins the file. The others write sections, and then each copies its own to its place. */
     private StagedFile joinSideBySide(Job job, byte[] header, Plan<Piece> pieces) {
-        FileStep<Piece, StagedFile> toSection = (own, task) -> {
-            StagedFile section = task.partition() == 0 ? writer.ofCompressed(header, own) : writer.section(own);
-            return Cursor.<StagedFile>over(section == null ? List.of() : List.of(section));
-        };
+        FileStep<Piece, StagedFile> toSection = task -> task.partition() == 0 ? writer.file(header) : writer.section();
         List<StagedFile> sections = job.collect(new Plan.Step<Piece, StagedFile>(name, pieces, toSection, false));
         String file = sections.get(0).path();
         List<Placement> placements = new ArrayList<>();

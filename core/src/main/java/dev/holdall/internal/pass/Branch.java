@@ -47,21 +47,25 @@ record Branch(List<Link> links) implements Serializable {
         for (Link link : links) {
             last = ((Plan.Transform<@Nullable Object, ?>) link.transform)
                     .apply((Cursor<@Nullable Object>) last, link.in(task));
-            opened.lastFirst.push(last);
+            opened.add(last::close);
         }
         return (Cursor<Entry<Integer, @Nullable Object>>) last;
     }
 
     /** The cursors of branches, which no engine knows of. It can be used again once it has been closed. */
     static final class Opened implements AutoCloseable {
-        private final Deque<Cursor<?>> lastFirst = new ArrayDeque<>();
+        private final Deque<Runnable> lastFirst = new ArrayDeque<>();
+
+        void add(Runnable close) {
+            lastFirst.push(close);
+        }
 
         @Override
         public void close() {
-            Cursor<?> last = lastFirst.poll();
+            Runnable last = lastFirst.poll();
             if (last != null) {
                 try {
-                    last.close();
+                    last.run();
                 } finally {
                     close();
                 }

@@ -13,7 +13,6 @@ final class Coroutine {
     private final Semaphore outside = new Semaphore(0);
     private final Thread thread;
     private boolean started;
-    private boolean running;
     private boolean ended;
     private @Nullable Throwable failure;
 
@@ -35,44 +34,35 @@ final class Coroutine {
 
     /** Runs it until it suspends itself or ends. An interrupt of the caller is one of both. */
     void resume() {
-        proceed();
-        await();
+        try {
+            if (proceed()) {
+                outside.acquire();
+            }
+        } catch (InterruptedException e) {
+            thread.interrupt();
+            outside.acquireUninterruptibly();
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Like {@link #resume}, but an interrupt is left to the caller. */
     void resumeUninterruptibly() {
-        proceed();
-        if (running) {
-            running = false;
+        if (proceed()) {
             outside.acquireUninterruptibly();
         }
     }
 
-    /** Lets it run beside the caller, who must leave its state alone until the next {@link #await}. */
-    void proceed() {
-        if (running || ended) {
-            return;
+    /** Returns false if it has ended. */
+    private boolean proceed() {
+        if (ended) {
+            return false;
         } else if (started) {
             inside.release();
         } else {
             thread.start();
             started = true;
         }
-        running = true;
-    }
-
-    void await() {
-        if (!running) {
-            return;
-        }
-        running = false;
-        try {
-            outside.acquire();
-        } catch (InterruptedException e) {
-            thread.interrupt();
-            outside.acquireUninterruptibly();
-            Thread.currentThread().interrupt();
-        }
+        return true;
     }
 
     boolean isSuspended() {

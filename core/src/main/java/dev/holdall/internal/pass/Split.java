@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  * elementwise itself, so the chunks of one file still spread over all threads.
  */
 final class Split extends Cursor<Entry<Integer, @Nullable Object>> {
-    // A branch begins anew for each run, and a compressing one with a new member. So a run is a whole chunk if it can
-    // be.
+    // Each run opens the branches again, and starts a new compressed member. So a run is a whole chunk if possible.
     private static final int MAX_ELEMENTS = 16 << 10;
     private static final long MIN_BYTES = 256 << 10;
     private static final long MAX_BYTES = 4 << 20;
@@ -119,8 +118,12 @@ final class Split extends Cursor<Entry<Integer, @Nullable Object>> {
 
         @Override
         public boolean advance() {
-            task.checkCancelled();
-            return (next < elements.size() || (nextBranch == 1 && take())) && emit(elements.get(next++));
+            if (next < elements.size()) {
+                task.checkCancelled();
+            } else if (nextBranch != 1 || !take()) {
+                return false;
+            }
+            return emit(elements.get(next++));
         }
 
         @Override

@@ -51,8 +51,8 @@ final class Tails extends Cursor<Entry<Integer, @Nullable Object>> {
             Branch.Link first = tail.links().get(0);
             if (first.transform() instanceof Reduction<?, ?> reduction) {
                 waiting.add(new Reducing(reduction, first.in(task), tail.withoutFirst()));
-            } else if (first.transform() instanceof FileStep) {
-                waiting.add(new Feeding(tail, task));
+            } else if (first.transform() instanceof FileStep<?, ?> file) {
+                waiting.add(new Writing(file.open(first.in(task)), tail.withoutFirst()));
             } else if (direct == null && !hasResults) {
                 direct = tail;
                 waiting.add(null);
@@ -77,9 +77,6 @@ final class Tails extends Cursor<Entry<Integer, @Nullable Object>> {
                 if (input.current().key() >= 0) {
                     return emit(input.current());
                 }
-            }
-            if (nextTail < 0) {
-                waiting.stream().filter(Objects::nonNull).forEach(Waiting::end);
             }
             if (nextTail + 1 == waiting.size()) {
                 return false;
@@ -119,20 +116,14 @@ final class Tails extends Cursor<Entry<Integer, @Nullable Object>> {
 
     @Override
     public void close() {
-        try {
-            opened.close();
-        } finally {
-            waiting.stream().filter(Objects::nonNull).forEach(Waiting::close);
-            Collections.fill(waiting, null);
-        }
+        waiting.stream().filter(Objects::nonNull).forEach(tail -> opened.add(tail::close));
+        Collections.fill(waiting, null);
+        opened.close();
     }
 
     /** A tail that is given its elements. */
-    interface Waiting {
+    private interface Waiting {
         void add(@Nullable Object element);
-
-        /** Called on all tails after the last element, before any is finished. */
-        default void end() {}
 
         /** Its results. */
         Cursor<Entry<Integer, @Nullable Object>> finish();
@@ -167,6 +158,32 @@ final class Tails extends Cursor<Entry<Integer, @Nullable Object>> {
         @Override
         public void close() {
             spool.close();
+        }
+    }
+
+    private final class Writing implements Waiting {
+        private final FileStep.Writer<Object, ?> writer;
+        private final Branch rest;
+
+        @SuppressWarnings("unchecked") // it gets the elements of its own input
+        Writing(FileStep.Writer<?, ?> writer, Branch rest) {
+            this.writer = (FileStep.Writer<Object, ?>) writer;
+            this.rest = rest;
+        }
+
+        @Override
+        public void add(@Nullable Object element) {
+            writer.add(Objects.requireNonNull(element));
+        }
+
+        @Override
+        public Cursor<Entry<Integer, @Nullable Object>> finish() {
+            return rest.open(Cursor.<Object>over(writer.finish()), task, opened);
+        }
+
+        @Override
+        public void close() {
+            writer.close();
         }
     }
 

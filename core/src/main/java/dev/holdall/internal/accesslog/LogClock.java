@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.TextValues;
+import dev.holdall.internal.convert.TimeValues;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 
@@ -22,14 +23,14 @@ final class LogClock {
     /** Lifts a byte to its high bit where it is above what that place may hold. */
     private static final long HEADROOM = ~HIGH_BITS - (word("29:59:59".getBytes(US_ASCII), 0) ^ MIDNIGHT);
 
-    private final TextValues values;
+    private final TimeValues values;
     private long dateStart;
     private long dateEnd;
     private long offset = -1;
     private long midnight;
 
     LogClock(Notation notation) {
-        this.values = new TextValues(notation);
+        this.values = new TextValues(notation).times();
     }
 
     /** Whether the {@link #LENGTH} bytes at {@code at} are such a time. */

@@ -30,20 +30,26 @@ public interface Parser {
             case "java.lang.String" -> (values, bytes, from, to) -> Bytes.text(bytes, from, to);
             case "java.lang.Boolean" -> TextValues::toBoolean;
             case "java.lang.Character" -> TextValues::toChar;
-            case "java.lang.Byte" -> TextValues::toByte;
-            case "java.lang.Short" -> TextValues::toShort;
-            case "java.lang.Integer" -> TextValues::toInt;
-            case "java.lang.Long" -> TextValues::toLong;
-            case "java.lang.Float" -> TextValues::toFloat;
-            case "java.lang.Double" -> TextValues::toDouble;
-            case "java.math.BigDecimal" -> TextValues::toDecimal;
-            case "java.math.BigInteger" -> TextValues::toBigInteger;
-            case "java.time.LocalDate" -> TextValues::toDate;
-            case "java.time.LocalTime" -> TextValues::toTime;
-            case "java.time.LocalDateTime" -> TextValues::toTimestamp;
-            case "java.time.Instant" -> TextValues::toInstant;
-            case "java.time.OffsetDateTime" -> TextValues::toOffsetDateTime;
-            case "java.time.ZonedDateTime" -> TextValues::toZonedDateTime;
+            case "java.lang.Byte" -> (values, text, from, to) -> values.numbers.toByte(text, from, to);
+            case "java.lang.Short" -> (values, text, from, to) -> values.numbers.toShort(text, from, to);
+            case "java.lang.Integer" -> (values, text, from, to) -> values.numbers.toInt(text, from, to);
+            case "java.lang.Long" -> (values, text, from, to) -> values.numbers.toLong(text, from, to);
+            case "java.lang.Float" -> (values, text, from, to) -> values.numbers.toFloat(text, from, to);
+            case "java.lang.Double" -> (values, text, from, to) -> values.numbers.toDouble(text, from, to);
+            case "java.math.BigDecimal" -> (values, text, from, to) -> values.numbers.toDecimal(text, from, to);
+            case "java.math.BigInteger" -> (values, text, from, to) -> values.numbers.toBigInteger(text, from, to);
+            case "java.time.LocalDate" ->
+                (values, text, from, to) -> values.times().toDate(text, from, to);
+            case "java.time.LocalTime" ->
+                (values, text, from, to) -> values.times().toTime(text, from, to);
+            case "java.time.LocalDateTime" ->
+                (values, text, from, to) -> values.times().toTimestamp(text, from, to);
+            case "java.time.Instant" ->
+                (values, text, from, to) -> values.times().toInstant(text, from, to);
+            case "java.time.OffsetDateTime" ->
+                (values, text, from, to) -> values.times().toOffsetDateTime(text, from, to);
+            case "java.time.ZonedDateTime" ->
+                (values, text, from, to) -> values.times().toZonedDateTime(text, from, to);
             case "java.time.OffsetTime" -> of("a time such as 10:15+01:00", OffsetTime::parse);
             case "java.time.Duration" -> of("a duration such as PT1.5S", Duration::parse);
             case "java.time.Period" -> of("a period such as P1Y2M", Period::parse);

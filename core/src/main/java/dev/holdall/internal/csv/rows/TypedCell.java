@@ -59,7 +59,7 @@ public final class TypedCell implements ValueSource {
     public int getInt() {
         try {
             require(hasValue());
-            return values.toInt(cell.bytes, cell.from, cell.to);
+            return values.numbers.toInt(cell.bytes, cell.from, cell.to);
         } catch (IllegalArgumentException e) {
             throw failure(e);
         }
@@ -69,7 +69,7 @@ public final class TypedCell implements ValueSource {
     public long getLong() {
         try {
             require(hasValue());
-            return values.toLong(cell.bytes, cell.from, cell.to);
+            return values.numbers.toLong(cell.bytes, cell.from, cell.to);
         } catch (IllegalArgumentException e) {
             throw failure(e);
         }
@@ -79,7 +79,7 @@ public final class TypedCell implements ValueSource {
     public double getDouble() {
         try {
             require(hasReal());
-            return values.toDouble(cell.bytes, cell.from, cell.to);
+            return values.numbers.toDouble(cell.bytes, cell.from, cell.to);
         } catch (IllegalArgumentException e) {
             throw failure(e);
         }
@@ -93,11 +93,11 @@ public final class TypedCell implements ValueSource {
                 require(value != null || !type.isPrimitive());
                 return value;
             } else if (type == Double.class) {
-                return hasReal() ? values.toDouble(cell.bytes, cell.from, cell.to) : null;
+                return hasReal() ? values.numbers.toDouble(cell.bytes, cell.from, cell.to) : null;
             } else if (type == Integer.class) {
-                return hasValue() ? values.toInt(cell.bytes, cell.from, cell.to) : null;
+                return hasValue() ? values.numbers.toInt(cell.bytes, cell.from, cell.to) : null;
             }
-            return hasValue() ? values.toLong(cell.bytes, cell.from, cell.to) : null;
+            return hasValue() ? values.numbers.toLong(cell.bytes, cell.from, cell.to) : null;
         } catch (IllegalArgumentException e) {
             throw failure(e);
         }

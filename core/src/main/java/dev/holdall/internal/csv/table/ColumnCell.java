@@ -138,10 +138,10 @@ final class ColumnCell {
             return null;
         }
         return switch (kind) {
-            case INT -> typed.values.toInt(cell.bytes, cell.from, cell.to);
-            case LONG -> typed.values.toLong(cell.bytes, cell.from, cell.to);
-            case DOUBLE -> typed.values.toDouble(cell.bytes, cell.from, cell.to);
-            default -> typed.values.toDate(cell.bytes, cell.from, cell.to);
+            case INT -> typed.values.numbers.toInt(cell.bytes, cell.from, cell.to);
+            case LONG -> typed.values.numbers.toLong(cell.bytes, cell.from, cell.to);
+            case DOUBLE -> typed.values.numbers.toDouble(cell.bytes, cell.from, cell.to);
+            default -> typed.values.times().toDate(cell.bytes, cell.from, cell.to);
         };
     }
 
@@ -158,17 +158,18 @@ final class ColumnCell {
     private void fillNumber(BatchBuilder row, int at) {
         if (kind == ColumnType.Kind.DOUBLE) {
             if (typed.hasReal()) {
-                row.setDouble(column, at, typed.values.toDouble(cell.bytes, cell.from, cell.to));
+                row.setDouble(column, at, typed.values.numbers.toDouble(cell.bytes, cell.from, cell.to));
             }
         } else if (!typed.hasValue()) {
             return;
         } else if (kind == ColumnType.Kind.INT) {
-            row.setInt(column, at, typed.values.toInt(cell.bytes, cell.from, cell.to));
+            row.setInt(column, at, typed.values.numbers.toInt(cell.bytes, cell.from, cell.to));
         } else if (kind == ColumnType.Kind.LONG) {
-            row.setLong(column, at, typed.values.toLong(cell.bytes, cell.from, cell.to));
+            row.setLong(column, at, typed.values.numbers.toLong(cell.bytes, cell.from, cell.to));
         } else {
             row.setDate(
-                    column, typed.values.toDate(cell.bytes, cell.from, cell.to).toEpochDay());
+                    column,
+                    typed.values.times().toDate(cell.bytes, cell.from, cell.to).toEpochDay());
         }
     }
 }

@@ -3,7 +3,6 @@ package dev.holdall.json.internal.bind;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdall.internal.convert.Parser;
-import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.types.JavaType;
 import dev.holdall.json.internal.scan.Declined;
 import dev.holdall.json.internal.scan.Scalars;
@@ -11,6 +10,7 @@ import java.math.BigInteger;
 import java.time.Month;
 import java.time.Year;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The table of the types without parts. It is searched by name, so that a job loads only the classes that it uses. */
@@ -30,12 +30,15 @@ final class ScalarDecoders {
             case "java.lang.Double" -> values -> values.asDouble(slot);
             case "java.math.BigDecimal" -> values -> values.asNumber(slot, Scalars::toDecimal);
             case "java.math.BigInteger" -> values -> new BigInteger(values.asNumber(slot, Scalars::text));
-            case "java.time.Instant" -> values -> values.asTime(slot, TextValues::toInstant);
-            case "java.time.LocalDate" -> values -> values.asTime(slot, TextValues::toDate);
-            case "java.time.LocalTime" -> values -> values.asTime(slot, TextValues::toTime);
-            case "java.time.LocalDateTime" -> values -> values.asTime(slot, TextValues::toTimestamp);
-            case "java.time.OffsetDateTime" -> values -> values.asTime(slot, TextValues::toOffsetDateTime);
-            case "java.time.ZonedDateTime" -> values -> values.asTime(slot, TextValues::toZonedDateTime);
+            case "java.time.Instant",
+                    "java.time.LocalDate",
+                    "java.time.LocalTime",
+                    "java.time.LocalDateTime",
+                    "java.time.OffsetDateTime",
+                    "java.time.ZonedDateTime" -> {
+                Parser parser = Objects.requireNonNull(Parser.find(type));
+                yield values -> values.asTime(slot, parser);
+            }
             case "java.time.Year" -> values -> Year.of((int) values.asLong(slot, 9999));
             case "java.time.Month" ->
                 values -> values.isString(slot)

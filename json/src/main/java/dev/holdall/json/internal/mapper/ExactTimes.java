@@ -145,18 +145,18 @@ final class ExactTimes extends ValueDeserializerModifier {
                 return context.getConfig().getDateFormat().getClass() != StdDateFormat.class
                         || context.getConfig().hasExplicitTimeZone()
                         || (token.isNumeric()
-                                && texts(context).times().epoch() == null
+                                && texts(context).times().options.epoch() == null
                                 && Epoch.isSmall(parser.getDoubleValue()));
             }
             return _delegatee instanceof InstantDeserializer
-                    && texts(context).times().equals(TimeOptions.NONE)
+                    && texts(context).times().options.equals(TimeOptions.NONE)
                     && (context.isEnabled(DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
                             || !context.isEnabled(DateTimeFeature.READ_DATE_TIMESTAMPS_AS_NANOSECONDS));
         }
 
         /** Jackson also reads a Date without an offset as UTC, and a number as the days of a LocalDate. */
         private boolean isJacksonsOwn(JsonParser parser, DeserializationContext context) {
-            return texts(context).times().equals(TimeOptions.NONE)
+            return texts(context).times().options.equals(TimeOptions.NONE)
                     && (handledType() == Date.class
                             || (handledType() == LocalDate.class && parser.hasToken(JsonToken.VALUE_NUMBER_INT)));
         }

@@ -22,7 +22,7 @@ final class Cast extends Derived {
 
     @Override
     Schema derive(Schema columns) {
-        columns.type(name).requireOneReading(name, type.valueClass());
+        columns.type(name).requireUnambiguous(name, type.valueClass());
         return columns.with(name, type);
     }
 

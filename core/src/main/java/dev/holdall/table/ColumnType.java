@@ -170,8 +170,8 @@ public final class ColumnType implements Serializable {
         return new ColumnType(Kind.STRING, new Doubt(doubt));
     }
 
-    /** Throws if a column's text is ambiguous and a number or a time is asked for, which would be to pick one. */
-    void requireOneReading(String column, Class<?> wanted) {
+    /** Throws if a column's text is ambiguous and a number or a time is asked for, which would take a guess. */
+    void requireUnambiguous(String column, Class<?> wanted) {
         if (hint instanceof Doubt doubt) {
             Class<?> boxed = JavaType.boxed(wanted);
             if (Number.class.isAssignableFrom(boxed) || Temporal.class.isAssignableFrom(boxed)) {

@@ -105,6 +105,7 @@ final class Described implements TableSource {
 
     private static final class Profile {
         private final DistinctSketch distinct = new DistinctSketch();
+        private ColumnType type = ColumnType.STRING;
         private long count;
         private long nulls;
         private double sum;
@@ -112,7 +113,8 @@ final class Described implements TableSource {
         private @Nullable Object max;
 
         void add(Column column) {
-            boolean ordered = Comparable.class.isAssignableFrom(column.type().valueClass());
+            type = column.type();
+            boolean ordered = Comparable.class.isAssignableFrom(type.valueClass());
             for (int row = 0; row < column.size(); row++) {
                 Object value = column.get(row);
                 if (value == null) {
@@ -140,11 +142,11 @@ final class Described implements TableSource {
             return this;
         }
 
-        @SuppressWarnings("unchecked") // a column's values are of one class
+        /** In the order of a sort, where PT9H comes before PT10H. */
         private void widenTo(Object value) {
-            Comparable<Object> comparable = (Comparable<Object>) value;
-            min = min == null || comparable.compareTo(min) < 0 ? value : min;
-            max = max == null || comparable.compareTo(max) > 0 ? value : max;
+            Comparable<Object> key = Sorted.comparable(value, type);
+            min = min == null || key.compareTo(Sorted.comparable(min, type)) < 0 ? value : min;
+            max = max == null || key.compareTo(Sorted.comparable(max, type)) > 0 ? value : max;
         }
 
         Summary summary(String column, ColumnType type) {

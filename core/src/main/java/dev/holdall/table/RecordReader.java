@@ -282,7 +282,7 @@ final class RecordReader<R> implements Serializable {
             this.name = name;
             this.path = schema.path(name);
             this.type = schema.type(path);
-            type.requireOneReading(name, wanted.raw());
+            type.requireUnambiguous(name, wanted.raw());
             this.ownerPaths = parents(component).stream()
                     .map(owner -> parents(name).stream()
                             .filter(struct -> Names.loose(struct).equals(Names.loose(owner)) && schema.has(struct))

@@ -133,7 +133,7 @@ public final class Row implements Serializable, Formatter.Struct {
     public <T> @Nullable T get(String column, Class<T> type) {
         Object value = get(column);
         if (value instanceof String && type != String.class) {
-            type(column).requireOneReading(column, type);
+            type(column).requireUnambiguous(column, type);
         }
         try {
             return (T)

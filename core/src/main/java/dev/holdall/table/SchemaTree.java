@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Draws a schema. Only ASCII is added to the names, so that it survives any terminal's encoding. */
 final class SchemaTree {
-    private static final int DEEPEST = 32;
+    private static final int MAX_DEPTH = 32;
 
     private final List<String> names;
     private final Schema schema;
@@ -28,7 +28,7 @@ final class SchemaTree {
         for (int first = from, end; first < to; first = end) {
             String name = names.get(first);
             int dot = name.indexOf('.', drawn);
-            boolean branch = depth < DEEPEST && dot > drawn && dot < name.length() - 1 && name.charAt(dot + 1) != ' ';
+            boolean branch = depth < MAX_DEPTH && dot > drawn && dot < name.length() - 1 && name.charAt(dot + 1) != ' ';
             end = first + 1;
             while (branch && end < to && names.get(end).regionMatches(0, name, 0, dot + 1)) {
                 end++;

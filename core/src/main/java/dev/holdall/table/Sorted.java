@@ -90,7 +90,7 @@ final class Sorted extends Derived {
     }
 
     @SuppressWarnings("unchecked") // a column's keys are all of one class
-    private static Comparable<Object> comparable(Object value, ColumnType type) {
+    static Comparable<Object> comparable(Object value, ColumnType type) {
         Object key = switch (type.kind()) {
             case BYTES, LIST, STRUCT, MAP -> new Sequence(value, type);
             case JSON -> new JsonValue(value);

@@ -32,8 +32,8 @@ class WildFilesTest {
                 .map(answer -> read(folder.resolve(answer[0]), Long.parseLong(answer[1]), Long.parseLong(answer[2])))
                 .toList();
 
-        assertThat(share(outcomes, Outcome.RIGHT)).isGreaterThanOrEqualTo(0.78);
-        assertThat(share(outcomes, Outcome.WRONG)).isLessThanOrEqualTo(0.07);
+        assertThat(share(outcomes, Outcome.RIGHT)).isGreaterThanOrEqualTo(0.84);
+        assertThat(share(outcomes, Outcome.WRONG)).isLessThanOrEqualTo(0.065);
     }
 
     /** Right is the known number of rows, and of columns that hold a value. */

@@ -8,6 +8,7 @@ import dev.holdall.csv.Csv;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,16 @@ class DescribeTest {
                             "{column=units, type=int, nulls=1, approxDistinct=3, min=2, max=10, mean=5.0, count=3}",
                             "{column=day, type=date, nulls=1, approxDistinct=3, min=2024-01-31, max=2024-03-01, mean=null, count=3}");
         }
+    }
+
+    @Test
+    void timesThatAreStoredAsTextAreComparedAsTimes() {
+        record Shift(Duration length) {}
+        Bag<Shift> shifts = Bag.range(8, 12, 2).map(hours -> new Shift(Duration.ofHours(hours)));
+
+        assertThat(Table.from(shifts, Shift.class).describe().rows().first().toMap())
+                .containsEntry("min", "PT8H")
+                .containsEntry("max", "PT11H");
     }
 
     @Test

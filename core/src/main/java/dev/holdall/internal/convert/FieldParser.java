@@ -10,7 +10,7 @@ public final class FieldParser {
     private final Parser parser;
     private final boolean takesNaN;
 
-    /** NONE may be an enum's constant, a dash is a character, and NA is Base64. */
+    /** Whether a word for null may be a value: NONE may be an enum's constant, a dash is a character, and NA is Base64. */
     private final boolean takesWords;
 
     /** For a type that {@link Converter#supports}. */

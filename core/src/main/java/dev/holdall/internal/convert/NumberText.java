@@ -24,7 +24,7 @@ public final class NumberText {
     }
 
     /** Longer text is no number, since the time to convert one grows with the square of its length. */
-    private static final int LONGEST = 10_000;
+    private static final int MAX_LENGTH = 10_000;
 
     private static final int MAX_AMOUNT_BYTES = 64;
 
@@ -33,7 +33,7 @@ public final class NumberText {
             Pattern.compile("([-+\\u2212(]?)\\h*(\\p{Sc})\\h*(.+)|(.+?)\\h*(?:(\\p{Sc})|%)(\\)?)");
 
     private static final int LONG_DIGITS = 18;
-    private static final int LARGEST_EXPONENT = 9999;
+    private static final int MAX_EXPONENT = 9999;
     private static final long EXACT_IN_A_DOUBLE = 1L << 53;
     static final double[] POWERS = {
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
@@ -136,7 +136,7 @@ public final class NumberText {
     }
 
     private boolean scanAny(byte[] bytes, int from, int to) {
-        if (to - from > LONGEST) {
+        if (to - from > MAX_LENGTH) {
             return false;
         }
         int at = from;
@@ -266,7 +266,7 @@ public final class NumberText {
         int power = 0;
         for (; at < to; at++) {
             power = 10 * power + bytes[at] - '0';
-            if (bytes[at] < '0' || bytes[at] > '9' || power > LARGEST_EXPONENT) {
+            if (bytes[at] < '0' || bytes[at] > '9' || power > MAX_EXPONENT) {
                 return false;
             }
         }

@@ -59,7 +59,7 @@ public final class Numbers {
     }
 
     /** Whether {@code near} is the number, or prints as it when rounded to as many digits as it has. */
-    private static boolean keepsDigits(double near, @Nullable BigDecimal number, int mostDigits) {
+    private static boolean keepsDigits(double near, @Nullable BigDecimal number, int maxDigits) {
         if (number == null || !Double.isFinite(near)) {
             return false;
         }
@@ -69,7 +69,7 @@ public final class Numbers {
                 ? number.precision()
                 : number.stripTrailingZeros().precision();
         return held.compareTo(number) == 0
-                || (digits <= mostDigits && held.round(new MathContext(digits)).compareTo(number) == 0);
+                || (digits <= maxDigits && held.round(new MathContext(digits)).compareTo(number) == 0);
     }
 
     private static @Nullable Long toLong(Number value) {

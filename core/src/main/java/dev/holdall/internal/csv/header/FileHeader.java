@@ -16,7 +16,7 @@ import java.util.List;
  * What the start of a file says about the rest.
  *
  * @param trims whether the spaces around text without quotes are padding
- * @param titles which lines above the header are passed over, in words
+ * @param titles which lines above the header are skipped, in words
  * @param line that of the header, or of the first row if there is no header
  * @param names one for each field of the header, all different; none in a file without any row
  * @param unnamed the fields whose names are made up, and which are no columns unless they hold something
@@ -56,13 +56,14 @@ public record FileHeader(
     public HoldallException lacks(String file, String component, String name, boolean isHeader) {
         if (!isHeader && !names.isEmpty()) {
             return new HoldallException(file + ", line " + line + ", read as " + component + ": There is no column "
-                    + quoted(name) + ". " + Names.suggestion(name, names) + "A table's schema() lists the columns. "
+                    + Excerpt.quoted(name) + ". " + Names.suggestion(name, names)
+                    + "A table's schema() lists the columns. "
                     + "For a file without a header, use header(false) or columnNames(...)");
         }
         try {
             asSchema(names).indexOf(name);
-            return new HoldallException(
-                    file + ": the column " + quoted(name) + " is matched to a component other than " + component);
+            return new HoldallException(file + ": the column " + Excerpt.quoted(name)
+                    + " is matched to a component other than " + component);
         } catch (HoldallException e) {
             return new HoldallException(file + ", line " + line + ", read as " + component + ": " + e.getMessage());
         }
@@ -70,11 +71,6 @@ public record FileHeader(
 
     public static Schema asSchema(List<String> names) {
         return Schema.of(names, Collections.nCopies(names.size(), ColumnType.STRING));
-    }
-
-    /** A name for a message: short, and without control characters. */
-    public static String quoted(String name) {
-        return Excerpt.quoted(name);
     }
 
     /** Lines for {@code explain()}. */

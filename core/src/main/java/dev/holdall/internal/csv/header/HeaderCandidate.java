@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param top the index of its header, or of its first row if it has none
  * @param isExpected whether that row has the names that were asked for
- * @param doubt the title that could as well be the header, if there is one
+ * @param ambiguousTitle the title that could as well be the header, if there is one
  */
 record HeaderCandidate(
         LeadingRows rows,
         int top,
         boolean isExpected,
-        @Nullable LeadingRow doubt) {
+        @Nullable LeadingRow ambiguousTitle) {
     LeadingRow header() {
         return rows.get(top);
     }

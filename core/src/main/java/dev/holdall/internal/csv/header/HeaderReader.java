@@ -35,14 +35,14 @@ public final class HeaderReader {
 
     private static final int FIRST_LOOK = 16 << 10;
     private static final int LONG_LOOK = 1 << 20;
-    private static final int FEWEST_ROWS = 20;
+    private static final int MIN_ROWS = 20;
     private static final int MAX_ROWS = 200;
     private static final int MAX_TITLES_SHOWN = 5;
 
     /** The line by which a file tells a spreadsheet its separator. */
     private static final Pattern HINT = Pattern.compile("\"?(?i:sep)=([\\t -!#-~])\"?[,;\\t| ]*(\\r\\n?|\\n|\\z)");
 
-    /** The line among the remarks of an IIS, CloudFront or Zeek log that names its fields, without commas between them. */
+    /** The line among the comments of an IIS, CloudFront or Zeek log that names its fields, without commas between them. */
     private static final Pattern LOG_FIELDS = Pattern.compile("#(Fields: |fields\\t)[^,]*");
 
     private final Slice slice;
@@ -70,8 +70,8 @@ public final class HeaderReader {
     }
 
     private FileHeader read() {
-        long longest = (long) slice.options().maxRecordBytes() + LONG_LOOK;
-        for (long size = FIRST_LOOK; ; size = Math.min(8 * size, longest)) {
+        long maxBytes = (long) slice.options().maxRecordBytes() + LONG_LOOK;
+        for (long size = FIRST_LOOK; ; size = Math.min(8 * size, maxBytes)) {
             byte[] text = slice.peekBytes(hole, hole + size);
             if (text.length > 0 && text[0] == 0) {
                 hole = holeLength();
@@ -84,7 +84,7 @@ public final class HeaderReader {
             List<HeaderCandidate> candidates = candidates();
             boolean lookedFar = size >= LONG_LOOK;
             if (candidates.stream().anyMatch(candidate -> complete || showsEnough(candidate, lookedFar))) {
-                return head(choose(candidates));
+                return describe(choose(candidates));
             } else if (complete) {
                 return new FileHeader(
                         settings.dialect(','),
@@ -96,7 +96,7 @@ public final class HeaderReader {
                         0,
                         hole + length,
                         new byte[0]);
-            } else if (size == longest) {
+            } else if (size == maxBytes) {
                 while (start < length && Dialect.isLineEnd(bytes[start])) {
                     start++;
                 }
@@ -126,7 +126,7 @@ public final class HeaderReader {
         long rows = candidate.rows().from(0).stream()
                 .filter(row -> !row.isComment())
                 .count();
-        return lookedFar ? rows > 0 || candidate.body().size() >= FEWEST_ROWS : rows >= FEWEST_ROWS;
+        return lookedFar ? rows > 0 || candidate.body().size() >= MIN_ROWS : rows >= MIN_ROWS;
     }
 
     /** One for each separator that could be the file's. The first is the one to take for a single column. */
@@ -190,11 +190,13 @@ public final class HeaderReader {
         scanner.open(bytes, start, length);
         List<LeadingRow> rows = new ArrayList<>();
         int blanks = 0;
-        int remarks = 0;
-        while (rows.size() < MAX_ROWS + remarks && scanner.nextInFull() && (complete || scanner.following() < length)) {
+        int comments = 0;
+        while (rows.size() < MAX_ROWS + comments
+                && scanner.nextInFull()
+                && (complete || scanner.following() < length)) {
             if (!scanner.isBlank()) {
                 rows.add(new LeadingRow(scanner, blanks));
-                remarks += remarks == rows.size() - 1 && rows.get(remarks).isComment() ? 1 : 0;
+                comments += comments == rows.size() - 1 && rows.get(comments).isComment() ? 1 : 0;
             }
             blanks = scanner.isBlank() ? blanks + 1 : 0;
         }
@@ -238,7 +240,7 @@ public final class HeaderReader {
     private static boolean explainsCommas(HeaderCandidate candidate) {
         return candidate.separator() != ','
                 && !candidate.body().isEmpty()
-                && candidate.doubt() == null
+                && candidate.ambiguousTitle() == null
                 && candidate.fitting() == candidate.body().size() + 1
                 && candidate.body().stream()
                         .allMatch(row -> IntStream.range(0, row.span())
@@ -246,7 +248,7 @@ public final class HeaderReader {
                                         || row.shape(field).isQuantity()));
     }
 
-    private FileHeader head(HeaderCandidate candidate) {
+    private FileHeader describe(HeaderCandidate candidate) {
         LeadingRow header = candidate.header();
         checkSize(header);
         boolean hasHeader = settings.hasHeader() && isHeader(candidate);
@@ -302,15 +304,17 @@ public final class HeaderReader {
     /** Whether the table's first row is a header and not data. Throws if that is ambiguous. */
     private boolean isHeader(HeaderCandidate candidate) {
         LeadingRow header = candidate.header();
-        LeadingRow doubt = candidate.doubt();
+        LeadingRow ambiguousTitle = candidate.ambiguousTitle();
         Fault fault = header.fault;
         if (fault != null) {
             throw failure(header, fault.reason);
-        } else if (doubt != null) {
+        } else if (ambiguousTitle != null) {
             throw failure(
-                    doubt,
+                    ambiguousTitle,
                     "this may be a title, or the header. Skip it with " + skipTo(header) + ", or keep it with "
-                            + (doubt.width > 1 ? skipTo(doubt) : "a separator(...) that the rows do not hold"));
+                            + (ambiguousTitle.width > 1
+                                    ? skipTo(ambiguousTitle)
+                                    : "a separator(...) that the rows do not hold"));
         }
         if (settings.header == null && candidate.mayBeData()) {
             if (candidate.rows().evidence(candidate.top()).isData()) {

@@ -20,7 +20,7 @@ final class LeadingRows {
     /** The columns in which any row of that width has something. */
     final BitSet used = new BitSet();
 
-    /** The blank rows between any two others, as where lines end in CR CR LF. So many set nothing off. */
+    /** The blank rows between any two others, as where lines end in CR CR LF. Only more than these separate a title from its table. */
     private final int spacing;
 
     private final Map<Integer, RowEvidence> evidence = new HashMap<>();
@@ -43,9 +43,9 @@ final class LeadingRows {
         int usual = 1;
         int most = 0;
         // Where every row starts with #, as order numbers and colours do, the mark tells nothing.
-        boolean hasRemarks = !rows.stream().allMatch(LeadingRow::isComment);
+        boolean hasComments = !rows.stream().allMatch(LeadingRow::isComment);
         for (LeadingRow row : rows) {
-            int count = row.width == 1 || row.fault != null || (hasRemarks && row.isComment())
+            int count = row.width == 1 || row.fault != null || (hasComments && row.isComment())
                     ? 0
                     : counts.merge(row.width, 1, Integer::sum);
             if (count > 0 && count >= most) {

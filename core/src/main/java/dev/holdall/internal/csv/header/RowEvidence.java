@@ -38,9 +38,9 @@ final class RowEvidence {
         row.fields()
                 .filter(field -> row.shape(field).kind() != Kind.EMPTY && !(numbersAreNames && isNumber(row, field)))
                 .forEach(this::compare);
-        // One name for all columns tells none apart.
+        // No header gives all its columns the same name.
         boolean isOneWord = row.filled() > 1 && Set.copyOf(row.cells()).size() == 1 && names().isEmpty();
-        // Measuring points head columns in ascending order, but so may a row of data begin.
+        // Ascending numbers may name the columns, as wavelengths do, or may be data.
         mayBeSeries = ascends(row) && !below.isEmpty() && below.stream().noneMatch(RowEvidence::ascends);
         likelyValues += isOneWord ? 1 : 0;
     }

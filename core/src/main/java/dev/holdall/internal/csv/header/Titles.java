@@ -66,8 +66,8 @@ final class Titles {
             return new HeaderCandidate(rows, headerAbove(first, top), false, null);
         }
         // Three properties above two columns may be a table of their own.
-        int doubt = top - below > 2 && columns <= 2 ? below : mayNameOneColumn(top - 1) ? top - 1 : -1;
-        return new HeaderCandidate(rows, top, false, doubt < 0 ? null : rows.get(doubt));
+        int ambiguousTitle = top - below > 2 && columns <= 2 ? below : mayNameOneColumn(top - 1) ? top - 1 : -1;
+        return new HeaderCandidate(rows, top, false, ambiguousTitle < 0 ? null : rows.get(ambiguousTitle));
     }
 
     private boolean isTitle(int index) {

@@ -32,15 +32,15 @@ public final class Cell {
 
     /** The field is negative for a column that this file lacks. */
     public Cell(Rows rows, int field, CsvSettings settings) {
-        this(rows.head, rows.scanner, field, settings);
+        this(rows.header, rows.scanner, field, settings);
     }
 
-    public Cell(FileHeader head, RowScanner scanner, int field, CsvSettings settings) {
-        this.name = field < 0 ? "" : head.names().get(field);
+    public Cell(FileHeader header, RowScanner scanner, int field, CsvSettings settings) {
+        this.name = field < 0 ? "" : header.names().get(field);
         this.row = scanner;
         this.field = field < 0 ? Integer.MAX_VALUE : field;
         this.quote = row.dialect.quote();
-        this.trims = head.trims();
+        this.trims = header.trims();
         this.nullValues = new byte[settings.nullValues.size()][];
         Arrays.setAll(nullValues, i -> settings.nullValues.get(i).getBytes(UTF_8));
     }
@@ -90,7 +90,7 @@ public final class Cell {
         return nullValues.length == 0 || !isNullValue();
     }
 
-    /** Like {@link #find} for a value other than text, to which white space is nothing even inside quotes. */
+    /** Like {@link #find} for a value other than text, which is trimmed inside quotes too. */
     boolean findValue() {
         if (!find() || from == to) {
             return false;

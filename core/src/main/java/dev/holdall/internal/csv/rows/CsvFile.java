@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * any row that says otherwise.
  */
 public final class CsvFile {
-    public final FileHeader head;
+    public final FileHeader header;
 
     private final UUID reader;
     private final CsvSettings settings;
@@ -46,24 +46,24 @@ public final class CsvFile {
 
     private @Nullable Long total;
 
-    CsvFile(UUID reader, FileHeader head, CsvSettings settings, ConcurrentMap<String, String> currencies) {
+    CsvFile(UUID reader, FileHeader header, CsvSettings settings, ConcurrentMap<String, String> currencies) {
         this.currencies = currencies;
         this.reader = reader;
-        this.head = head;
+        this.header = header;
         this.settings = settings;
     }
 
     public Cursor<Block> blocks(Slice slice) {
-        return SplitFinder.blocks(reader, slice, head.dialect(), head.firstRow());
+        return SplitFinder.blocks(reader, slice, header.dialect(), header.firstRow());
     }
 
     /** All of the file, for a look that is not the job's progress. */
     Cursor<Block> peekBlocks(Slice slice) {
-        return slice.peekBlocks(head.firstRow(), slice.fileEnd(), head.dialect());
+        return slice.peekBlocks(header.firstRow(), slice.fileEnd(), header.dialect());
     }
 
     public Rows rows(Slice slice, int[] fields) {
-        return new Rows(head, slice, fields, settings.keepsTotals ? null : offset -> isTotal(offset, slice));
+        return new Rows(header, slice, fields, settings.keepsTotals ? null : offset -> isTotal(offset, slice));
     }
 
     private synchronized boolean isTotal(long offset, Slice slice) {
@@ -79,7 +79,7 @@ public final class CsvFile {
     }
 
     private TextValues values(int field, Slice slice) {
-        boolean presumesPoint = head.dialect().presumesPoint();
+        boolean presumesPoint = header.dialect().presumesPoint();
         return new TextValues(settings.notation, new TextValues.Evidence() {
             @Override
             public boolean presumesPoint() {
@@ -107,7 +107,7 @@ public final class CsvFile {
 
             @Override
             public String currency(String own) {
-                return currencies.computeIfAbsent(Names.loose(head.names().get(field)), unused -> own);
+                return currencies.computeIfAbsent(Names.loose(header.names().get(field)), unused -> own);
             }
         });
     }
@@ -121,7 +121,7 @@ public final class CsvFile {
         T own = part.apply(TypeInference.notation(seen, Notation.UNKNOWN));
         if (own == null && allColumns == null) {
             allColumns = TypeInference.together(
-                    survey(slice, IntStream.range(0, head.width()).toArray(), any -> false));
+                    survey(slice, IntStream.range(0, header.width()).toArray(), any -> false));
         }
         return own != null
                 ? own
@@ -130,13 +130,13 @@ public final class CsvFile {
 
     /** Reads from the file's first row until the first field has shown enough. */
     private int[] survey(Slice slice, int[] fields, IntPredicate enough) {
-        Rows rows = new Rows(head, slice, fields, null);
+        Rows rows = new Rows(header, slice, fields, null);
         Cell[] cells = new Cell[fields.length];
         for (int i = 0; i < cells.length; i++) {
             cells[i] = new Cell(rows, fields[i], settings);
         }
         TypeInference survey =
-                new TypeInference(settings.notation, head.dialect().presumesPoint());
+                new TypeInference(settings.notation, header.dialect().presumesPoint());
         int[] seen = new int[fields.length];
         try (Cursor<Block> blocks = peekBlocks(slice)) {
             while (blocks.advance()) {

@@ -33,13 +33,13 @@ public final class CsvFiles implements Serializable {
 
     private final List<String> expected;
     private final UUID id;
-    private final transient Map<String, CsvFile> cut = new ConcurrentHashMap<>();
+    private final transient Map<String, CsvFile> splitFiles = new ConcurrentHashMap<>();
     private final transient ConcurrentMap<String, String> currencies = new ConcurrentHashMap<>();
 
     /** Every header is likely to have the {@code expected} names. */
     public CsvFiles(ReadOptions options, CsvSettings settings, List<String> expected) {
         this(
-                FileSet.list(options, true, EXTENSIONS, slice -> framing(header(slice, settings, expected))),
+                FileSet.list(options, true, EXTENSIONS, slice -> framing(readHeader(slice, settings, expected))),
                 settings,
                 options.skipsBadRecords(),
                 expected,
@@ -54,7 +54,7 @@ public final class CsvFiles implements Serializable {
         this.id = id;
     }
 
-    private static FileHeader header(Slice slice, CsvSettings settings, List<String> expected) {
+    private static FileHeader readHeader(Slice slice, CsvSettings settings, List<String> expected) {
         return HeaderReader.read(slice, settings, settings.names.isEmpty() ? expected : List.of());
     }
 
@@ -72,20 +72,20 @@ public final class CsvFiles implements Serializable {
         };
     }
 
-    /** The slice's file, with its head read. */
+    /** The slice's file, with its header read. */
     CsvFile open(Slice slice) {
-        CsvFile file = cut.get(slice.name());
+        CsvFile file = splitFiles.get(slice.name());
         if (file == null) {
-            file = new CsvFile(id, header(slice, settings, expected), settings, currencies);
+            file = new CsvFile(id, readHeader(slice, settings, expected), settings, currencies);
             if (!slice.isWhole()) {
-                cut.put(slice.name(), file);
+                splitFiles.put(slice.name(), file);
             }
         }
         return file;
     }
 
-    /** Something of each file's head, in the order of the files. */
-    public <T> Source<T> heads(HeadView<T> view) {
+    /** Something of each file's header, in the order of the files. */
+    public <T> Source<T> headers(HeaderView<T> view) {
         return set.source(new Format<T>() {
             @Override
             public List<String> details() {
@@ -102,24 +102,24 @@ public final class CsvFiles implements Serializable {
                 return slice.start() > 0
                         ? Cursor.over(List.of())
                         : Cursor.<Chunk<T>>over(List.<Chunk<T>>of(
-                                task -> Cursor.<T>over(List.of(view.of(slice.name(), open(slice).head)))));
+                                task -> Cursor.<T>over(List.of(view.of(slice.name(), open(slice).header)))));
             }
         });
     }
 
     @FunctionalInterface
-    public interface HeadView<T> extends Serializable {
-        T of(String file, FileHeader head);
+    public interface HeaderView<T> extends Serializable {
+        T of(String file, FileHeader header);
     }
 
-    /** Gives the heads to {@code goesOn} until it returns false: on this thread, and outside any job. */
-    void look(Predicate<Map.Entry<String, FileHeader>> goesOn) {
-        Source<Map.Entry<String, FileHeader>> heads = heads(Map::entry);
-        for (int partition = 0; partition < heads.partitions(); partition++) {
+    /** Gives the headers to {@code visitor} until it returns false: on this thread, and outside any job. */
+    void visitHeaders(Predicate<Map.Entry<String, FileHeader>> visitor) {
+        Source<Map.Entry<String, FileHeader>> headers = headers(Map::entry);
+        for (int partition = 0; partition < headers.partitions(); partition++) {
             try (Cursor<Map.Entry<String, FileHeader>> each =
-                    heads.open(new DetachedTask("Csv.read", partition, false))) {
+                    headers.open(new DetachedTask("Csv.read", partition, false))) {
                 while (each.advance()) {
-                    if (!goesOn.test(each.current())) {
+                    if (!visitor.test(each.current())) {
                         return;
                     }
                 }
@@ -133,7 +133,7 @@ public final class CsvFiles implements Serializable {
         int files = Math.min(set.files().size(), MAX_EXPLAINED);
         int[] shown = {0};
         try {
-            look(file -> {
+            visitHeaders(file -> {
                 String prefix =
                         files > 1 ? file.getKey().substring(file.getKey().lastIndexOf('/') + 1) + ": " : "";
                 file.getValue().details().forEach(line -> lines.add(prefix + line));

@@ -54,7 +54,7 @@ public final class RecordFormat<R> extends RowFormat<R> {
 
     @Override
     protected Function<Supplier<StringTable>, BlockParser<R>> bind(CsvFile file, Slice slice) {
-        int[] fields = fields(file.head, slice);
+        int[] fields = fields(file.header, slice);
         return strings -> {
             Rows rows = file.rows(slice, fields);
             TypedCell[] cells = new TypedCell[fields.length];
@@ -68,20 +68,20 @@ public final class RecordFormat<R> extends RowFormat<R> {
         };
     }
 
-    private int[] fields(FileHeader head, Slice slice) {
+    private int[] fields(FileHeader header, Slice slice) {
         List<String> wanted = model.names();
-        int[] fields = head.match(slice.name(), wanted);
+        int[] fields = header.match(slice.name(), wanted);
         CsvSettings settings = files.settings;
         boolean byPosition = !settings.hasHeader()
                 && settings.names.isEmpty()
                 && Arrays.stream(fields).anyMatch(field -> field < 0);
         for (int i = 0; i < fields.length; i++) {
-            if (byPosition && head.width() >= fields.length) {
+            if (byPosition && header.width() >= fields.length) {
                 fields[i] = i;
             } else if (fields[i] < 0 && (model.type(i).raw().isPrimitive() || !isElsewhere(wanted.get(i)))) {
                 boolean isHeader =
                         !settings.hasHeader() || Arrays.stream(fields).anyMatch(field -> field >= 0);
-                throw head.lacks(slice.name(), model.describe(i), wanted.get(i), isHeader);
+                throw header.lacks(slice.name(), model.describe(i), wanted.get(i), isHeader);
             }
         }
         if (!headersCompared && Arrays.stream(fields).allMatch(field -> field < 0)) {
@@ -93,7 +93,7 @@ public final class RecordFormat<R> extends RowFormat<R> {
     /** A file with none of the columns may be older than they are, or have a row in place of its header. */
     private void compareHeaders() {
         SharedNames shared = new SharedNames(files.settings);
-        files.look(file -> {
+        files.visitHeaders(file -> {
             shared.add(file.getKey(), file.getValue().names(), file.getValue().unnamed());
             return true;
         });
@@ -103,7 +103,7 @@ public final class RecordFormat<R> extends RowFormat<R> {
     /** A column that a newer file has added is null in the older ones. One that no file has is a misspelled name. */
     private boolean isElsewhere(String name) {
         if (!elsewhere.contains(name)) {
-            files.look(file -> {
+            files.visitHeaders(file -> {
                 if (has(file.getValue(), name)) {
                     elsewhere.add(name);
                 }
@@ -113,8 +113,8 @@ public final class RecordFormat<R> extends RowFormat<R> {
         return elsewhere.contains(name);
     }
 
-    private static boolean has(FileHeader head, String name) {
-        return head.names().stream().anyMatch(column -> Names.loose(column).equals(Names.loose(name)));
+    private static boolean has(FileHeader header, String name) {
+        return header.names().stream().anyMatch(column -> Names.loose(column).equals(Names.loose(name)));
     }
 
     private static final class Records<R> extends BlockCursor<R> {

@@ -24,7 +24,7 @@ final class RepeatedHeader {
 
     private static final int MARK_LENGTH = 3;
 
-    private final FileHeader head;
+    private final FileHeader header;
     private final Spelling written;
     private final Spelling requoted;
 
@@ -35,31 +35,31 @@ final class RepeatedHeader {
         }
     }
 
-    RepeatedHeader(FileHeader head) {
-        this.head = head;
-        this.written = Spelling.of(head.text());
-        this.requoted = Spelling.of(requoted(written.text, head).getBytes(UTF_8));
+    RepeatedHeader(FileHeader header) {
+        this.header = header;
+        this.written = Spelling.of(header.text());
+        this.requoted = Spelling.of(requoted(written.text, header).getBytes(UTF_8));
     }
 
     /**
      * The header with quotes around all names if it has none, and the reverse, or else "". Names that look like values
      * need their quotes, so at least one must be a word.
      */
-    private static String requoted(String header, FileHeader head) {
-        String quote = String.valueOf(head.dialect().quote());
-        String separator = String.valueOf(head.dialect().separator());
-        if (head.width() < 2 || header.isEmpty() || head.dialect().quote() == Dialect.NO_QUOTE) {
+    private static String requoted(String line, FileHeader header) {
+        String quote = String.valueOf(header.dialect().quote());
+        String separator = String.valueOf(header.dialect().separator());
+        if (header.width() < 2 || line.isEmpty() || header.dialect().quote() == Dialect.NO_QUOTE) {
             return "";
         }
-        String bare = header.replace(quote, "");
+        String bare = line.replace(quote, "");
         String quoted = quote + bare.replace(separator, quote + separator + quote) + quote;
-        if (header.equals(bare)) {
+        if (line.equals(bare)) {
             return quoted;
         }
-        boolean hasWord = head.names().stream()
+        boolean hasWord = header.names().stream()
                 .anyMatch(name -> name.chars().allMatch(Character::isLetter)
                         && ValueShape.of(name).kind() == ValueShape.Kind.WORDS);
-        return header.equals(quoted) && hasWord ? bare : "";
+        return line.equals(quoted) && hasWord ? bare : "";
     }
 
     int requotedLength() {
@@ -80,13 +80,12 @@ final class RepeatedHeader {
             return Match.NONE;
         }
         String text = Cell.decode(row.bytes, row.start, row.end).replaceFirst("^\\x{FEFF}", "");
-        String header = spelling.text;
-        if (head.width() == 1) {
-            return text.equals(header) ? Match.SAME : Match.NONE;
+        if (header.width() == 1) {
+            return text.equals(spelling.text) ? Match.SAME : Match.NONE;
         }
-        return text.equalsIgnoreCase(header)
+        return text.equalsIgnoreCase(spelling.text)
                 ? Match.SAME
-                : sortedCells(text).equals(sortedCells(header)) ? Match.REORDERED : Match.NONE;
+                : sortedCells(text).equals(sortedCells(spelling.text)) ? Match.REORDERED : Match.NONE;
     }
 
     /** The same for the same ASCII characters in any order and case. It spares most rows the comparison. */
@@ -99,7 +98,7 @@ final class RepeatedHeader {
     }
 
     private List<String> sortedCells(String row) {
-        return Pattern.compile(String.valueOf(head.dialect().separator()), Pattern.LITERAL)
+        return Pattern.compile(String.valueOf(header.dialect().separator()), Pattern.LITERAL)
                 .splitAsStream(row.toLowerCase(Locale.ROOT))
                 .sorted()
                 .toList();

@@ -54,7 +54,7 @@ public abstract class RowFormat<T> implements Format<T> {
     @Override
     public final Cursor<Chunk<T>> frame(Slice slice) {
         CsvFile file = files.open(slice);
-        if (file.head.width() == 0) {
+        if (file.header.width() == 0) {
             return Cursor.over(List.of());
         }
         Function<Supplier<StringTable>, BlockParser<T>> binding = bind(file, slice);

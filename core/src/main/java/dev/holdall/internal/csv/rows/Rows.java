@@ -26,7 +26,7 @@ public final class Rows {
     /** A row that ends further from the end of its file is not the last, or is no spreadsheet's. */
     private static final int MAX_ENDING_BYTES = 1 << 20;
 
-    public final FileHeader head;
+    public final FileHeader header;
     public final RowScanner scanner;
 
     private final RepeatedHeader repeated;
@@ -50,17 +50,17 @@ public final class Rows {
      * @param fields those that cells will read; a negative one is passed over
      * @param isTotal whether the row at an offset is the file's total, or null if that is to be read as any other
      */
-    Rows(FileHeader head, Slice slice, int[] fields, @Nullable LongPredicate isTotal) {
+    Rows(FileHeader header, Slice slice, int[] fields, @Nullable LongPredicate isTotal) {
         this.isTotal = isTotal;
         this.ending = isTotal == null ? Long.MAX_VALUE : slice.isWhole() ? 0 : slice.fileEnd() - MAX_ENDING_BYTES;
-        this.head = head;
-        this.repeated = new RepeatedHeader(head);
-        this.width = head.width();
-        this.headerLength = head.text().length;
+        this.header = header;
+        this.repeated = new RepeatedHeader(header);
+        this.width = header.width();
+        this.headerLength = header.text().length;
         this.requotedLength = repeated.requotedLength();
         this.maxRowBytes = slice.options().maxRecordBytes();
         this.skipsBadRecords = slice.options().skipsBadRecords();
-        this.scanner = new RowScanner(head.dialect(), fields, 0);
+        this.scanner = new RowScanner(header.dialect(), fields, 0);
     }
 
     /** Moves to a block. Bad rows fail or are counted in {@code reporting}; null leaves that to another pass. */
@@ -77,7 +77,7 @@ public final class Rows {
     }
 
     private boolean isFiller(byte character) {
-        return character == head.dialect().separator() || (character >= 0 && character <= ' ');
+        return character == header.dialect().separator() || (character >= 0 && character <= ' ');
     }
 
     public boolean next() {
@@ -115,14 +115,14 @@ public final class Rows {
                 throw new HoldallException(
                         place().position(),
                         "this row repeats the header in another order, as where files have been joined. Read those files separately, or read it as values with skipLines("
-                                + head.line() + ") and columnNames(...)",
+                                + header.line() + ") and columnNames(...)",
                         null);
             } else if (match == RepeatedHeader.Match.SAME) {
                 // A single word may be a value, and the titles that came with the header would be read as rows.
-                if (width == 1 || !head.titles().isEmpty()) {
+                if (width == 1 || !header.titles().isEmpty()) {
                     throw new IllegalArgumentException(
                             "this row repeats the header, as where files have been joined. Read those files separately, or leave it out with skipBadRecords(), or read it as values with skipLines("
-                                    + head.line() + ") and columnNames(...)");
+                                    + header.line() + ") and columnNames(...)");
                 }
                 return false;
             }
@@ -155,23 +155,25 @@ public final class Rows {
                 at--) {
             extra -= row.bytes[at] == row.dialect.separator() ? 1 : 0;
         }
-        return row.fields == head.paddedWidth() && extra <= 0;
+        return row.fields == header.paddedWidth() && extra <= 0;
     }
 
     private String misfit() {
         int fields = scanner.fields;
-        String reason = "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but line " + head.line()
+        String reason = "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but line " + header.line()
                 + " has " + width;
         String text = Cell.decode(scanner.bytes, scanner.start, scanner.end);
-        if (!head.dialect().hasEscape() && text.contains("\\" + head.dialect().quote())) {
+        if (!header.dialect().hasEscape()
+                && text.contains("\\" + header.dialect().quote())) {
             return reason + ". If backslashes escape its quotes, use escape('\\\\')";
-        } else if (offset() > head.firstRow()) {
+        } else if (offset() > header.firstRow()) {
             return skipsBadRecords
                     ? reason
                     : reason + ". skipBadRecords() skips such rows, including footnotes below a table";
         }
         return reason + ". If that is a title, use skipLines(...); if it lacks a name, use header(true) and "
-                + "columnNames(...); if the separator is not '" + head.dialect().separator() + "', use separator(...)";
+                + "columnNames(...); if the separator is not '"
+                + header.dialect().separator() + "', use separator(...)";
     }
 
     /** Deals with the current row as a bad record. An ambiguous value is no fault of its row, and fails the job. */

@@ -58,25 +58,25 @@ public final class Totals {
     }
 
     /** Whether a row's label has quotes that Holdall's writer would not have given it. */
-    private static boolean quotesLabel(RowScanner row, FileHeader head) {
-        String text = needlesslyQuoted(label(row), head);
-        return text != null && !isLabel(text) && head.names().stream().noneMatch(text::equalsIgnoreCase);
+    private static boolean quotesLabel(RowScanner row, FileHeader header) {
+        String text = needlesslyQuoted(label(row), header);
+        return text != null && !isLabel(text) && header.names().stream().noneMatch(text::equalsIgnoreCase);
     }
 
     /** The same for the first name of a header. */
-    private static boolean quotesName(FileHeader head) {
-        String line = Cell.decode(head.text(), 0, head.text().length);
+    private static boolean quotesName(FileHeader header) {
+        String line = Cell.decode(header.text(), 0, header.text().length);
         String text = needlesslyQuoted(
-                line.substring(0, Math.max(0, line.indexOf(head.dialect().separator()))), head);
+                line.substring(0, Math.max(0, line.indexOf(header.dialect().separator()))), header);
         return text != null
                 && Character.isLetter(text.charAt(0))
                 && !text.contains("=")
                 && ValueShape.of(text).kind() == ValueShape.Kind.WORDS;
     }
 
-    private static @Nullable String needlesslyQuoted(String field, FileHeader head) {
+    private static @Nullable String needlesslyQuoted(String field, FileHeader header) {
         Matcher quoted = NEEDLESS_QUOTES.matcher(field);
-        return field.indexOf(head.dialect().quote()) == 0 && quoted.matches() ? quoted.group(2) : null;
+        return field.indexOf(header.dialect().quote()) == 0 && quoted.matches() ? quoted.group(2) : null;
     }
 
     /**
@@ -85,15 +85,15 @@ public final class Totals {
      * without need too.
      */
     static long find(CsvFile file, Slice slice) {
-        int[] fields = IntStream.range(0, file.head.width()).toArray();
-        Rows rows = new Rows(file.head, slice, fields, null);
+        int[] fields = IntStream.range(0, file.header.width()).toArray();
+        Rows rows = new Rows(file.header, slice, fields, null);
         StringTable strings = new StringTable(Cell::decode);
         TypedCell[] cells = new TypedCell[fields.length];
         Arrays.setAll(cells, field -> file.cell(rows, field, slice, strings));
         Sum[] sums = new Sum[fields.length];
         Arrays.setAll(sums, field -> new Sum());
         long offset = -1;
-        boolean quotesAll = quotesName(file.head);
+        boolean quotesAll = quotesName(file.header);
         boolean quoted = false;
         try (Cursor<Block> blocks = file.peekBlocks(slice)) {
             while (blocks.advance()) {
@@ -103,7 +103,7 @@ public final class Totals {
                         continue;
                     }
                     offset = rows.offset();
-                    quotesAll = quotesAll || quotesLabel(rows.scanner, file.head);
+                    quotesAll = quotesAll || quotesLabel(rows.scanner, file.header);
                     quoted = label(rows.scanner).indexOf(rows.scanner.dialect.quote()) == 0;
                     for (int field : fields) {
                         sums[field].add(cells[field]);

@@ -3,7 +3,7 @@ package dev.holdall.internal.csv.rows;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.TextValues;
-import dev.holdall.internal.csv.header.FileHeader;
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.internal.types.JavaType;
 import dev.holdall.internal.types.ValueSource;
 import java.util.Set;
@@ -103,7 +103,7 @@ public final class TypedCell implements ValueSource {
         }
     }
 
-    /** A space is a character, and no bytes at all are bytes. */
+    /** A {@code char} may be a space and a {@code byte[]} may be empty, so neither is trimmed. */
     private boolean findText() {
         boolean found = (type == char.class || type == Character.class || type == byte[].class)
                 ? cell.find()
@@ -122,7 +122,6 @@ public final class TypedCell implements ValueSource {
     }
 
     public IllegalArgumentException failure(IllegalArgumentException cause) {
-        return new IllegalArgumentException(
-                "column " + FileHeader.quoted(cell.name) + ": " + cause.getMessage(), cause);
+        return new IllegalArgumentException("column " + Excerpt.quoted(cell.name) + ": " + cause.getMessage(), cause);
     }
 }

@@ -129,11 +129,11 @@ public record Dialect(char separator, char quote, char escape) implements Framin
         // A CR at the very end may be half of a CR LF.
         int end = bytes[length - 1] == '\r' ? length - 1 : length;
         for (int look = FIRST_LOOK; look < end / 8; look *= 8) {
-            Transitions passage = Transitions.over(this, bytes, end - 2 * look, end - look);
-            if (passage.isQuoteless()) {
+            Transitions transitions = Transitions.over(this, bytes, end - 2 * look, end - look);
+            if (transitions.isQuoteless()) {
                 break;
             }
-            int boundary = passage.isSettled() ? afterLastRow(passage.from(PLAIN), bytes, end - look, end) : 0;
+            int boundary = transitions.isSettled() ? afterLastRow(transitions.from(PLAIN), bytes, end - look, end) : 0;
             if (boundary > 0) {
                 return boundary;
             }

@@ -52,7 +52,7 @@ public final class RowScanner {
     public Fault fault;
 
     private final Window window;
-    private final int mostFields;
+    private final int maxFields;
 
     /** The masks know no escape but the doubled quote. */
     private final boolean hasEscape;
@@ -63,11 +63,11 @@ public final class RowScanner {
     private int limit;
     private int next;
 
-    /** A scanner that wants these fields, and finds the bounds of none from {@code mostFields} on. */
-    public RowScanner(Dialect dialect, int[] wantedFields, int mostFields) {
+    /** A scanner that wants these fields, and finds the bounds of none from {@code maxFields} on. */
+    public RowScanner(Dialect dialect, int[] wantedFields, int maxFields) {
         this.dialect = dialect;
         this.window = new Window(dialect);
-        this.mostFields = mostFields;
+        this.maxFields = maxFields;
         this.hasEscape = dialect.hasEscape();
         int last = -1;
         for (int field : wantedFields) {
@@ -214,7 +214,7 @@ public final class RowScanner {
                 at++;
             }
             count++;
-            if (count >= bounds.length && count <= mostFields) {
+            if (count >= bounds.length && count <= maxFields) {
                 bounds = Arrays.copyOf(bounds, 2 * count);
             }
             if (isLineEnd(bytes[at])) {

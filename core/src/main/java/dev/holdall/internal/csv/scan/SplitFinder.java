@@ -94,22 +94,22 @@ public final class SplitFinder {
 
     private int stateAt(long offset) {
         long from = Math.max(firstRow, offset - FIRST_LOOK);
-        Transitions passage = read(from, offset);
-        if (passage.isSettled() || from == firstRow) {
-            return passage.from(Dialect.FIELD_START);
+        Transitions transitions = read(from, offset);
+        if (transitions.isSettled() || from == firstRow) {
+            return transitions.from(Dialect.FIELD_START);
         }
         // A quoted field that long would fail the task in whose slice it begins.
-        long longest = slice.options().maxRecordBytes();
-        passage = Transitions.EMPTY;
-        for (from = offset; from > firstRow && !passage.isSettled(); ) {
-            if (passage.isQuoteless() && offset - from > longest) {
+        long maxBytes = slice.options().maxRecordBytes();
+        transitions = Transitions.EMPTY;
+        for (from = offset; from > firstRow && !transitions.isSettled(); ) {
+            if (transitions.isQuoteless() && offset - from > maxBytes) {
                 break;
             }
             long start = (from - 1) / STRIDE * STRIDE;
-            passage = stride(start, from).then(passage);
+            transitions = stride(start, from).then(transitions);
             from = start;
         }
-        return passage.from(Dialect.FIELD_START);
+        return transitions.from(Dialect.FIELD_START);
     }
 
     /** A task that comes to a stride while another reads it waits, or two that look back in step would each read all. */
@@ -122,16 +122,16 @@ public final class SplitFinder {
         if (buffer.length < Math.min(BUFFER, to - from)) {
             buffer = new byte[(int) Math.min(BUFFER, to - from)];
         }
-        Transitions passage = Transitions.EMPTY;
+        Transitions transitions = Transitions.EMPTY;
         try (InputStream text = slice.peek(from, to)) {
             for (long at = from; at < to; at += buffer.length) {
                 slice.checkCancelled();
                 int length = text.readNBytes(buffer, 0, buffer.length);
-                passage = passage.then(Transitions.over(dialect, buffer, 0, length));
+                transitions = transitions.then(Transitions.over(dialect, buffer, 0, length));
             }
         } catch (IOException e) {
             throw slice.failure(e);
         }
-        return passage;
+        return transitions;
     }
 }

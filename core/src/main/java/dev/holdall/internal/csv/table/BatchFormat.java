@@ -88,7 +88,7 @@ public final class BatchFormat extends RowFormat<Batch> {
 
     @Override
     protected Function<Supplier<StringTable>, BlockParser<Batch>> bind(CsvFile file, Slice slice) {
-        LazyColumns.InFile onDemand = lazy == null ? null : lazy.in(file.head, columns.indexOfFile(slice.name()));
+        LazyColumns.InFile onDemand = lazy == null ? null : lazy.in(file.header, columns.indexOfFile(slice.name()));
         return strings -> new BlockParser<Batch>() {
             private @Nullable Packer packer;
 
@@ -140,9 +140,9 @@ public final class BatchFormat extends RowFormat<Batch> {
             List<Integer> indexes = wanted.stream().map(Wanted::column).toList();
             BitSet built = new BitSet();
             indexes.stream().filter(column -> column >= 0).forEach(built::set);
-            int[] fields = columns.fieldsOf(built.stream().toArray(), csv.head);
+            int[] fields = columns.fieldsOf(built.stream().toArray(), csv.header);
             int[] checked = DeclaredCheck.columns(files, columns, built::get);
-            int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, csv.head)))
+            int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, csv.header)))
                     .toArray();
             this.fileIndex = columns.indexOfFile(slice.name());
             this.wanted = wanted;

@@ -5,6 +5,7 @@ import dev.holdall.internal.csv.header.CsvSettings;
 import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.header.HeaderReader;
 import dev.holdall.internal.csv.header.SharedNames;
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.RecordType;
@@ -78,9 +79,8 @@ final class Columns implements Serializable {
             if (!header.names.isEmpty()
                     && PartitionFolders.of(header.file).get(key) != null
                     && Arrays.stream(match(header.names)).noneMatch(own -> own == column)) {
-                throw new HoldallException(
-                        header.file + " has " + FileHeader.quoted(key) + " only in its folder's name, "
-                                + "and other files have it as a column. Read the two kinds of file as separate tables");
+                throw new HoldallException(header.file + " has " + Excerpt.quoted(key) + " only in its folder's name, "
+                        + "and other files have it as a column. Read the two kinds of file as separate tables");
             }
         }
         return column >= 0;
@@ -137,10 +137,10 @@ final class Columns implements Serializable {
     }
 
     /** For each of these columns, its field in a file or -1. */
-    int[] fieldsOf(int[] wanted, FileHeader head) {
+    int[] fieldsOf(int[] wanted, FileHeader header) {
         int[] fields = new int[names.size()];
         Arrays.fill(fields, -1);
-        int[] columns = match(head.names());
+        int[] columns = match(header.names());
         for (int field = 0; field < columns.length; field++) {
             if (columns[field] >= 0) {
                 fields[columns[field]] = field;

@@ -2,10 +2,10 @@ package dev.holdall.internal.csv.table;
 
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.convert.Notation;
-import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.rows.CsvFiles;
 import dev.holdall.internal.csv.table.BatchFormat.Wanted;
 import dev.holdall.internal.csv.table.Columns.Header;
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.internal.table.TypeInference;
 import dev.holdall.spi.Job;
@@ -169,11 +169,11 @@ public final class CsvTable implements TableSource {
         if (known == null) {
             Plan<Header> headers = new Plan.Read<Header>(
                     "read headers",
-                    files.<Header>heads((file, head) -> new Header(file, head.names(), head.unnamed())));
+                    files.<Header>headers((file, header) -> new Header(file, header.names(), header.unnamed())));
             known = new Columns(job.collect(headers), files.settings, PartitionFolders.types(files.set.files()));
             for (Wanted column : located) {
                 if (known.names.contains(column.name()) || known.folders.containsKey(column.name())) {
-                    throw new HoldallException("The files already have a column " + FileHeader.quoted(column.name()));
+                    throw new HoldallException("The files already have a column " + Excerpt.quoted(column.name()));
                 }
             }
             columns = known;
@@ -295,7 +295,7 @@ public final class CsvTable implements TableSource {
         return copy;
     }
 
-    /** The lines of a plan whose types are not known yet. They take a look at the files, so they wait to be asked for. */
+    /** What {@code explain()} shows while types are not known. It reads the files' headers, so it is made on demand. */
     private static final class Details extends AbstractList<String> implements Serializable {
         private final CsvFiles files;
         private final Projection projection;

@@ -23,7 +23,7 @@ final class DeclaredCheck {
     private final BatchBuilder scratch;
 
     DeclaredCheck(Columns columns, int[] checked, CsvFile file, Slice slice, Rows rows, Supplier<StringTable> strings) {
-        int[] fields = columns.fieldsOf(checked, file.head);
+        int[] fields = columns.fieldsOf(checked, file.header);
         List<ColumnType> types = Arrays.stream(checked)
                 .mapToObj(column -> Objects.requireNonNull(columns.declared(column)))
                 .toList();

@@ -112,9 +112,9 @@ final class InferenceFormat extends RowFormat<InferenceFormat.Seen> {
     }
 
     private Surveyor surveyor(CsvFile file, Slice slice, Supplier<StringTable> strings) {
-        int[] fields = columns.fieldsOf(wanted, file.head);
+        int[] fields = columns.fieldsOf(wanted, file.header);
         int[] checked = DeclaredCheck.columns(files, columns, column -> false);
-        int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, file.head)))
+        int[] read = IntStream.concat(Arrays.stream(fields), Arrays.stream(columns.fieldsOf(checked, file.header)))
                 .toArray();
         Rows rows = file.rows(slice, read);
         return new Surveyor(rows, fields, new DeclaredCheck(columns, checked, file, slice, rows, strings));
@@ -150,7 +150,7 @@ final class InferenceFormat extends RowFormat<InferenceFormat.Seen> {
             this.rows = rows;
             this.check = check;
             this.survey = new TypeInference(
-                    files.settings.notation, rows.head.dialect().presumesPoint());
+                    files.settings.notation, rows.header.dialect().presumesPoint());
             this.cells = new Cell[fields.length];
             this.grid = new FieldGrid(rows.scanner);
             this.seen = new int[fields.length];

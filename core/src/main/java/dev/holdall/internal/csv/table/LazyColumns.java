@@ -101,8 +101,8 @@ final class LazyColumns {
                 .toList();
     }
 
-    InFile in(FileHeader head, int file) {
-        return new InFile(head, file);
+    InFile in(FileHeader header, int file) {
+        return new InFile(header, file);
     }
 
     /** Rows' text, with the line end and the room after it that a scanner needs. */
@@ -114,12 +114,12 @@ final class LazyColumns {
 
     /** The part for one file. */
     final class InFile {
-        private final FileHeader head;
+        private final FileHeader header;
         private final int file;
         private final Pool<Decoder> wholeRows = new Pool<>();
 
-        private InFile(FileHeader head, int file) {
-            this.head = head;
+        private InFile(FileHeader header, int file) {
+            this.header = header;
             this.file = file;
         }
 
@@ -144,7 +144,7 @@ final class LazyColumns {
                 all = completion.apply(LazyColumns.this);
                 complete = all;
             }
-            return all.schema.size() == schema.size() ? this : all.in(head, file);
+            return all.schema.size() == schema.size() ? this : all.in(header, file);
         }
 
         private final class BlockText {
@@ -238,15 +238,15 @@ final class LazyColumns {
 
             Decoder(List<Wanted> wanted) {
                 int[] fields = columns.fieldsOf(
-                        wanted.stream().mapToInt(Wanted::column).toArray(), head);
+                        wanted.stream().mapToInt(Wanted::column).toArray(), header);
                 StringTable strings = new StringTable(Cell::decode);
-                scanner = new RowScanner(head.dialect(), fields, 0);
+                scanner = new RowScanner(header.dialect(), fields, 0);
                 indexes = wanted.stream()
                         .mapToInt(column -> schema.indexOf(column.name()))
                         .toArray();
                 cells = new ColumnCell[fields.length];
                 for (int i = 0; i < cells.length; i++) {
-                    Cell cell = new Cell(head, scanner, fields[i], files.settings);
+                    Cell cell = new Cell(header, scanner, fields[i], files.settings);
                     TextValues values = new TextValues(
                             Objects.requireNonNull(wanted.get(i).notations()).get(file));
                     cells[i] = new ColumnCell(

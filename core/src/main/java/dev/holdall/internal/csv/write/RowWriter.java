@@ -6,12 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.convert.Formatter;
 import dev.holdall.internal.convert.Literals;
-import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.header.HeaderReader;
 import dev.holdall.internal.csv.header.ValueShape;
 import dev.holdall.internal.csv.rows.Cell;
 import dev.holdall.internal.csv.rows.NullRow;
 import dev.holdall.internal.csv.rows.Totals;
+import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.internal.types.Handles;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandle;
@@ -252,7 +252,7 @@ public final class RowWriter {
         }
         // That is what the encoder puts for half a surrogate pair.
         if (suspect && !UTF_8.newEncoder().canEncode(text)) {
-            throw new IllegalArgumentException("column " + FileHeader.quoted(names.get(column))
+            throw new IllegalArgumentException("column " + Excerpt.quoted(names.get(column))
                     + ": text with an unpaired surrogate cannot be written as UTF-8");
         }
         if (quoted) {

@@ -3,6 +3,7 @@ package dev.holdall.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.core.StreamReadFeature;
 
@@ -63,6 +65,35 @@ class MessagesTest {
                 List.of(lines, array, lines.mapper(b -> b.enable(StreamReadFeature.INCLUDE_SOURCE_IN_LOCATION)))) {
             assertThat(logged(reader.read(Login.class))).contains("line 1").doesNotContain(SECRET);
         }
+    }
+
+    record Item(Integer unitPrice) {}
+
+    record Order(
+            Instant placedAt,
+            List<Item> lineItems,
+            @JsonAlias("qty") Integer quantity,
+            Stock stock) {}
+
+    public static class Stock {
+        public Integer onHand;
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "{'placed_at':'soon'}                                  | /placed_at",
+                "{'line_items':[],'placedAt':'soon'}                   | /placedAt",
+                "{'Line-Items':[{},{'unit_price':'low'}],'quantity':1} | /Line-Items/1/unit_price",
+                "{'qty':'few'}                                         | /qty",
+                "{'placed_at':null,'qty':'few'}                        | /qty",
+                "{'stock':{'ON_HAND':'few'}}                           | /stock/ON_HAND"
+            })
+    void theKeyIsNamedAsTheFileSpellsIt(String record, String pointer) throws IOException {
+        Path file = Files.writeString(folder.resolve("in.json"), record.replace('\'', '"'));
+        assertThatThrownBy(Json.from(file).read(Order.class)::count).hasMessageContaining("at " + pointer + ": ");
     }
 
     @Test

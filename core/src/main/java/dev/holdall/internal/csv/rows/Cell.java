@@ -7,16 +7,21 @@ import dev.holdall.internal.convert.ShortNumber;
 import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.csv.header.CsvSettings;
 import dev.holdall.internal.csv.header.FileHeader;
+import dev.holdall.internal.csv.scan.Dialect;
 import dev.holdall.internal.csv.scan.FieldGrid;
 import dev.holdall.internal.csv.scan.RowScanner;
 import dev.holdall.internal.table.TypeInference;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One field of whichever row a {@link Rows} is at. {@link #find} gives its bytes. */
 public final class Cell {
     /** How databases write null. Without it, a row of nothing but nulls would be an empty row. */
     public static final String NULL = "\\N";
+
+    /** What a scanner may read beyond its text. */
+    private static final int PADDING = 72;
 
     final String name;
     public final int field;
@@ -36,13 +41,26 @@ public final class Cell {
     }
 
     public Cell(FileHeader header, RowScanner scanner, int field, CsvSettings settings) {
-        this.name = field < 0 ? "" : header.names().get(field);
+        this(field < 0 ? "" : header.names().get(field), scanner, field, header.trims(), settings.nullValues);
+    }
+
+    private Cell(String name, RowScanner scanner, int field, boolean trims, List<String> nullValues) {
+        this.name = name;
         this.row = scanner;
         this.field = field < 0 ? Integer.MAX_VALUE : field;
         this.quote = row.dialect.quote();
-        this.trims = header.trims();
-        this.nullValues = new byte[settings.nullValues.size()][];
-        Arrays.setAll(nullValues, i -> settings.nullValues.get(i).getBytes(UTF_8));
+        this.trims = trims;
+        this.nullValues = new byte[nullValues.size()][];
+        Arrays.setAll(this.nullValues, i -> nullValues.get(i).getBytes(UTF_8));
+    }
+
+    /** A cell that has this text in every row. */
+    static Cell constant(String name, @Nullable String text) {
+        byte[] field = ((text == null ? NULL : '"' + text.replace("\"", "\"\"") + '"') + "\n").getBytes(UTF_8);
+        RowScanner row = new RowScanner(new Dialect(',', '"', '"'), new int[] {0}, 1);
+        row.open(Arrays.copyOf(field, field.length + PADDING), 0, field.length);
+        row.next();
+        return new Cell(name, row, 0, false, List.of());
     }
 
     /** A quick test for the commonest kind of null. */

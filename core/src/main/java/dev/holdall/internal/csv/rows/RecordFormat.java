@@ -3,21 +3,27 @@ package dev.holdall.internal.csv.rows;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.Names;
+import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.csv.header.CsvSettings;
 import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.header.SharedNames;
+import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.internal.types.Binder;
 import dev.holdall.internal.types.FlatModel;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.format.Slice;
+import dev.holdall.table.RecordType;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows as records, in one pass. Only the fields that the record declares are converted. */
 public final class RecordFormat<R> extends RowFormat<R> {
@@ -54,12 +60,23 @@ public final class RecordFormat<R> extends RowFormat<R> {
 
     @Override
     protected Function<Supplier<StringTable>, BlockParser<R>> bind(CsvFile file, Slice slice) {
-        int[] fields = fields(file.header, slice);
+        Map<String, @Nullable String> folders = PartitionFolders.of(slice.name());
+        List<String> keys = List.copyOf(folders.keySet());
+        int[] inFolders = RecordType.match(model.names(), keys);
+        int[] fields = fields(file.header, slice, inFolders);
         return strings -> {
             Rows rows = file.rows(slice, fields);
             TypedCell[] cells = new TypedCell[fields.length];
-            Arrays.setAll(
-                    cells, i -> file.cell(rows, fields[i], slice, strings.get()).as(model.type(i)));
+            for (int i = 0; i < cells.length; i++) {
+                String key = fields[i] < 0 && inFolders[i] >= 0 ? keys.get(inFolders[i]) : null;
+                TypedCell cell = key == null
+                        ? file.cell(rows, fields[i], slice, strings.get())
+                        : new TypedCell(
+                                Cell.constant(key, folders.get(key)),
+                                new TextValues(files.settings.notation),
+                                strings.get());
+                cells[i] = cell.as(model.type(i));
+            }
             Supplier<R> constructor = BINDER.bind(type, cells);
             return (block, task, done) -> {
                 rows.open(block, task);
@@ -68,17 +85,23 @@ public final class RecordFormat<R> extends RowFormat<R> {
         };
     }
 
-    private int[] fields(FileHeader header, Slice slice) {
+    /** For each component, its field, or -1 if it is to come from a folder or be null. */
+    private int[] fields(FileHeader header, Slice slice, int[] inFolders) {
         List<String> wanted = model.names();
         int[] fields = header.match(slice.name(), wanted);
         CsvSettings settings = files.settings;
         boolean byPosition = !settings.hasHeader()
                 && settings.names.isEmpty()
                 && Arrays.stream(fields).anyMatch(field -> field < 0);
-        for (int i = 0; i < fields.length; i++) {
+        long ownFields = Arrays.stream(inFolders).filter(folder -> folder < 0).count();
+        for (int i = 0, position = 0; i < fields.length; i++) {
             if (byPosition && header.width() >= fields.length) {
                 fields[i] = i;
-            } else if (fields[i] < 0 && (model.type(i).raw().isPrimitive() || !isElsewhere(wanted.get(i)))) {
+            } else if (byPosition && header.width() >= ownFields && inFolders[i] < 0) {
+                fields[i] = position++;
+            } else if (fields[i] < 0
+                    && inFolders[i] < 0
+                    && (model.type(i).raw().isPrimitive() || !isElsewhere(wanted.get(i)))) {
                 boolean isHeader =
                         !settings.hasHeader() || Arrays.stream(fields).anyMatch(field -> field >= 0);
                 throw header.lacks(slice.name(), model.describe(i), wanted.get(i), isHeader);
@@ -104,7 +127,8 @@ public final class RecordFormat<R> extends RowFormat<R> {
     private boolean isElsewhere(String name) {
         if (!elsewhere.contains(name)) {
             files.visitHeaders(file -> {
-                if (has(file.getValue(), name)) {
+                if (has(file.getValue().names(), name)
+                        || has(PartitionFolders.of(file.getKey()).keySet(), name)) {
                     elsewhere.add(name);
                 }
                 return !elsewhere.contains(name);
@@ -113,8 +137,8 @@ public final class RecordFormat<R> extends RowFormat<R> {
         return elsewhere.contains(name);
     }
 
-    private static boolean has(FileHeader header, String name) {
-        return header.names().stream().anyMatch(column -> Names.loose(column).equals(Names.loose(name)));
+    private static boolean has(Collection<String> columns, String name) {
+        return columns.stream().anyMatch(column -> Names.loose(column).equals(Names.loose(name)));
     }
 
     private static final class Records<R> extends BlockCursor<R> {

@@ -122,6 +122,7 @@ final class Composer {
         }
         int slot = field.slot;
         int name = field.child(subtypes.key()).slot;
+        field.ignore(subtypes.key()); // as in Jackson, only the record names its class, and no folder does
         return values -> {
             Binding binding = values.isString(name) ? byName.get(values.asString(name)) : null;
             if (binding == null) {

@@ -61,6 +61,8 @@ public final class ScannedValues {
 
     private @Nullable TreeBuilder trees;
     private @Nullable Untyped untyped;
+    private Map<String, String> folders = Map.of();
+    private @Nullable FolderValues folderValues;
     private byte[] bytes = {};
 
     /** Whether the strings in all slots are sure to be ASCII without escapes. */
@@ -93,6 +95,15 @@ public final class ScannedValues {
         inner = new ScannedValues[strings.length];
     }
 
+    /** Gives the objects that are scanned from here on these values, for the keys that they lack. */
+    @SuppressWarnings("ReferenceEquality") // one map serves a whole file
+    public void setFolders(Map<String, String> values) {
+        if (values != folders) {
+            folders = values;
+            folderValues = FolderValues.of(values, binding.fields());
+        }
+    }
+
     /** Checks the value at {@code start}, and returns its end. */
     public int scan(byte[] line, int start) {
         if (bytes != line) { // spares the collector's write barrier
@@ -100,6 +111,10 @@ public final class ScannedValues {
         }
         int end = scanner.scan(line, start);
         plain = scanner.isPlain();
+        if (folderValues != null && folderValues.areNeededBy(spans)) {
+            bytes = folderValues.addTo(line, start, end, spans);
+            plain = false;
+        }
         return end;
     }
 
@@ -216,6 +231,9 @@ public final class ScannedValues {
     @Nullable
     Object asNested(int slot, Binding nested) {
         ScannedValues reader = reader(slot, nested);
+        if (slot == 0) { // this very value, as a subtype
+            reader.setFolders(folders);
+        }
         reader.scan(bytes, start(slot));
         return reader.build();
     }

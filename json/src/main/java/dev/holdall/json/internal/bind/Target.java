@@ -1,7 +1,7 @@
 package dev.holdall.json.internal.bind;
 
+import dev.holdall.internal.types.JavaType;
 import java.io.Serializable;
-import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.Collection;
@@ -31,19 +31,26 @@ public record Target<T>(Class<?> named, boolean byReference) implements Serializ
         return byReference ? ((ParameterizedType) named.getGenericSuperclass()).getActualTypeArguments()[0] : named;
     }
 
+    public Class<?> raw() {
+        return JavaType.of(type()).raw();
+    }
+
+    /** Whether a record is meant to be one of the user's objects. */
+    public boolean hasProperties() {
+        return !takesNull() && !takesArrays() && !JsonNode.class.isAssignableFrom(named);
+    }
+
     public boolean isTrees() {
         return named == JsonNode.class;
     }
 
     /** Whether a record is meant to be an array. */
     public boolean takesArrays() {
-        Type type = type() instanceof ParameterizedType generic ? generic.getRawType() : type();
-        return type instanceof GenericArrayType
-                || (type instanceof Class<?> raw
-                        && (raw.isArray()
-                                || raw == Iterable.class
-                                || raw == ArrayNode.class
-                                || Collection.class.isAssignableFrom(raw)));
+        Class<?> raw = raw();
+        return raw.isArray()
+                || raw == Iterable.class
+                || raw == ArrayNode.class
+                || Collection.class.isAssignableFrom(raw);
     }
 
     /** Whether a record that is {@code null} is a value, as it is among strings. Among people it is a bad record. */

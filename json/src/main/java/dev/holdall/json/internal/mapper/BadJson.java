@@ -4,6 +4,8 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.messages.Excerpt;
 import java.time.format.DateTimeParseException;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -17,6 +19,16 @@ import tools.jackson.databind.util.ClassUtil;
  * the start of the value at fault, or a few characters at a syntax error.
  */
 public final class BadJson extends Exception {
+    /** In an exception's path, the key or the folder that filled the property which comes next. */
+    static final class Origin extends JacksonException.Reference {
+        private final boolean isFolder;
+
+        Origin(String name, boolean isFolder) {
+            super(null, name);
+            this.isFolder = isFolder;
+        }
+    }
+
     private final String problem;
 
     public BadJson(String reason) {
@@ -58,11 +70,6 @@ public final class BadJson extends Exception {
         if (!(cause instanceof JacksonException jackson)) {
             return cause.toString();
         }
-        StringBuilder pointer = new StringBuilder();
-        for (JacksonException.Reference step : jackson.getPath()) {
-            pointer.append('/')
-                    .append(step.getPropertyName() == null ? step.getIndex() : Excerpt.of(step.getPropertyName()));
-        }
         String message = String.valueOf(jackson.getOriginalMessage())
                 .replaceAll("(?s) \\([^()]* at \\[Source: .*", "")
                 .replaceFirst(": maybe a \\(non-standard\\) comment.*", "")
@@ -92,7 +99,23 @@ public final class BadJson extends Exception {
         if (message.startsWith("Invalid UTF-8")) {
             message += Bytes.ENCODING_ADVICE;
         }
-        return pointer.isEmpty() ? message : "at " + pointer + ": " + message;
+        return place(jackson.getPath()) + message;
+    }
+
+    private static String place(List<JacksonException.Reference> path) {
+        StringBuilder pointer = new StringBuilder();
+        for (Iterator<JacksonException.Reference> steps = path.iterator(); steps.hasNext(); ) {
+            JacksonException.Reference step = steps.next();
+            if (step instanceof Origin origin) {
+                if (origin.isFolder) {
+                    return "in the folder " + Excerpt.of(step.getPropertyName()) + ": ";
+                }
+                steps.next();
+            }
+            pointer.append('/')
+                    .append(step.getPropertyName() == null ? step.getIndex() : Excerpt.of(step.getPropertyName()));
+        }
+        return pointer.isEmpty() ? "" : "at " + pointer + ": ";
     }
 
     private static String lineWithin(RuntimeException cause) {
@@ -123,6 +146,7 @@ public final class BadJson extends Exception {
             return ". If a comma comes before it, mapper(builder -> builder.enable(JsonReadFeature.ALLOW_TRAILING_COMMA)) allows that";
         } else if (cause instanceof InvalidFormatException invalid
                 && invalid.getValue() instanceof String value
+                && invalid.getPath().stream().noneMatch(step -> step instanceof Origin origin && origin.isFolder)
                 && value.matches("[-?./A-Za-z]{0,8}")) {
             return ". If it stands for no value, set nullValues(\"" + value + "\") and declare a type that can be null";
         }

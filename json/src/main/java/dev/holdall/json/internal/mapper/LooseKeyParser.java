@@ -3,11 +3,13 @@ package dev.holdall.json.internal.mapper;
 import dev.holdall.json.internal.tree.VerbatimTrees;
 import java.math.BigInteger;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.SerializableString;
@@ -33,19 +35,35 @@ final class LooseKeyParser extends JsonParserDelegate {
 
     private boolean renamed;
 
-    /** @param parser at the object's start, or at one of its keys */
-    LooseKeyParser(JsonParser parser, LooseKeys.KnownKeys keys, DeserializationContext context) {
+    /** What is to be added at the object's end, for the properties that it lacks. */
+    private Map<String, String> folders;
+
+    /** For each property that has been filled from a loose key or a folder, that one. */
+    private final Map<String, BadJson.Origin> origins = new HashMap<>();
+
+    private String lastKey = "";
+
+    /** @param parser at the object's start, at one of its keys, or at its end */
+    LooseKeyParser(
+            JsonParser parser, LooseKeys.KnownKeys keys, Map<String, String> folders, DeserializationContext context) {
         super(parser);
         this.keys = keys;
+        this.folders = folders;
         this.context = context;
         if (parser.hasToken(JsonToken.PROPERTY_NAME)) {
             checkKey();
+        } else if (parser.hasToken(JsonToken.END_OBJECT) && !folders.isEmpty()) {
+            addFolders();
         }
     }
 
     @Override
     public @Nullable JsonToken nextToken() {
         JsonToken token = delegate.nextToken();
+        if (token == JsonToken.END_OBJECT && depth == 0 && !folders.isEmpty()) {
+            addFolders();
+            token = delegate.currentToken();
+        }
         if (token == JsonToken.PROPERTY_NAME) {
             checkKey();
         } else if (token != null) {
@@ -54,8 +72,39 @@ final class LooseKeyParser extends JsonParserDelegate {
         return token;
     }
 
+    /** Goes on with a member for each property that only a folder names. */
+    private void addFolders() {
+        TokenBuffer buffer = context.bufferForInputBuffering(delegate);
+        buffer.writeStartObject();
+        folders.forEach((key, value) -> {
+            for (String name : keys.claim(key, present)) {
+                buffer.writeStringProperty(name, value);
+                origins.put(name, new BadJson.Origin(key + "=" + value, true));
+            }
+        });
+        buffer.writeEndObject();
+        folders = Map.of();
+        delegate = buffer.asParserOnFirstToken(context, delegate);
+        delegate.nextToken();
+    }
+
+    /** Tells a failure in one of the object's properties where its value came from. */
+    void nameKeyIn(JacksonException failure) {
+        String name =
+                failure.getPath().isEmpty() ? null : failure.getPath().get(0).getPropertyName();
+        if (origins.containsKey(name)) {
+            failure.prependPath(origins.get(name));
+        } else if (name != null && name.equals(keys.propertyOf(lastKey))) {
+            failure.prependPath(new BadJson.Origin(lastKey, false)); // which may be an alias
+        }
+    }
+
     private void checkKey() {
-        if (depth == 0 && !renamed && keys.isLoose(delegate.currentName(), present)) {
+        if (depth > 0) {
+            return;
+        }
+        lastKey = delegate.currentName();
+        if (!renamed && keys.isLoose(lastKey, present)) {
             Set<String> loose = new LinkedHashSet<>();
             JsonParser rest = copyRest(new VerbatimTrees.VerbatimParser(delegate), key -> {
                 if (keys.isLoose(key, present)) {
@@ -65,6 +114,7 @@ final class LooseKeyParser extends JsonParserDelegate {
             });
             Map<String, String> names = keys.resolve(loose, present, context);
             delegate = names.isEmpty() ? rest : copyRest(rest, key -> names.getOrDefault(key, key));
+            names.forEach((key, name) -> origins.put(name, new BadJson.Origin(key, false)));
             renamed = true;
         }
     }

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.BeanDescription;
@@ -31,9 +33,13 @@ import tools.jackson.databind.util.NameTransformer;
 
 /**
  * Lets Jackson fill a property from a key that differs from its name only in case and punctuation, where the object
- * lacks the exact key. A name that an annotation gives has no other spellings.
+ * lacks the exact key. A name that an annotation gives has no other spellings. A record that has no such key either takes
+ * the value of a {@code key=value} folder.
  */
 public final class LooseKeys extends ValueDeserializerModifier {
+    /** The context's attribute with the values of a file's folders, which the first object of this type takes. */
+    public record Folders(Class<?> type, Map<String, String> values) {}
+
     @Override
     public ValueDeserializer<?> modifyDeserializer(
             DeserializationConfig config, BeanDescription.Supplier type, ValueDeserializer<?> deserializer) {
@@ -143,12 +149,50 @@ public final class LooseKeys extends ValueDeserializerModifier {
                     }
                 }
             }
+            keys.keySet().forEach(name -> present.set(Objects.requireNonNull(exact.get(name))));
             return names;
         }
 
-        private JsonParser respell(JsonParser parser, DeserializationContext context) {
-            boolean inObject = parser.hasToken(JsonToken.START_OBJECT) || parser.hasToken(JsonToken.PROPERTY_NAME);
-            return inObject ? new LooseKeyParser(parser, this, context) : parser;
+        /** The name of the property that has this exact key or alias, or null. */
+        @Nullable
+        String propertyOf(String key) {
+            Integer property = exact.get(key);
+            return property == null ? null : properties.get(property);
+        }
+
+        /** The properties that this key names and that are not yet {@code present}, as they are afterwards. */
+        List<String> claim(String key, BitSet present) {
+            List<String> names = new ArrayList<>();
+            for (int property : exact.containsKey(key) ? List.of(exact.get(key)) : loose.find(key)) {
+                if (!present.get(property)) {
+                    present.set(property);
+                    names.add(properties.get(property));
+                }
+            }
+            return names;
+        }
+
+        /** Has {@code deserializer} read an object's tokens, with each key under its property's name. */
+        private Object read(
+                JsonParser parser, DeserializationContext context, Function<JsonParser, Object> deserializer) {
+            // It is at the end already if the object held nothing but the name of its subtype.
+            if (!parser.hasToken(JsonToken.START_OBJECT)
+                    && !parser.hasToken(JsonToken.PROPERTY_NAME)
+                    && !parser.hasToken(JsonToken.END_OBJECT)) {
+                return deserializer.apply(parser);
+            }
+            Map<String, String> folders = Map.of();
+            if (context.getAttribute(Folders.class) instanceof Folders given && given.type.isAssignableFrom(type)) {
+                context.setAttribute(Folders.class, null);
+                folders = given.values;
+            }
+            LooseKeyParser tokens = new LooseKeyParser(parser, this, folders, context);
+            try {
+                return deserializer.apply(tokens);
+            } catch (JacksonException e) {
+                tokens.nameKeyIn(e);
+                throw e;
+            }
         }
     }
 
@@ -177,21 +221,21 @@ public final class LooseKeys extends ValueDeserializerModifier {
 
         @Override
         public Object deserialize(JsonParser parser, DeserializationContext context) {
-            return super.deserialize(respell(parser, context), context);
+            return keys(context).read(parser, context, tokens -> super.deserialize(tokens, context));
         }
 
         @Override
         public Object deserialize(JsonParser parser, DeserializationContext context, Object into) {
-            return super.deserialize(respell(parser, context), context, into);
+            return keys(context).read(parser, context, tokens -> super.deserialize(tokens, context, into));
         }
 
-        private JsonParser respell(JsonParser parser, DeserializationContext context) {
+        private KnownKeys keys(DeserializationContext context) {
             KnownKeys known = keys;
             if (known == null) {
                 known = new KnownKeys(Objects.requireNonNull(beanOf(_delegatee)), ignored, context);
                 keys = known;
             }
-            return known.respell(parser, context);
+            return known;
         }
     }
 
@@ -206,7 +250,8 @@ public final class LooseKeys extends ValueDeserializerModifier {
 
         @Override
         public Object deserialize(JsonParser parser, DeserializationContext context, Object into) {
-            return super.deserialize(new KnownKeys(this, ignored, context).respell(parser, context), context, into);
+            return new KnownKeys(this, ignored, context)
+                    .read(parser, context, tokens -> super.deserialize(tokens, context, into));
         }
     }
 }

@@ -5,8 +5,10 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.TextValues;
 import dev.holdall.json.internal.mapper.BadJson;
 import dev.holdall.json.internal.mapper.ExactNumbers;
+import dev.holdall.json.internal.mapper.LooseKeys;
 import dev.holdall.json.internal.scan.Field;
 import dev.holdall.json.internal.tree.Pointers;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -26,7 +28,7 @@ final class JacksonParser {
     }
 
     @Nullable
-    Object parse(byte[] bytes, int start, int end) throws BadJson {
+    Object parse(byte[] bytes, int start, int end, Map<String, String> folders) throws BadJson {
         String text;
         try {
             text = Bytes.text(bytes, start, end); // Jackson's own decoder lets overlong forms and surrogates through
@@ -35,7 +37,11 @@ final class JacksonParser {
         }
         Object value;
         try (JsonParser parser = new ExactNumbers.RangeCheckingParser(reader().createParser(text))) {
-            value = reader().readValue(parser);
+            ObjectReader inFile = folders.isEmpty()
+                    ? reader()
+                    : reader().withAttribute(
+                                    LooseKeys.Folders.class, new LooseKeys.Folders(mapping.target.raw(), folders));
+            value = inFile.readValue(parser);
             if (parser.nextToken() != null) {
                 throw new BadJson("a second value follows the first. Only objects, or arrays, may share a line");
             }

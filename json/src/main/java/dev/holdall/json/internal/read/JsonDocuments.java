@@ -70,6 +70,7 @@ public final class JsonDocuments<T> implements Format<T> {
             this.size = elements.size();
             this.task = task;
             this.parser = parsers.take(() -> new RecordParser<>(mapping));
+            parser.enter(slice.name());
         }
 
         @Override

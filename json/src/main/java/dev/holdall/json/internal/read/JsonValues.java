@@ -64,12 +64,11 @@ public final class JsonValues<T> implements Format<T> {
         }
         long to = slice.isWhole() || layout.isArray() ? slice.fileEnd() : cutFrom(slice, slice.end(), slice.fileEnd());
         Cursor<Block> blocks = slice.blocks(from, to, layout);
-        int limit = slice.options().maxRecordBytes();
         return Cursor.<Block, Chunk<T>>flatten(
                 from == 0 ? withAdvice(blocks) : blocks,
                 block -> layout.isArray(block.bytes(), block.length())
                         ? array.chunks(slice, () -> new BlockStream(blocks))
-                        : Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Records(block, limit, task))));
+                        : Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Records(slice, block, task))));
     }
 
     @Override
@@ -158,11 +157,12 @@ public final class JsonValues<T> implements Format<T> {
         private int end;
         private boolean closed;
 
-        Records(Block block, int limit, Task task) {
+        Records(Slice slice, Block block, Task task) {
             this.block = block;
             this.bytes = block.bytes();
-            this.limit = limit;
+            this.limit = slice.options().maxRecordBytes();
             this.task = task;
+            parser.enter(slice.name());
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.holdall.json.internal.read;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
+import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.json.internal.bind.ScannedValues;
 import dev.holdall.json.internal.bind.Unsupported;
 import dev.holdall.json.internal.mapper.BadJson;
@@ -11,6 +12,8 @@ import dev.holdall.json.internal.scan.Declined;
 import dev.holdall.json.internal.scan.JsonStrings;
 import dev.holdall.json.internal.scan.Tokens;
 import dev.holdall.json.internal.tree.TreeParser;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,8 @@ public final class RecordParser<T> {
     private final boolean lenient;
     private final Normalizer normalizer;
     private final ByteSink scratch = new ByteSink();
+    private String file = "";
+    private Map<String, String> folders = Map.of();
     private long sinceTuned;
 
     /** Whether the last record was a line, so that the next is worth parsing before its end is known. */
@@ -65,6 +70,24 @@ public final class RecordParser<T> {
                     mapping.settings.newTextValues());
         } catch (Unsupported e) {
             return null;
+        }
+    }
+
+    /** Has this file's {@code key=value} folders fill the properties that its records lack. */
+    void enter(String name) {
+        if (name.equals(file) || !mapping.target.hasProperties()) {
+            return;
+        }
+        file = name;
+        Map<String, String> values = new LinkedHashMap<>();
+        PartitionFolders.of(name).forEach((key, value) -> {
+            if (value != null) {
+                values.put(key, value);
+            }
+        });
+        folders = values;
+        if (tuned != null) {
+            tuned.setFolders(values);
         }
     }
 
@@ -157,7 +180,7 @@ public final class RecordParser<T> {
 
     private T throughJackson(byte[] bytes, int start, int end) throws BadJson {
         sinceTuned++;
-        value = jackson().parse(bytes, start, end);
+        value = jackson().parse(bytes, start, end, folders);
         return value();
     }
 

@@ -56,10 +56,16 @@ public final class Field {
         ignored.add(key);
     }
 
+    /** The child that has this key, or else those that it is another spelling of. None if it is ignored. */
+    public List<Field> childrenNamed(String key) {
+        Field exact = children.get(key);
+        return ignored.contains(key) ? List.of() : exact != null ? List.of(exact) : loose.find(key);
+    }
+
     /** The child that {@code key} is another spelling of, if any. Declines a key that fits two. */
     @Nullable
     Field aliasedBy(String key) {
-        List<Field> fitting = ignored.contains(key) ? List.of() : loose.find(key);
+        List<Field> fitting = childrenNamed(key);
         if (fitting.size() > 1) {
             throw Declined.LINE;
         }

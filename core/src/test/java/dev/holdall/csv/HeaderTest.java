@@ -75,11 +75,14 @@ class HeaderTest extends Samples {
     }
 
     @Test
-    void aRowWithTheWantedNamesIsTheHeaderBelowAnyWords() {
-        assertThat(csv("Report,\nSource,ONS\nOwner,Ann\nname,price\nTea,1.5\nMilk,20\n")
+    void theWantedNamesFurtherDownHideNoRowsAboveThem() {
+        assertFails(
+                () -> csv("item,cost\nTea,1\nname,price\nMilk,2\n")
                         .read(Item.class)
-                        .toList())
-                .containsExactly(new Item("Tea", 1.5), new Item("Milk", 20));
+                        .count(),
+                "Item.name");
+        assertFails(
+                () -> csv("Jam,3\nMilk,2\nname,price\nTea,1\n").read(Item.class).count(), "line 1");
     }
 
     @Test

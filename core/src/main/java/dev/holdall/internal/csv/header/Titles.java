@@ -42,7 +42,9 @@ final class Titles {
             Set<String> names = row.cells().stream().map(Names::loose).collect(Collectors.toSet());
             if (expected.stream().map(Names::loose).allMatch(names::contains)
                     && (rows.fits(row) || (i == 0 && !row.isComment()))
-                    && (belowTitles || rows.isSetOff(i) || rows.evidence(i).nameCount() > 0)) {
+                    && (belowTitles
+                            || rows.isSetOff(i)
+                            || (i == 1 && rows.evidence(i).nameCount() > 0))) {
                 return i;
             }
             belowTitles &= i + 1 < limit && (row.isComment() || row.isPadded() || hasGaps(row) || isTitle(i));

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdall.csv.Csv;
 import dev.holdall.engine.JobView;
-import dev.holdall.engine.Outline;
 import dev.holdall.engine.Outline.Step;
 import dev.holdall.function.Fn;
 import dev.holdall.local.LocalEngine;
+import dev.holdall.table.Table;
 import dev.holdall.text.Text;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,6 +104,55 @@ class StepTimesTest {
         Bag.range(0, 9, 2).on(engine).forEach(n -> stall("forEach", ACTION, n));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3})
+    void eachMapOfAPassIsToldFromTheOthers(int slow) throws IOException {
+        Bag<String> shared = lines(10).map(map(0, slow));
+        Pass pass = new Pass();
+        pass.write(shared.map(map(1, slow)).map(map(2, slow)), Text.to(folder + "/out/*.txt"));
+        pass.fold(shared.filter(line -> true).mapPartitions(all -> all).map(map(3, slow)), Fold.count());
+        pass.run();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aPassWithAShuffleHasTheTimesAndRecordsOfItsSteps(int slow) {
+        Bag<Long> shared = Bag.range(0, 10, 2).on(engine);
+        Pass pass = new Pass();
+        pass.toList(shared.map(map(0, slow)).filter(n -> n < 3).frequencies().map(map(1, slow)));
+        pass.toList(shared.filter(n -> n < 7).map(map(2, slow)));
+        pass.run();
+        assertThat(steps("filter").map(Step::out)).containsExactly(3L, 7L);
+        assertThat(steps("map").map(Step::in)).containsExactly(10L, 3L, 7L);
+        assertThat(steps("map").map(Step::out)).containsExactly(10L, 3L, 7L);
+    }
+
+    @Test
+    void aBranchThatPullsItsInputIsNotBlamedForAnother() {
+        Bag<Long> shared = Bag.range(0, 9, 1).on(engine);
+        Pass pass = new Pass();
+        pass.fold(shared.mapPartitions(all -> all), Fold.count());
+        pass.fold(shared.map(map(0, 0)), Fold.count());
+        pass.run();
+    }
+
+    @Test
+    void aTablesStepInAPassHasItsTimeAndCountsRows() {
+        record Item(long n) {}
+        Table shared = Table.from(Bag.range(0, 9, 1).on(engine).map(Item::new), Item.class);
+        Pass pass = new Pass();
+        pass.toList(shared.where(row -> row.getLong("n") < 2));
+        pass.toList(shared.where(row -> stall("where", 1, row.getLong("n") < 5)));
+        pass.run();
+        assertThat(steps("where").map(Step::out)).containsExactly(2L, 5L);
+    }
+
+    private Stream<Step> steps(String name) {
+        return job.join().outline().stages().stream()
+                .flatMap(stage -> stage.steps().stream())
+                .filter(step -> step.name().equals(name));
+    }
+
     private Bag<String> lines(int count) throws IOException {
         List<String> lines =
                 Stream.iterate(0, n -> n + 1).limit(count).map(String::valueOf).toList();
@@ -130,14 +179,8 @@ class StepTimesTest {
     }
 
     private Duration timeOf(String name, int index) {
-        Outline outline = job.join().outline();
         return index == ACTION
-                ? outline.actionTime()
-                : outline.stages().stream()
-                        .flatMap(stage -> stage.steps().stream())
-                        .filter(step -> step.name().equals(name))
-                        .map(Step::time)
-                        .toList()
-                        .get(index);
+                ? job.join().outline().actionTime()
+                : steps(name).map(Step::time).toList().get(index);
     }
 }

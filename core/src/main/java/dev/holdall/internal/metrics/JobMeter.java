@@ -159,7 +159,12 @@ public final class JobMeter implements Meter, JobView {
         return found;
     }
 
-    private Attribution attribution() {
+    /** Where the records of a node are counted. Only a pass runs copies of the nodes that it shows. */
+    Tally tallyOf(Plan<?> node) {
+        return counters.of(action.equals("pass") ? attribution().originalOf(node) : node).tally;
+    }
+
+    Attribution attribution() {
         Attribution known = attribution;
         if (known == null) {
             known = new Attribution(shown);

@@ -3,6 +3,8 @@ package dev.holdall.internal.metrics;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Skipped;
+import dev.holdall.spi.Task;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a job tells what it does, for the engine's listeners. Every default does nothing, which is all that a job
@@ -54,6 +56,12 @@ public interface Meter {
         /** Counts what the cursor gives towards this partition of the node. Close the result after the cursor. */
         default AutoCloseable count(Plan<?> node, int partition, Cursor<?> cursor) {
             return OfPartition.NONE;
+        }
+
+        /** Opens a step that runs inside another's node, and counts and times it until its cursor is closed. */
+        default <A extends @Nullable Object, T extends @Nullable Object> Cursor<T> openInner(
+                Plan.Transform<A, T> step, Cursor<A> input, Task task) {
+            return step.apply(input, task);
         }
 
         @Override

@@ -3,6 +3,7 @@ package dev.holdall.internal.metrics;
 import dev.holdall.engine.JobEvent;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
+import dev.holdall.spi.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -118,9 +119,38 @@ final class PartitionMeter implements Meter.OfPartition {
             (computed ? known.misses : known.hits).incrementAndGet();
             (computed ? job.counters.misses : job.counters.hits).incrementAndGet();
         }
-        Tally.Reading reading = readings.computeIfAbsent(
-                node, unused -> job.counters.of(node).tally.read(partition));
-        return reading.add(() -> RecordCounter.recordsOf(cursor));
+        return reading(node, partition).add(() -> RecordCounter.recordsOf(cursor))::run;
+    }
+
+    private Tally.Reading reading(Plan<?> node, int partition) {
+        return readings.computeIfAbsent(node, unused -> job.tallyOf(node).read(partition));
+    }
+
+    @Override
+    public <A extends @Nullable Object, T extends @Nullable Object> Cursor<T> openInner(
+            Plan.Transform<A, T> step, Cursor<A> input, Task task) {
+        return this.<A, T>openInner(whole, step, input, task);
+    }
+
+    private <A extends @Nullable Object, T extends @Nullable Object> Cursor<T> openInner(
+            Portion portion, Plan.Transform<A, T> step, Cursor<A> input, Task task) {
+        Plan<?> node = job.attribution().stepOf(task.step(), step);
+        if (node == null || task.partition() >= node.partitions()) {
+            return step.apply(input, task);
+        }
+        InnerStep<T> cursor = new InnerStep<T>(step, input, task);
+        synchronized (this) {
+            portion.inner.put(cursor, node);
+            Runnable endCount = reading(node, task.partition()).add(cursor::records);
+            cursor.onClose(() -> {
+                synchronized (this) {
+                    if (portion.inner.remove(cursor) != null) {
+                        endCount.run();
+                    }
+                }
+            });
+        }
+        return cursor;
     }
 
     @Override
@@ -164,6 +194,12 @@ final class PartitionMeter implements Meter.OfPartition {
         public AutoCloseable count(Plan<?> node, int partition, Cursor<?> cursor) {
             thread = Thread.currentThread();
             return PartitionMeter.this.count(portion, node, partition, cursor);
+        }
+
+        @Override
+        public <A extends @Nullable Object, T extends @Nullable Object> Cursor<T> openInner(
+                Plan.Transform<A, T> step, Cursor<A> input, Task task) {
+            return PartitionMeter.this.<A, T>openInner(portion, step, input, task);
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ final class Portion {
     private final List<Cursor<?>> cursors = new ArrayList<>();
 
     private final List<Mark> marks = new ArrayList<>();
+
+    /** The open steps that run inside others, and their nodes. */
+    final IdentityHashMap<InnerStep<?>, Plan<?>> inner = new IdentityHashMap<>();
 
     Portion(boolean isChunk) {
         this.isChunk = isChunk;
@@ -43,6 +47,11 @@ final class Portion {
         for (Mark mark : marks) {
             if (mark.cursor.isWorking()) {
                 return mark.node;
+            }
+        }
+        for (InnerStep<?> step : inner.keySet()) {
+            if (step.isWorking()) {
+                return inner.get(step);
             }
         }
         return null;

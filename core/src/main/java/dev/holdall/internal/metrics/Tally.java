@@ -48,7 +48,7 @@ final class Tally {
         }
 
         /** Returns what to call when the cursor has closed. */
-        synchronized AutoCloseable add(LongSupplier cursor) {
+        synchronized Runnable add(LongSupplier cursor) {
             cursors.add(cursor);
             return () -> close(cursor);
         }

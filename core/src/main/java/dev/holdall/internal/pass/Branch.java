@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Branch(List<Link> links) implements Serializable {
     /** @param sinkPart matters only to a step that skips records */
     record Link(String name, String site, Plan.Transform<?, ?> transform, int sinkPart) implements Serializable {
-        Task in(Task task) {
+        AbstractTask in(Task task) {
             return ((AbstractTask) task).forStep(CallSites.label(name, site), sinkPart);
         }
     }
@@ -45,8 +45,7 @@ record Branch(List<Link> links) implements Serializable {
     Cursor<Entry<Integer, @Nullable Object>> open(Cursor<?> input, Task task, Opened opened) {
         Cursor<?> last = input;
         for (Link link : links) {
-            last = ((Plan.Transform<@Nullable Object, ?>) link.transform)
-                    .apply((Cursor<@Nullable Object>) last, link.in(task));
+            last = link.in(task).<@Nullable Object, @Nullable Object>openInner((Plan.Transform<@Nullable Object, @Nullable Object>) link.transform, (Cursor<@Nullable Object>) last);
             opened.add(last::close);
         }
         return (Cursor<Entry<Integer, @Nullable Object>>) last;

@@ -261,8 +261,8 @@ final class Evaluator {
                 return emit(lane -> {
                     Function<Plan<?>, LocalTask> tasks = node -> {
                         Reading reading = readings.computeIfAbsent(node, unused -> readingOf(node, partition));
-                        return task(
-                                node, partition, lane.scope, reading == null ? null : reading.orderedBy(lane::inOrder));
+                        return new LocalTask(
+                                node.label(), partition, scratch, lane.scope, metered, reading == null ? null : reading.orderedBy(lane::inOrder));
                     };
                     LocalTask task = tasks.apply(read);
                     return stepsOver(
@@ -315,6 +315,6 @@ final class Evaluator {
     }
 
     private LocalTask task(Plan<?> node, int partition, Scope scope, @Nullable Reading reading) {
-        return new LocalTask(node.label(), partition, scratch, scope, reading);
+        return new LocalTask(node.label(), partition, scratch, scope, scope.meter(), reading);
     }
 }

@@ -6,6 +6,7 @@ import dev.holdall.internal.scheduler.Lane.Part;
 import dev.holdall.internal.spill.AbstractTask;
 import dev.holdall.internal.spill.SpillSpace;
 import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Plan;
 import dev.holdall.spi.Skipped;
 import dev.holdall.spi.StepCursor;
 import java.util.Collections;
@@ -21,15 +22,17 @@ final class LocalTask extends AbstractTask {
     private static final long MAX_STEP_BYTES = 256 << 10;
 
     private final Scope scope;
+    private final Meter.OfCursors meter;
     private final @Nullable Reading reading;
     private final long stepBytes;
 
     /** Taken from the budget, and not yet reserved by the node. A chunk's thread may open its file for a look. */
     private final AtomicLong unused = new AtomicLong();
 
-    LocalTask(String step, int partition, SpillSpace scratch, Scope scope, @Nullable Reading reading) {
+    LocalTask(String step, int partition, SpillSpace scratch, Scope scope, Meter.OfCursors meter, @Nullable Reading reading) {
         super(step, partition, scope.memory.forAStep(), scratch);
         this.scope = scope;
+        this.meter = meter;
         this.reading = reading;
         this.stepBytes = Math.min(MAX_STEP_BYTES, memory() / 16);
     }
@@ -111,6 +114,12 @@ final class LocalTask extends AbstractTask {
     @Override
     public void countBytes(long bytes) {
         scope.meter().countBytes(bytes);
+    }
+
+    @Override
+    public <A extends @Nullable Object, T extends @Nullable Object> Cursor<T> openInner(
+            Plan.Transform<A, T> transform, Cursor<A> input) {
+        return meter.<A, T>openInner(transform, input, this);
     }
 
     /** The same elements, for as long as they are wanted. */

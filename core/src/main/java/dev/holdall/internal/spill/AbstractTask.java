@@ -6,6 +6,8 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.codec.ClassTable;
 import dev.holdall.internal.codec.Codec;
 import dev.holdall.internal.keys.Keys;
+import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Plan;
 import dev.holdall.spi.Spool;
 import dev.holdall.spi.Task;
 import java.io.OutputStream;
@@ -49,6 +51,12 @@ public abstract class AbstractTask implements Task, Cloneable {
         } catch (CloneNotSupportedException e) {
             throw new AssertionError(e);
         }
+    }
+
+    /** Opens the step that this task is {@linkplain #forStep named for}. An engine may meter it. */
+    public <A extends @Nullable Object, T extends @Nullable Object> Cursor<T> openInner(
+            Plan.Transform<A, T> transform, Cursor<A> input) {
+        return transform.apply(input, this);
     }
 
     /** Which {@linkplain dev.holdall.spi.BadRecordSink#part part} of its node's sink gets what it skips. */

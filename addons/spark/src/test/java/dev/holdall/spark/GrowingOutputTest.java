@@ -54,13 +54,24 @@ class GrowingOutputTest {
         String path = folder + "/day={}/hour={}/*." + format;
         Bag<Item> items = local.on(SPARK);
         return switch (format) {
-            case "txt" -> items.map(item -> String.join(" ", "" + item.id(), item.day(), item.hour(), item.text()))
-                    .write(limited(Text.to(path), replace), line -> line.split(" ", -1)[1], line -> line.split(" ", -1)[2]);
+            case "txt" ->
+                items.map(item -> String.join(" ", "" + item.id(), item.day(), item.hour(), item.text()))
+                        .write(
+                                limited(Text.to(path), replace),
+                                line -> line.split(" ", -1)[1],
+                                line -> line.split(" ", -1)[2]);
             case "json.gz" -> items.write(limited(Json.to(path), replace), Item::day, Item::hour);
             case "csv.zst" -> items.write(limited(Csv.to(path, Item.class), replace), Item::day, Item::hour);
             case "avro" -> items.write(limited(Avro.to(path, Item.class), replace), Item::day, Item::hour);
-            default -> Table.from(items, Item.class)
-                    .write((replace ? Parquet.to(path).replaceKeys() : Parquet.to(path).append()).maxFileBytes(MAX_FILE_BYTES), row -> row.getString("day"), row -> row.getString("hour"));
+            default ->
+                Table.from(items, Item.class)
+                        .write(
+                                (replace
+                                                ? Parquet.to(path).replaceKeys()
+                                                : Parquet.to(path).append())
+                                        .maxFileBytes(MAX_FILE_BYTES),
+                                row -> row.getString("day"),
+                                row -> row.getString("hour"));
         };
     }
 
@@ -71,7 +82,8 @@ class GrowingOutputTest {
     private List<Item> read(String format) {
         String path = folder.toString();
         Bag<Item> items = switch (format) {
-            case "txt" -> Text.from(path).read(Pattern.compile("(?<id>.+) (?<day>.+) (?<hour>.+) (?<text>.+)"), Item.class);
+            case "txt" ->
+                Text.from(path).read(Pattern.compile("(?<id>.+) (?<day>.+) (?<hour>.+) (?<text>.+)"), Item.class);
             case "json.gz" -> Json.read(path, Item.class);
             case "csv.zst" -> Csv.read(path, Item.class);
             case "avro" -> Avro.read(path, Item.class);
@@ -105,10 +117,15 @@ class GrowingOutputTest {
             }
         }
         assertThat(Json.read(folder + "/j", Item.class).toList())
-                .containsExactly(new Item(0, "mon", "cold", "a"), new Item(1, "mon", "hot", "b"), new Item(2, "mon", "hot", "c"));
+                .containsExactly(
+                        new Item(0, "mon", "cold", "a"),
+                        new Item(1, "mon", "hot", "b"),
+                        new Item(2, "mon", "hot", "c"));
     }
 
     private static Bag<Item> items(long from, long to) {
-        return Bag.range(from, to, 2).map(i -> new Item(i, "mon", i % 10 == 0 ? "cold" : "hot", "x" + Long.toHexString(new Random(i).nextLong())));
+        return Bag.range(from, to, 2)
+                .map(i -> new Item(
+                        i, "mon", i % 10 == 0 ? "cold" : "hot", "x" + Long.toHexString(new Random(i).nextLong())));
     }
 }

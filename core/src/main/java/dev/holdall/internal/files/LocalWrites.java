@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
@@ -174,7 +175,7 @@ public final class LocalWrites {
     }
 
     static void sync(Path path) throws IOException {
-        if (Files.isRegularFile(path)) {
+        if (isFile(path)) {
             try (FileChannel channel = FileChannel.open(path, WRITE)) {
                 channel.force(true);
             }
@@ -190,6 +191,15 @@ public final class LocalWrites {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    /** {@code Files.isRegularFile} would take an I/O error for a no, and the file would not be forced. */
+    private static boolean isFile(Path path) throws IOException {
+        try {
+            return Files.readAttributes(path, BasicFileAttributes.class).isRegularFile();
+        } catch (NoSuchFileException removedFolder) {
+            return false;
         }
     }
 

@@ -15,7 +15,8 @@ final class Attribution {
     /** What a node has in common with its copy in a rewritten plan: a step's transform, or else the kind of node. */
     private record Likeness(String label, Object work) {
         static Likeness of(Plan<?> node) {
-            return new Likeness(node.label(), node instanceof Plan.Step<?, ?> step ? step.transform() : node.getClass());
+            return new Likeness(
+                    node.label(), node instanceof Plan.Step<?, ?> step ? step.transform() : node.getClass());
         }
     }
 

@@ -45,7 +45,10 @@ record Branch(List<Link> links) implements Serializable {
     Cursor<Entry<Integer, @Nullable Object>> open(Cursor<?> input, Task task, Opened opened) {
         Cursor<?> last = input;
         for (Link link : links) {
-            last = link.in(task).<@Nullable Object, @Nullable Object>openInner((Plan.Transform<@Nullable Object, @Nullable Object>) link.transform, (Cursor<@Nullable Object>) last);
+            last = link.in(task)
+                    .<@Nullable Object, @Nullable Object>openInner(
+                            (Plan.Transform<@Nullable Object, @Nullable Object>) link.transform,
+                            (Cursor<@Nullable Object>) last);
             opened.add(last::close);
         }
         return (Cursor<Entry<Integer, @Nullable Object>>) last;

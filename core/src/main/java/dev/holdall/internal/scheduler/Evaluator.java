@@ -262,7 +262,12 @@ final class Evaluator {
                     Function<Plan<?>, LocalTask> tasks = node -> {
                         Reading reading = readings.computeIfAbsent(node, unused -> readingOf(node, partition));
                         return new LocalTask(
-                                node.label(), partition, scratch, lane.scope, metered, reading == null ? null : reading.orderedBy(lane::inOrder));
+                                node.label(),
+                                partition,
+                                scratch,
+                                lane.scope,
+                                metered,
+                                reading == null ? null : reading.orderedBy(lane::inOrder));
                     };
                     LocalTask task = tasks.apply(read);
                     return stepsOver(

@@ -29,7 +29,13 @@ final class LocalTask extends AbstractTask {
     /** Taken from the budget, and not yet reserved by the node. A chunk's thread may open its file for a look. */
     private final AtomicLong unused = new AtomicLong();
 
-    LocalTask(String step, int partition, SpillSpace scratch, Scope scope, Meter.OfCursors meter, @Nullable Reading reading) {
+    LocalTask(
+            String step,
+            int partition,
+            SpillSpace scratch,
+            Scope scope,
+            Meter.OfCursors meter,
+            @Nullable Reading reading) {
         super(step, partition, scope.memory.forAStep(), scratch);
         this.scope = scope;
         this.meter = meter;

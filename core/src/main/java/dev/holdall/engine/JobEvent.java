@@ -19,7 +19,7 @@ public sealed interface JobEvent {
     /** A job's first event. */
     record JobStarted(JobView job, Duration at) implements JobEvent {}
 
-    /** A stage begins. Its name is made of its first and last step, for each side of a join that it sends. */
+    /** A stage begins. It is named after its first and last step. A stage that runs both sides of a join names both. */
     record StageStarted(JobView job, Duration at, int stage, String name, int partitions) implements JobEvent {}
 
     /** A thread, whose name is {@code worker}, takes up a partition. */

@@ -1,11 +1,11 @@
 package dev.holdall.engine;
 
 /**
- * Hears what an engine's jobs do. A listener cannot harm a job: the engine calls it on a thread of its own, with one
- * event at a time and in order, and logs what it throws.
+ * Receives the events of an engine's jobs. A listener cannot harm a job: the engine calls it on a thread of its own,
+ * with one event at a time and in order, and logs what it throws.
  *
- * <p>An action returns when its listeners have heard of its end, but waits at most a second for them. A listener that
- * falls many thousands of events behind misses some.
+ * <p>An action waits up to a second for its listeners to receive its last event. A listener that falls 50,000 events
+ * behind misses some.
  */
 @FunctionalInterface
 public interface JobListener {

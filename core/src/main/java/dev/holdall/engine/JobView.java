@@ -1,8 +1,8 @@
 package dev.holdall.engine;
 
 /**
- * A job as listeners see it: the same object in all its events. Any thread may ask at any time, which does not hold up
- * the job. It refers to the job's plan, so keep its answers and not the view.
+ * A job as listeners see it: the same object in all its events. Any thread may call it at any time, without holding up
+ * the job. It keeps the job's plan in memory, so store its results rather than the view.
  */
 public interface JobView {
     /** The action's name, such as "toList". */

@@ -5,7 +5,8 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The shape of a plan, as {@code explain()}, pictures and dashboards show it. Plain data, with no hold on the plan.
+ * The shape of a plan, as {@code explain()}, pictures and dashboards show it. Plain data, with no reference to the
+ * plan.
  *
  * @param stages numbered from 1, each after its inputs; the last gives the result
  * @param actionTime how long threads have worked for the action itself, as in writing or in {@code forEach}'s function

@@ -13,8 +13,8 @@ public interface BadRecordSink {
     }
 
     /**
-     * Sinks that give the same object here skip the same records in the same partitions, as two readings of one file's
-     * columns do. A job counts those once.
+     * Identifies the records that this sink skips. Sinks that return the same object must skip the same records in the
+     * same partitions, as two passes over one file's columns do. A job counts those records once.
      */
     default Object origin() {
         return this;
@@ -31,7 +31,7 @@ public interface BadRecordSink {
     /**
      * Called in the caller's JVM for each skipped record. What it throws fails the job.
      *
-     * @param count how many a serial reading would at least have skipped by then, this one included
+     * @param count a lower bound on how many records a serial read would have skipped by then, including this one
      */
     default void checkSkipped(long count, Skipped record) {}
 

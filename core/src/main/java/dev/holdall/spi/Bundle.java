@@ -3,8 +3,8 @@ package dev.holdall.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An element that holds many records, as a table's batch holds rows. Listeners are told of the records, where a source,
- * a cache or a cursor that is declared with this type gives it.
+ * An element that holds many records, as a table's batch holds rows. Listeners see the number of records instead of
+ * elements for sources, caches, and cursors whose declared element type is a bundle.
  */
 public abstract class Bundle {
     // A class, as testing each record for an interface that it lacks is slow.

@@ -7,10 +7,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The closeable iterator that a partition opens as.
+ * A closeable iterator over a partition.
  *
- * <p>Unlike an {@link Iterator} it never looks ahead. A step therefore costs one call an element, and when a function
- * throws, the source still stands at the record to blame.
+ * <p>Unlike an {@link Iterator} it never looks ahead. A step therefore costs one call for each element, and when a
+ * function throws, the source still stands at the record that caused it.
  *
  * <p>One thread uses a cursor at a time, though not always the same one.
  */
@@ -20,7 +20,10 @@ public abstract class Cursor<T extends @Nullable Object> implements AutoCloseabl
 
     protected Cursor() {}
 
-    /** Moves to the next element and returns {@link #emit}'s result, or false at the end and on every call after. */
+    /**
+     * Moves to the next element, passes it to {@link #emit} and returns true. Returns false at the end, and on every
+     * later call.
+     */
     public abstract boolean advance();
 
     /** The element that the last successful {@link #advance} moved to. */

@@ -15,8 +15,8 @@ public interface Job extends AutoCloseable {
     <T extends @Nullable Object> Cursor<T> stream(Plan<T> plan);
 
     /**
-     * Like {@link #stream}, for a consumer that one of the engine's tasks is blocked on, such as a database's thread. It
-     * computes elements in that task's stead.
+     * Like {@link #stream}, for a consumer that one of the engine's tasks is blocked on, such as a database's thread.
+     * The consumer's own thread computes elements, in place of that task.
      */
     default <T extends @Nullable Object> Cursor<T> streamAsWorker(Plan<T> plan) {
         return stream(plan);
@@ -38,7 +38,10 @@ public interface Job extends AutoCloseable {
         return false;
     }
 
-    /** Takes a check that a step can make only once it is known how much of its input the action has wanted. */
+    /**
+     * Registers a check for {@link #check} to run. It is for a step that must first know how much of its input the
+     * action has read.
+     */
     default void addCheck(Runnable check) {}
 
     /** Ends its streams and runs the checks, which may run further plans. Call it before the action's result is used. */

@@ -2,9 +2,7 @@ package dev.holdall.spi;
 
 import dev.holdall.engine.Position;
 
-/**
- * A cheap note of where a record was read, good for as long as it is kept. Lines are counted only if someone asks.
- */
+/** A cheap reference to where a record was read, which stays valid. Lines are counted only on request. */
 @FunctionalInterface
 public interface Place {
     /** May read the file again. */

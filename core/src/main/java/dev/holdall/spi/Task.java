@@ -47,22 +47,22 @@ public interface Task {
     default void release(long bytes) {}
 
     /**
-     * Call it before taking on a record of about so many bytes. It {@linkplain #reserve reserves} room for the partition's
+     * Call it before reading a record of about this size. It {@linkplain #reserve reserves} room for the partition's
      * largest record and its copies.
      */
     default void awaitRoomFor(long recordBytes) {}
 
     /**
-     * The results of short computations in order, of which idle threads may do the next few. Only the thread that advances
-     * the results advances {@code work}. Close them before the partition is closed.
+     * Runs short computations and gives their results in order. Idle threads may run the next few ahead. Only the
+     * thread that advances the result advances {@code work}. Close the result before the partition is closed.
      */
     default <T extends @Nullable Object> Cursor<T> computeAhead(Cursor<Supplier<T>> work) {
         return Cursor.<Supplier<T>, T>flatten(work, next -> Cursor.<T>over(Collections.singletonList(next.get())));
     }
 
     /**
-     * The same elements, of which an idle thread may make up to {@code depth} beyond the current one. {@code elements}
-     * must not reserve memory. Close the result before the partition is closed.
+     * The same elements. An idle thread may compute up to {@code depth} of them ahead. {@code elements} must not
+     * reserve memory. Close the result before the partition is closed.
      */
     default <T> Cursor<T> prefetch(Cursor<T> elements, int depth) {
         return elements;
@@ -74,7 +74,7 @@ public interface Task {
     /** An empty list that spills. Close it. */
     <T extends @Nullable Object> Spool<T> spool();
 
-    /** Accounts for a bad record that a {@link BadRecordSink}'s node passes over. Call it in the partition's order. */
+    /** Reports a bad record that the node of a {@link BadRecordSink} has skipped. Call it in the partition's order. */
     void skip(Skipped record);
 
     /**
@@ -88,8 +88,8 @@ public interface Task {
     void countBytes(long bytes);
 
     /**
-     * The exception to throw when a user's function has failed on the current element of {@code input}, or on no one
-     * element if that is null.
+     * The exception to throw when a user's function has failed on the current element of {@code input}. Pass null if no
+     * single element is to blame.
      */
     default RuntimeException failure(@Nullable Cursor<?> input, Exception cause) {
         if (cause instanceof InterruptedException || cause instanceof CancellationException) {

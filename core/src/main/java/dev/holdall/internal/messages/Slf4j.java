@@ -2,7 +2,7 @@ package dev.holdall.internal.messages;
 
 import java.util.stream.Stream;
 
-/** Keeps the logging facade of an add-on's libraries from printing that nobody listens. */
+/** Keeps SLF4J, which the libraries of some add-ons use, from warning that the application has no logging backend. */
 public final class Slf4j {
     private static final String VERBOSITY = "slf4j.internal.verbosity";
 

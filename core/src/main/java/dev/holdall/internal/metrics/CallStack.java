@@ -34,7 +34,7 @@ record CallStack(List<String> cursors, boolean isWorking) {
     }
 
     /**
-     * A job that a step's function runs is all that step's time.
+     * Reads a stack trace. If a step's function runs a job of its own, all of that job's time counts for the step.
      *
      * @param nested whether the job in question is such an inner one
      */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class CursorChain {
     private record Link(String cursor, Plan<?> node, boolean isStep) {}
 
-    /** Of a node that is opened for each chunk, the first. */
+    /** Each node's cursor. For a node that is opened once for each chunk, it is that of the first chunk. */
     private final IdentityHashMap<Plan<?>, Cursor<?>> cursors = new IdentityHashMap<>();
 
     private final Set<Plan<?>> marking = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -62,7 +62,8 @@ final class CursorChain {
             if (node == chunked && helping) {
                 break;
             } else if (node == chunked && readAhead != null) {
-                // What it does apart from the chunks' steps is reading, inflating and framing.
+                // Outside the chunks' steps, the read-ahead only reads, decompresses and frames, which is the source's
+                // work.
                 links.add(new Link(CallStack.nameOf(readAhead), source, false));
                 before = readAhead;
             }
@@ -74,8 +75,8 @@ final class CursorChain {
         for (String cursor : stack.cursors()) {
             if (next >= 0 && links.get(next).cursor.equals(cursor)) {
                 Link link = links.get(next--);
-                // A node that marks its work was not at it. The thread has run on to there from the step that called
-                // it.
+                // A node that marks its work had no mark set. So the thread entered it after the sample began, and the
+                // time belongs to the step that called it.
                 boolean marks = link.isStep && marking.contains(link.node);
                 found = marks ? consumer : link.node;
                 consumer = link.isStep && !marks ? link.node : consumer;

@@ -46,7 +46,10 @@ public final class ListenerQueue {
         }
     }
 
-    /** Waits until the listener has heard all so far, unless it is still busy with what the last wait gave up on. */
+    /**
+     * Waits until the listener has received all events so far. Returns at once if an earlier wait timed out and the
+     * listener has still not caught up with it.
+     */
     synchronized void flush(long deadlineNanos) {
         if (delivered < awaitedInVain) {
             return;

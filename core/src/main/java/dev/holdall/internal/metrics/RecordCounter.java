@@ -65,7 +65,7 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         return emitAndRest(element);
     }
 
-    /** From how far into their block the records before the latest reach. */
+    /** Extrapolates the chunk's number of records from how far into its block the latest record lies. */
     private void estimate(@Nullable Place latest) {
         if (latest != null && latest.shareOfBlock() > 0) {
             estimate = Math.round((double) (count() + beyondCount) / latest.shareOfBlock());
@@ -81,7 +81,9 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         return exhausted;
     }
 
-    /** Like {@link #remaining}, for the cursor of one chunk. A bundle without places is taken for all of its chunk. */
+    /**
+     * Like {@link #remaining}, for the cursor of one chunk. A bundle without places is assumed to be the whole chunk.
+     */
     long remainingInChunk() {
         long known = remaining();
         if (known >= 0) {

@@ -11,8 +11,8 @@ import java.util.function.Supplier;
  * Finds where time goes by looking at one working thread up to fifty times a second. Fused steps take turns for each
  * record, so a clock between them would cost more than a cheap step does.
  *
- * <p>A look at a stack may stop the whole JVM, so there is one sampler for all jobs, and it looks less often where looks are slow.
- * Its daemon thread ends when nothing has been watched for a while.
+ * <p>Taking a stack trace may pause the whole JVM. So there is one sampler for all jobs, and it samples less often
+ * where that is slow. Its daemon thread ends when nothing has been watched for a while.
  */
 final class Sampler {
     private static final long MIN_PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -20,12 +20,12 @@ final class Sampler {
     private static final int PERIOD_IN_LOOKS = 400;
     private static final int MAX_IDLE_PERIODS = 25;
 
-    /** Oldest first. Guards the next. */
+    /** Oldest first. Its lock also guards the next field. */
     private static final List<Watch> WATCHES = new ArrayList<>();
 
     private static boolean running;
 
-    /** Takes a sample, which stands for so much of a thread's time. The stack is taken if it is asked for. */
+    /** Receives a sample, which stands for a given amount of a thread's time. The stack is taken only on request. */
     interface Observer {
         void observe(Supplier<CallStack> stack, long nanos);
     }

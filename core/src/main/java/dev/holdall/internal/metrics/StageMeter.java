@@ -20,7 +20,10 @@ final class StageMeter implements Meter.OfStage {
     final Plan<?> plan;
     final int number;
 
-    /** Whether it began before the job knew its size. If it reads no bytes, as a look at headers, it is no progress. */
+    /**
+     * Whether it began before the job knew its size. Such a pass counts as no progress if it reads no bytes, as when it
+     * only looks at headers.
+     */
     final boolean early;
 
     private final JobMeter job;

@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** Estimates the work in a job's plans, from what the job knows at one moment. */
 final class WorkEstimator {
-    /** The effort that a partition is taken to be where its size is unknown. */
+    /** The effort that is assumed for a partition of unknown size. */
     private static final double PARTITION_EFFORT = 1 << 20;
 
     /**
@@ -70,7 +70,10 @@ final class WorkEstimator {
         return passesOverInputs(plan);
     }
 
-    /** The passes that must come before one over the plan, and have neither begun nor been named by this method. */
+    /**
+     * The passes that must run before a pass over this plan, except those that have begun or that an earlier call has
+     * counted.
+     */
     Work before(Plan<?> plan) {
         PlanCounters.Node known = counters.of(plan);
         if (!foreseen.add(plan) || isCached(known)) {

@@ -32,7 +32,10 @@ final class Coroutine {
         thread.setDaemon(true);
     }
 
-    /** Runs it until it suspends itself or ends. An interrupt of the caller is one of both. */
+    /**
+     * Runs it until it suspends itself or ends. An interrupt of the caller is passed on to it, and the caller stays
+     * interrupted.
+     */
     void resume() {
         try {
             if (proceed()) {

@@ -15,15 +15,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites plans so that they read from a cache where they part and one task cannot serve them all, as a branch goes on
- * to a shuffle or reads its input twice. The cache lies after each branch's elementwise steps. So it holds only what the
- * branches need, and those steps still see each element's place in its file.
+ * Inserts a cache where plans fork and one task cannot feed all branches, because a branch goes on to a shuffle or
+ * reads its input twice. The cache lies after each branch's elementwise steps. So it holds only what the branches need,
+ * and those steps still see each element's place in its file.
  */
 final class Forks implements Serializable {
     private final IdentityHashMap<Plan<?>, Plan<?>> replaced = new IdentityHashMap<>();
     private final ArrayList<UUID> caches = new ArrayList<>();
 
-    /** Keeps each node one node, for an engine runs an exchange once only if it knows it again. */
+    /** Each node is rebuilt only once, because an engine recognizes an exchange that it has already run by identity. */
     private transient @Nullable IdentityHashMap<Plan<?>, Plan<?>> rebuilt;
 
     Forks(PlanGraph graph, StepTraits traits) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A write may start again after a failure, as Parquet's does with a wider type. Then all the others start again too.
  */
 public final class JointJob {
-    /** Writes that undo each other's progress by starting again would never end. After so many, each runs alone. */
+    /** Writes that keep making each other restart would never end. After this many attempts, each runs alone. */
     private static final int MAX_JOINT_ATTEMPTS = 8;
 
     private final Engine engine;
@@ -46,7 +46,9 @@ public final class JointJob {
         return new Participant(action, engine, this);
     }
 
-    /** An object that the actions of one joint job share, given the engine that each sees. Any other gets a new one. */
+    /**
+     * A key that is the same for the engines of all actions in one joint job. For any other engine it is a new object.
+     */
     public static Object groupOf(Engine engine) {
         return engine instanceof Participant participant ? participant.joint : new Object();
     }
@@ -170,7 +172,7 @@ public final class JointJob {
                 }
             }
         } catch (HoldallException e) {
-            // Nothing tells whose step has failed, so each may try to mend it.
+            // It is not known which action's step has failed, so each gets the failure and may restart.
             members.forEach(member -> member.raise(e));
             if (members.stream().noneMatch(member -> member.state() == State.ASKING)) {
                 throw e;

@@ -41,7 +41,7 @@ final class Participant extends AbstractEngine {
     private State state = State.NEW;
     private boolean publishing;
 
-    /** What it is to meet when it goes on. */
+    /** The exception to throw inside the action when it resumes. */
     private @Nullable RuntimeException signal;
 
     private @Nullable Plan<?> request;
@@ -95,7 +95,7 @@ final class Participant extends AbstractEngine {
         }
     }
 
-    /** Lets it go on after its request, which it computes itself unless it has expected the results. */
+    /** Resumes it after its request. It computes the results itself, unless {@link #expectResults} was called. */
     void finish() {
         complete = true;
         if (state == State.ASKING || state == State.WORKING) {
@@ -112,7 +112,7 @@ final class Participant extends AbstractEngine {
         }
     }
 
-    /** Has it end, so that it deletes what it has staged. */
+    /** Makes the action fail, so that it deletes what it has staged. */
     void abort() {
         while (coroutine.isSuspended()) {
             raise(new HoldallException("Another part of the pass has failed"));

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** Some plans seen from their inputs: what takes each node's elements. It ends at caches, which may be full. */
+/**
+ * The edges of some plans, reversed: for each node, the nodes that read it. The graph ends at caches, which may be full
+ * already.
+ */
 final class PlanGraph {
     private static final class Uses {
         final List<Plan<?>> consumers = new ArrayList<>();

@@ -75,7 +75,10 @@ final class Split extends Cursor<Entry<Integer, @Nullable Object>> {
         return !elements.isEmpty();
     }
 
-    /** Adds an element to the run, unless that is complete. So the first branch gets each while it is in the cache. */
+    /**
+     * Adds an element to the run, unless the run is complete. The first branch pulls elements through this method, and
+     * so gets each while it is still in the processor's cache.
+     */
     private boolean take() {
         if (ended || room <= 0 || elements.size() == MAX_ELEMENTS) {
             return false;

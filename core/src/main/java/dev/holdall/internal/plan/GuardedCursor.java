@@ -4,8 +4,8 @@ import dev.holdall.spi.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor that is lent to a user's function. It remembers what its input threw, so that the failure keeps its own
- * address, and so that a function that catches it cannot make a broken input look complete.
+ * A cursor that is handed to a user's function. It remembers what its input threw, so that the failure keeps its own
+ * file and line, and so that a function that catches it cannot make a broken input look complete.
  */
 public final class GuardedCursor<T extends @Nullable Object> extends Cursor<T> {
     private final Cursor<T> input;

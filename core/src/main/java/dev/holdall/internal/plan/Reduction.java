@@ -7,7 +7,10 @@ import dev.holdall.spi.Plan;
 import dev.holdall.spi.Task;
 import org.jspecify.annotations.Nullable;
 
-/** The step that gives the accumulator of a partition, unless that is empty. Its functions can also be called by hand. */
+/**
+ * The step that folds a partition into one accumulator, and gives nothing for an empty one. A pass calls its functions
+ * directly instead.
+ */
 public record Reduction<T extends @Nullable Object, A extends @Nullable Object>(
         Fn<? super T, ? extends A> first, BiFn<? super A, ? super T, ? extends A> add) implements Plan.Transform<T, A> {
     @Override

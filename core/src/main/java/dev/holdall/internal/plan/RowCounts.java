@@ -9,8 +9,8 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many rows the pass that found a table's schema saw in each partition. Later passes are held to that, so that an
- * input that the first has used up is an error.
+ * The number of rows in each partition, as seen by the pass that found a table's schema. Later passes must see the same
+ * numbers, so an input that the first pass has used up is an error.
  */
 public final class RowCounts implements Serializable {
     private volatile long @Nullable [] counts;

@@ -97,7 +97,7 @@ public final class SkipLedger {
     private static final class Handed {
         private final Map<Object, Map<Integer, Long>> counts = Collections.synchronizedMap(new IdentityHashMap<>());
 
-        /** Not under a lock, as the handler may run a job of its own. */
+        /** Does not hold the map's lock while it calls the handler, which may run a job of its own. */
         void offer(BadRecordSink sink, int partition, long ordinal, Skipped record) {
             Map<Integer, Long> own = counts.computeIfAbsent(sink.origin(), unused -> new ConcurrentHashMap<>());
             if (ordinal >= own.getOrDefault(partition, 0L)) {

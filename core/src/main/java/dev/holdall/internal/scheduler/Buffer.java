@@ -35,7 +35,7 @@ final class Buffer {
     private final Budget budget;
     private final long capacity;
 
-    // Of the complete batches.
+    // Totals over the complete batches.
     private final AtomicLong weight = new AtomicLong();
     private final AtomicLong reserved = new AtomicLong();
 
@@ -71,7 +71,7 @@ final class Buffer {
 
     private boolean complete(ElementBatch batch) {
         tail = new ElementBatch(Math.max(MIN_BATCH_ITEMS, Math.min(2 * batch.size, MAX_BATCH_ITEMS)));
-        // An estimate includes garbage, so that of a fold's one result can be far too high.
+        // The estimated weight includes garbage, so it can be far too high, as for a fold's single result.
         long wanted = Math.min(batch.weight, capacity);
         overBudget = !budget.reserve(wanted);
         batch.reserved = overBudget ? 0 : wanted;
@@ -81,7 +81,7 @@ final class Buffer {
         return total < capacity && !overBudget;
     }
 
-    /** Whether a producer that has stopped should go on. Half empty is asked for, so that it does not come for a trifle. */
+    /** Whether a stopped producer should resume. It waits until half is free, so that it can add many items at once. */
     boolean wantsMore() {
         return weight.get() <= (overBudget ? 0 : capacity / 2);
     }
@@ -92,19 +92,19 @@ final class Buffer {
         return index < limit;
     }
 
-    /** Lets the consumer at what the first batch holds by now, and returns {@link #hasItem}. */
+    /** Makes the items that the first batch holds by now visible to the consumer, and returns {@link #hasItem}. */
     boolean look() {
         limit = head.size;
         return hasItem();
     }
 
-    /** Given {@link #hasItem}. */
+    /** The next item. Call it only if {@link #hasItem}. */
     @Nullable
     Object take() {
         return head.items[index++];
     }
 
-    /** That of the item last taken. */
+    /** The place of the item that was taken last. */
     @Nullable
     Place place() {
         return index == 0 ? null : head.places[index - 1];
@@ -118,7 +118,7 @@ final class Buffer {
         return limit < head.size;
     }
 
-    /** Frees the first batch, given that it is complete and has been taken. */
+    /** Frees the first batch, which must be complete and fully taken. */
     void nextBatch() {
         weight.addAndGet(-head.weight);
         reserved.addAndGet(-head.reserved);
@@ -128,7 +128,7 @@ final class Buffer {
         limit = 0;
     }
 
-    /** Once both sides have stopped. */
+    /** Call it once the producer and the consumer have stopped. */
     void close() {
         budget.release(reserved.getAndSet(0));
     }

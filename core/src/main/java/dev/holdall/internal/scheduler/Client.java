@@ -8,13 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A job, as the {@link Scheduler} sees it. Guarded by the scheduler's lock. */
 final class Client {
-    /** Its caller's, for the threads that run its tasks. */
+    /** The caller's context class loader, for the threads that run the job's tasks. */
     final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     final List<Work> work = new ArrayList<>();
     final List<Waiter> waiters = new ArrayList<>();
 
-    /** Its tasks that hold a permit, or need nothing else. */
+    /** How many of its tasks hold a permit, or wait for nothing but one. */
     int active;
 
     long lastTurn;
@@ -26,12 +26,12 @@ final class Client {
         this.host = host;
     }
 
-    /** Whether a thread may be at its work. */
+    /** Whether any thread may be working for this job. */
     boolean isActive() {
         return active > 0 || (host != null && host.active > 0);
     }
 
-    /** Whether it is owed a permit more than {@code other} is. */
+    /** Whether it should get the next permit rather than {@code other}. */
     boolean precedes(Client other) {
         return active != other.active ? active < other.active : lastTurn < other.lastTurn;
     }

@@ -4,11 +4,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The last resort for when every running task, the spare one too, is blocked in a user's function on a job that needs
- * its permit. The JVM gives no notice when a thread blocks, so this has to look. It runs only while some job is stuck,
- * and decides only when a task starts, not what it gives.
+ * Breaks the deadlock in which every running task, including the spare one, is blocked in a user's function, waiting
+ * for a job that needs a permit. The JVM gives no notice when a thread blocks, so this class polls. It runs only while
+ * some job is stuck, and affects only when a task starts, never its result.
  *
- * <p>Tasks that merely wait for the network look the same. So each exception to the limits doubles the time to the next.
+ * <p>Tasks that merely wait for the network look the same. So each extra task doubles the delay before the next.
  */
 final class DeadlockDetector {
     private static final long FIRST_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);

@@ -2,7 +2,7 @@ package dev.holdall.internal.scheduler;
 
 import java.lang.ref.Cleaner;
 
-/** Frees what a program has lost without closing it. Its thread starts on first use. */
+/** Frees resources that a program has dropped without closing them. Its thread starts on first use. */
 public final class Garbage {
     private static final Cleaner CLEANER = Cleaner.create();
 

@@ -29,7 +29,7 @@ final class Lane<T extends @Nullable Object> implements Runnable {
         Pipe<T> open(Lane<T> lane);
     }
 
-    /** Stands between the elements in a buffer. */
+    /** An action that is queued between the elements of a buffer, and that the consumer runs when it gets there. */
     record Effect(Runnable action) {}
 
     final Scope scope;
@@ -118,7 +118,10 @@ final class Lane<T extends @Nullable Object> implements Runnable {
         }
     }
 
-    /** Waits until there is something to read, or the part has ended, or else {@code orUnclaimed}. */
+    /**
+     * Waits until there is something to read or the part has ended. With {@code orUnclaimed}, also until no thread is
+     * filling this lane.
+     */
     void awaitNews(boolean orUnclaimed) {
         long start = System.nanoTime();
         scope.scheduler.await(scope, LINGER_NANOS, () -> {

@@ -17,7 +17,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One action on the local engine. It owns the scratch and the open streams, and frees them when no thread needs them. */
+/**
+ * One action on the local engine. It owns the spill space and the open streams, and frees them when no thread needs
+ * them.
+ */
 final class LocalJob implements Job {
     private final Scope scope;
     private final Budget shared;
@@ -30,7 +33,10 @@ final class LocalJob implements Job {
     private final Consumer<LocalJob> onClose;
     private boolean freed;
 
-    /** The threads that wait for this job's tasks or do their work. Nothing is freed under them. Guards the next. */
+    /**
+     * The threads that wait for this job's tasks or do their work. Nothing is freed while there are any. Its lock also
+     * guards {@link #closed}.
+     */
     private final List<Thread> callers = new ArrayList<>();
 
     private boolean closed;
@@ -142,7 +148,7 @@ final class LocalJob implements Job {
         free();
     }
 
-    /** Tells the listeners of what the engine caught, and gives it as the caller should see it. Throws an error. */
+    /** Reports a failure to the listeners, and returns it as the caller should see it. An {@code Error} is thrown. */
     private RuntimeException failure(Throwable caught) {
         Throwable failure = caught instanceof CancellationException ? stopped() : caught;
         meter.failed(failure);
@@ -213,7 +219,9 @@ final class LocalJob implements Job {
         scope.cancel();
     }
 
-    /** If it cannot wait for another caller to notice, as it is interrupted, the last one to leave frees all. */
+    /**
+     * Waits for the other callers to leave. If that wait is interrupted, the last of them frees the job's resources.
+     */
     @Override
     public void close() {
         cancel();

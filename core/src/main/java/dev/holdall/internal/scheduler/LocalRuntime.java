@@ -19,7 +19,7 @@ public final class LocalRuntime {
     /** What a busy thread needs for blocks, parsers and the records in flight. */
     private static final long HEAP_FOR_A_THREAD = 16 << 20;
 
-    /** What a job that has begun may hold unseen, such as the accumulator of a fold. */
+    /** What a running job may hold outside the budget, such as the accumulator of a fold. */
     private static final long HEAP_FOR_A_JOB = 32 << 20;
 
     private final Scheduler scheduler;

@@ -5,12 +5,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An engine's one budget. What can do without memory only tries for it, and up to a share: shuffles and the cache spill,
- * and a read-ahead reads less far. A task that cannot do without waits for it.
+ * An engine's memory budget. Shuffles, the cache and read-aheads can each take up to a share, and never wait: when they
+ * get nothing, the first two spill and the third reads less far. A task that cannot spill waits for its memory.
  *
- * <p>Tasks that wait while they hold memory would wait for each other. So the task that its job needs first may overdraw:
- * always by its own share, and beyond that in one job at a time. At worst, large tasks run one after the other. A later
- * task that goes beyond its share leaves as much free as it holds, since the first is likely to need that too.
+ * <p>Tasks that wait while they hold memory could deadlock. So the task whose result a job needs first may overdraw the
+ * budget: up to a task's share at any time, and beyond that in only one job at a time. At worst, large tasks run one
+ * after another. A later task may exceed its share only if as much stays free as it holds, since the first task is
+ * likely to need that much too.
  */
 final class Memory {
     final Budget shuffles;
@@ -22,7 +23,7 @@ final class Memory {
     private final long taskShare;
     private final AtomicInteger waiting = new AtomicInteger();
 
-    /** The task that is beyond its share, and has overdrawn or left no room for another like it. */
+    /** The one task that may exceed its share without leaving as much free, or null. */
     private @Nullable Scope debtor;
 
     Memory(long bytes, Scheduler scheduler) {

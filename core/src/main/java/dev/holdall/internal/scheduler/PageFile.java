@@ -9,8 +9,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A temporary file of byte arrays, whose room is used again. It exists only while it holds some. Where the system allows,
- * it loses its name as soon as it is open, so that it goes with the process however that ends. Thread-safe.
+ * A temporary file of byte arrays, whose freed space is reused. It exists only while it holds some. Where the system
+ * allows, it is unlinked as soon as it is open, so that it disappears however the process ends. Thread-safe.
  *
  * <p>Not a channel, which one reader's interrupt would close for all.
  */

@@ -19,7 +19,10 @@ final class PageStore {
     private final PageFile file;
     private final Cache<CachePage, CachePage> inHeap;
 
-    /** Caffeine would only log it. The page stays in the heap, and the next one to be added fails. */
+    /**
+     * A failure to write an evicted page, which Caffeine would only log. That page stays in the heap, and adding the
+     * next one throws.
+     */
     private final AtomicReference<@Nullable IOException> failedEviction = new AtomicReference<>();
 
     PageStore(Budget budget, Path folder) {

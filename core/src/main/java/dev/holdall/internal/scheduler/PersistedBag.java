@@ -29,7 +29,7 @@ final class PersistedBag {
     private final ClassTable classes = new ClassTable();
     private final Map<Integer, List<CachePage>> stored = new ConcurrentHashMap<>();
 
-    /** The engine, and each job that reads it. */
+    /** A reference count: one for the engine, and one for each job that reads the bag. */
     private final AtomicInteger holders = new AtomicInteger(1);
 
     /** Who works on which partition. Guarded by the scheduler's lock. */

@@ -6,8 +6,9 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The elements of one cursor, which an idle worker advances a few elements ahead. Where {@link ReadAhead} computes parts
- * side by side, this makes two stages of one sequence. With no worker at it, the consumer advances the cursor itself.
+ * The elements of one cursor, which an idle worker advances a few elements ahead. {@link ReadAhead} computes several
+ * parts in parallel, while this pipelines a single sequence over two threads. If no worker is free, the consumer
+ * advances the cursor itself.
  */
 final class Prefetch<T> extends Cursor<T> implements Work {
     private final Scheduler scheduler;
@@ -117,7 +118,7 @@ final class Prefetch<T> extends Cursor<T> implements Work {
         return scope;
     }
 
-    /** More than optional, so that it goes before the parsing of what it gives, which any number of threads can do. */
+    /** Ranks above optional work, such as parsing what this cursor gives, since any number of threads can do that. */
     @Override
     public Demand demand() {
         return claimed || ended || ready.size() > depth / 2 || scope.isCancelled() ? Demand.NONE : Demand.NORMAL;

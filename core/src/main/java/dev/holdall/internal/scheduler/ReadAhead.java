@@ -117,7 +117,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
             ended = head.done;
             mine = ended || consumer == Consumer.CALLER ? null : nextToFill();
             if (mine == head) {
-                // As far as workers are concerned.
+                // The consumer reads this lane directly, so no worker may claim it.
                 head.done = true;
             } else if (mine != null && consumer == Consumer.OWNER) {
                 mine.claimed = true;
@@ -162,7 +162,10 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
         }
     }
 
-    /** A task reads its first part alone, since that is all that take(5) needs, and later ones unless others can help. */
+    /**
+     * A task reads its first part without looking ahead, since that may be all that take(5) needs. After that it looks
+     * ahead if another thread can help.
+     */
     private boolean isWorthLookingAhead() {
         synchronized (scheduler) {
             return consumer == Consumer.CALLER || (pastFirstPart && (filling() > 0 || scheduler.hasFreePermit()));
@@ -244,7 +247,10 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
         return next == lanes.get(0) ? Demand.URGENT : Demand.NORMAL;
     }
 
-    /** Later lanes leave a thread for the first, as they may run for long and give nothing. None follows a failure. */
+    /**
+     * The first lane that wants filling, unless it comes after a failure. Later lanes leave one thread free for the
+     * first, as they may run for long and give nothing.
+     */
     private @Nullable Lane<T> nextToFill() {
         for (int i = 0; i < lanes.size() && lanes.get(i).failure == null && !scope.isCancelled(); i++) {
             if (lanes.get(i).wantsFilling()) {

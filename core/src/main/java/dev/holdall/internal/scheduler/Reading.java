@@ -13,7 +13,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
-/** Enters what one reading of a partition reports in its job's ledger. {@code order} runs each entry in its turn. */
+/**
+ * Reports the bad records of one pass over a partition to the job's ledger. {@code order} runs the reports in input
+ * order.
+ */
 record Reading(
         Plan<?> node, int partition, SkipLedger ledger, Meter meter, Map<Integer, AtomicLong> skipped, Executor order) {
     Reading(Plan<?> node, int partition, SkipLedger ledger, Meter meter) {

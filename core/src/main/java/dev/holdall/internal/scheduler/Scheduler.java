@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * each thread, and a spare for a job that would otherwise stand still: a short one beside long tasks, or one that a
  * task has started through an executor. Only the oldest jobs take turns, as each holds results between its tasks.
  *
- * <p>Loops go by index, so that a full heap cannot keep a task's end from being noticed.
+ * <p>Loops use an index and allocate no iterator, so that the end of a task is handled even when the heap is full.
  */
 final class Scheduler {
     private static final ThreadLocal<Worker> CURRENT = new ThreadLocal<>();
@@ -275,8 +275,8 @@ final class Scheduler {
                 } else {
                     tasksEnded++;
                 }
-                // First while the job still counts as active, or another could overdraw beside a task that is about to
-                // go on.
+                // Waiters are resumed once before the release, while the job still counts as active. Otherwise another
+                // job could overdraw the budget beside a task that is about to resume.
                 resumeWaiters();
                 release();
                 resumeWaiters();

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * in a user's function. Closing it returns the memory that was reserved in it.
  */
 final class Scope {
-    /** The heap for one byte of a record in flight, with its copies, is about 12. A budget is 40% of the heap. */
+    /**
+     * A record in flight, with its copies, takes about 12 times its size. The budget is 40% of the heap, so 40% of that
+     * is reserved.
+     */
     private static final int RESERVED_FOR_A_RECORD_BYTE = 5;
 
     final Scheduler scheduler;
@@ -39,7 +42,7 @@ final class Scope {
     private Meter.OfPartition meter;
     private boolean ownsPartition;
 
-    /** A job's. */
+    /** The root scope of a job. */
     Scope(Scheduler scheduler, Memory memory) {
         this.scheduler = scheduler;
         this.memory = memory;
@@ -109,7 +112,7 @@ final class Scope {
         return awaited > 0 || parent == null || ((!inLine || parent.children.indexOf(this) == 0) && parent.isFirst());
     }
 
-    /** Whether it is first, and waits for memory all the same. */
+    /** Whether it is waiting for memory although it {@linkplain #isFirst is needed first}. */
     boolean isHeldUp() {
         return wantsMemory && isFirst();
     }

@@ -82,7 +82,7 @@ final class Stage<R extends @Nullable Object> implements Work {
         return scope;
     }
 
-    /** Tasks that wait count too, or every partition would be opened only to wait for memory. */
+    /** Waiting tasks count as running here. Otherwise every partition would be opened, only to wait for memory. */
     @Override
     public Demand demand() {
         if (!hasNext() || unfinished >= scheduler.permits()) {

@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * An engine's daemon threads. A worker is handed to one thread that has nothing else to do, so its start never depends on
- * what another thread does. The running ones may all be waiting for it.
+ * An engine's daemon threads. Each worker is handed to a thread that has nothing else to do, so its start never depends
+ * on another thread. That matters because all running threads may be waiting for this worker.
  *
  * <p>That is why each thread has a {@code ForkJoinPool} to itself. A pool of several may miss a task that comes just as a
  * thread goes idle, and leave it for a busy one to find. It would also lend idle threads to what a user's function forks.

@@ -19,7 +19,10 @@ interface Work {
 
     Demand demand();
 
-    /** Takes the next task, given that there is demand. Neither this nor the task may throw. A dispatch follows its end. */
+    /**
+     * Takes the next task. Called only if there is demand. Neither this method nor the task may throw. The scheduler
+     * dispatches again when the task has ended.
+     */
     Runnable claim();
 
     /** Fails the next task, for which no thread could be started. */

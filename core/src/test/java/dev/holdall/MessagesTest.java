@@ -133,7 +133,7 @@ class MessagesTest {
         Path file = file("Exported with the key hunter2\n\nage,name\n1,Ann\n");
 
         assertThat(Csv.from(file).read().explain())
-                .contains("passes over line 1")
+                .contains("skips line 1")
                 .doesNotContain(SECRET);
     }
 
@@ -191,6 +191,15 @@ class MessagesTest {
     void aUrlLosesItsCredentials(String text, String shown) {
         assertThat(Excerpt.withoutCredentials(text)).isEqualTo(shown);
         assertThat(new HoldallException(text)).hasMessage(shown);
+    }
+
+    @Test
+    void aUrlThatIsTruncatedWithinItsPasswordLosesItToo() {
+        String url = "https://ann:" + "hunter2".repeat(20) + "@example.org/a";
+
+        assertThat(new HoldallException(Excerpt.quoted(url) + " is not a number"))
+                .hasMessage("\"https://***...\" is not a number");
+        assertThat(Excerpt.ofReason("x".repeat(950) + " " + url)).endsWith("x https://***...");
     }
 
     @ParameterizedTest

@@ -12,8 +12,9 @@ public final class Excerpt {
     private static final int MAX_VALUE_LENGTH = 80;
     private static final int MAX_REASON_LENGTH = 1000;
 
-    /** A user and a password, which may hold slashes. A port is no password. */
-    private static final Pattern USER_INFO = Pattern.compile("(?<=://)[^\\s/:@]{0,256}:(?!\\d+/)[^\\s@]{1,2048}@");
+    /** A user and a password, which may hold slashes, up to the @ or to where they were truncated. A port is no password. */
+    private static final Pattern USER_INFO =
+            Pattern.compile("(?<=://)[^\\s/:@]{0,256}:(?!\\d+/)[^\\s@]{1,2048}(@|\\.{3}(?![^\\s\"]))");
 
     /** A query, such as a signed URL's. Without a name and an equals sign, a question mark is a wildcard. */
     private static final Pattern QUERY = Pattern.compile("(://[^\\s?]{1,2048}+\\?)[\\w.-]++=[^\\s\"']*[^\\s\"':,)]");
@@ -38,7 +39,7 @@ public final class Excerpt {
     /** With stars for the passwords and the queries of the URLs in it. */
     public static String withoutCredentials(String text) {
         return text.contains("://")
-                ? QUERY.matcher(USER_INFO.matcher(text).replaceAll("***@")).replaceAll("$1***")
+                ? QUERY.matcher(USER_INFO.matcher(text).replaceAll("***$1")).replaceAll("$1***")
                 : text;
     }
 

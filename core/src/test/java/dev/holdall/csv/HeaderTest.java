@@ -465,7 +465,7 @@ class HeaderTest extends Samples {
         CsvReader reader = csv("Price list\n\nname;price;note\nTea;1,5;x\n" + "Milk;2;y\n".repeat(5000) + "broken\n");
 
         assertThat(reader.read().select("price").explain())
-                .contains("separator ';'", "header on line 3", "passes over line 1\n", "columns: price");
+                .contains("separator ';'", "header on line 3", "skips line 1\n", "columns: price");
         assertThat(reader.read(Item.class).explain()).contains("separator ';'", "columns: name, price");
         assertThat(csv("a,b;c\nx,y;z\n").read().explain()).contains("will fail", "separator(...)");
     }

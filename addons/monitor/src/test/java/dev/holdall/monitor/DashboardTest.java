@@ -116,7 +116,7 @@ class DashboardTest {
         assertThatThrownBy(people.map(person -> 1 / person.age())::count).hasMessageContaining("by zero");
         heard.awaitEnds(2);
 
-        assertThat(report()).contains("is not a number", "by zero", "passes over line 1");
+        assertThat(report()).contains("is not a number", "by zero", "skips line 1");
         assertThat(report() + page() + Graph.svg(people)).doesNotContain("hunter2");
     }
 

@@ -85,7 +85,7 @@ public record FileHeader(
             lines.add(width() + " fields a row, " + unnamed.cardinality()
                     + " without a name and left out if empty in all rows");
         }
-        titles.forEach(title -> lines.add("passes over " + title));
+        titles.forEach(title -> lines.add("skips " + title));
         return lines;
     }
 }

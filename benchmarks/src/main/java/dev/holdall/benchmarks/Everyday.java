@@ -71,11 +71,7 @@ public final class Everyday {
             }
             System.out.println("\nThe contents are right.");
         } finally {
-            try (Stream<Path> files = Files.walk(outputs)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            Inputs.delete(outputs);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** No contender, but what none can avoid: it reads the file on all cores, and answers with its number of lines. */
+/** A lower bound for all contenders: it only reads the file on all cores, and answers with its number of lines. */
 public final class Floor implements Contender {
     private static final int RANGE = 16 << 20;
 

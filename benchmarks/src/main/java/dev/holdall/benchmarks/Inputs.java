@@ -8,7 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -31,12 +33,12 @@ public final class Inputs {
         return file(shape, megabytes, ".gz");
     }
 
-    private static Path file(Workload shape, int megabytes, String packing) {
-        return once(shape.label() + "-" + megabytes + "mb-seed" + SEED + "." + shape.extension + packing, draft -> {
+    private static Path file(Workload shape, int megabytes, String suffix) {
+        return once(shape.label() + "-" + megabytes + "mb-seed" + SEED + "." + shape.extension + suffix, draft -> {
             Supplier<String> lines = new Generator(SEED).lines(shape);
             try (OutputStream file = Files.newOutputStream(draft);
                     OutputStream out =
-                            new BufferedOutputStream(packing.isEmpty() ? file : new GZIPOutputStream(file), 1 << 16)) {
+                            new BufferedOutputStream(suffix.isEmpty() ? file : new GZIPOutputStream(file), 1 << 16)) {
                 for (long left = megabytes * 1_000_000L; left > 0; ) {
                     byte[] line = (lines.get() + "\n").getBytes(StandardCharsets.UTF_8);
                     out.write(line);
@@ -44,6 +46,15 @@ public final class Inputs {
                 }
             }
         });
+    }
+
+    /** Deletes a folder with all that it holds. */
+    static void delete(Path folder) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        }
     }
 
     interface Maker {

@@ -36,7 +36,7 @@ public final class Rerun {
                     throw new IllegalStateException("The rerun did not write just what was new");
                 }
             } finally {
-                delete(folder);
+                Inputs.delete(folder);
             }
         }
     }
@@ -57,15 +57,5 @@ public final class Rerun {
         }
         System.out.println(name + "=" + (System.nanoTime() - start) / 1e9);
         return records;
-    }
-
-    private static void delete(Path folder) throws IOException {
-        List<Path> paths;
-        try (Stream<Path> walk = Files.walk(folder)) {
-            paths = walk.sorted(Comparator.reverseOrder()).toList();
-        }
-        for (Path path : paths) {
-            Files.delete(path);
-        }
-    }
+    } 
 }

@@ -30,19 +30,19 @@ public final class Example {
         }
     }
 
-    /** Runs the body with {@code least} to {@code most} arguments, and ends the program if it fails. */
-    public static void run(String[] args, String usage, int least, int most, Body body) {
-        int status = status(args, usage, least, most, body);
+    /** Runs the body with {@code min} to {@code max} arguments, and ends the program if it fails. */
+    public static void run(String[] args, String usage, int min, int max, Body body) {
+        int status = status(args, usage, min, max, body);
         if (status != 0) {
             System.exit(status);
         }
     }
 
     /** Like {@link #run}, but returns the exit code: 0, 1 for a failure, or 2 for wrong arguments. */
-    public static int status(String[] args, String usage, int least, int most, Body body) {
+    public static int status(String[] args, String usage, int min, int max, Body body) {
         List<String> arguments = new ArrayList<>(List.of(args));
         boolean watched = arguments.removeIf(DASHBOARD::equals);
-        if (arguments.size() < least || arguments.size() > most || arguments.contains("--help")) {
+        if (arguments.size() < min || arguments.size() > max || arguments.contains("--help")) {
             return usage(usage);
         }
         try (Dashboard dashboard = watched ? Dashboard.start() : null) {

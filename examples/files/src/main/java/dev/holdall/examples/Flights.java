@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Four questions to the on-time data of the US Bureau of Transportation Statistics: a wide CSV file, packed or not. */
+/** Four questions to the on-time data of the US Bureau of Transportation Statistics: a wide CSV file, compressed or not. */
 public final class Flights {
     /** The five columns that the questions need. A cancelled flight has no delay. */
     public record Flight(
@@ -50,9 +50,7 @@ public final class Flights {
 
     /** Prints the schema and the answers, and writes the answers into {@code folder}, which must not exist. */
     public static void run(String file, @Nullable String folder, Engine engine, PrintStream out) {
-        if (folder != null && !folder.contains("://") && Files.exists(Path.of(folder), LinkOption.NOFOLLOW_LINKS)) {
-            throw new HoldallException(folder + " already exists. Name a new folder");
-        }
+        requireNew(folder);
         Table all = load(file, engine);
         out.println(all.schema());
 
@@ -67,6 +65,13 @@ public final class Flights {
             if (folder != null) {
                 table.write(Csv.to(folder + "/" + answer.file()));
             }
+        }
+    }
+
+    /** Refuses a local folder that exists, so that the answers of two runs are not mixed. */
+    public static void requireNew(@Nullable String folder) {
+        if (folder != null && !folder.contains("://") && Files.exists(Path.of(folder), LinkOption.NOFOLLOW_LINKS)) {
+            throw new HoldallException(folder + " already exists. Name a new folder");
         }
     }
 

@@ -23,7 +23,7 @@ final class LogFormats {
     private static final String ACCESS = "access";
     private static final int SAMPLE_LINES = 100;
 
-    /** In the order in which they are tried. Logfmt takes the most, and comes last. */
+    /** In the order in which they are tried. Logfmt accepts the most lines, and so comes last. */
     static final List<String> KNOWN = List.of(
             ACCESS,
             AccessLog.AWS_ALB,

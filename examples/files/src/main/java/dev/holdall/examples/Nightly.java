@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * rejects. It can be run at any time, and killed at any time.
  */
 public final class Nightly {
-    /** They are kept in memory, and so many are a sign of the wrong files. */
+    /** Rejects are kept in memory, and more than this many suggest that the files are no access logs. */
     private static final int MAX_REJECTS = 100_000;
 
     record Hit(
@@ -58,7 +58,7 @@ public final class Nightly {
                     .read(Hit.class)
                     .on(engine)
                     .persist();
-            // The one reading of the logs, after which all rejects are known.
+            // This is the only read of the logs. After it, all rejects are known.
             long count = hits.count();
             List<BadRecord> rejected = rejects.stream()
                     .sorted(Comparator.comparing(BadRecord::file).thenComparingLong(BadRecord::line))

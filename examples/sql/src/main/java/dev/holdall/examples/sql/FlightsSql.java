@@ -32,9 +32,7 @@ public final class FlightsSql {
 
     /** Prints the answers, and writes them into {@code folder}, which must not exist. */
     static void run(String file, @Nullable String folder, Engine engine, PrintStream out) {
-        if (folder != null && !folder.contains("://") && Files.exists(Path.of(folder), LinkOption.NOFOLLOW_LINKS)) {
-            throw new HoldallException(folder + " already exists. Name a new folder");
-        }
+        Flights.requireNew(folder);
         try (DuckDb db = DuckDb.inMemory()) {
             // A view reads the file for each query, so the five columns are kept between them.
             db.view(

@@ -46,6 +46,11 @@
     <!-- 4.1.0 loses a field that has a bare CR inside quotes. -->
     <fastcsv.version>4.4.0</fastcsv.version>
     <jmh.version>1.37</jmh.version>
+    <!-- The version that Delta Kernel names fails on Java 25. -->
+    <hadoop.version>3.5.0</hadoop.version>
+    <slf4j.version>2.0.17</slf4j.version>
+    <snappy.version>1.1.10.12</snappy.version>
+    <archunit.version>1.5.1</archunit.version>
 
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
     <!-- More JVM flags for a module's tests. -->
@@ -131,6 +136,12 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <argLine>-Xmx1g ${test.flags}</argLine>
+            <!-- Tests must find neither a developer's account nor a cloud machine's. -->
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <AWS_CONFIG_FILE>${project.build.directory}/none</AWS_CONFIG_FILE>
+              <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/none</AWS_SHARED_CREDENTIALS_FILE>
+            </environmentVariables>
             <properties>
               <configurationParameters>
                 jqwik.database =

@@ -32,12 +32,12 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
+      <version>${snappy.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.holdall</groupId>
@@ -52,20 +52,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Tests must find neither a developer's account nor a cloud machine's. -->
-          <environmentVariables>
-            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
-            <AWS_CONFIG_FILE>${project.build.directory}/none</AWS_CONFIG_FILE>
-            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/none</AWS_SHARED_CREDENTIALS_FILE>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

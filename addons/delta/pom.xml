@@ -16,8 +16,6 @@
   <properties>
     <module.name>dev.holdall.delta</module.name>
     <delta.version>4.4.1</delta.version>
-    <!-- The version that Delta Kernel names fails on Java 25. -->
-    <hadoop.version>3.5.0</hadoop.version>
     <jackson2.version>2.22.4</jackson2.version>
   </properties>
 
@@ -85,7 +83,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.holdall</groupId>
@@ -100,20 +98,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Tests must find neither a developer's account nor a cloud machine's. -->
-          <environmentVariables>
-            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
-            <AWS_CONFIG_FILE>${project.build.directory}/none</AWS_CONFIG_FILE>
-            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/none</AWS_SHARED_CREDENTIALS_FILE>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

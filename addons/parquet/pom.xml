@@ -38,7 +38,7 @@
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
+      <version>${snappy.version}</version>
     </dependency>
     <dependency>
       <groupId>at.yawk.lz4</groupId>
@@ -78,24 +78,8 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <version>3.5.0</version>
+      <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Tests must find neither a developer's account nor a cloud machine's. -->
-          <environmentVariables>
-            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
-            <AWS_CONFIG_FILE>${project.build.directory}/none</AWS_CONFIG_FILE>
-            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/none</AWS_SHARED_CREDENTIALS_FILE>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

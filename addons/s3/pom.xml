@@ -50,7 +50,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.holdall</groupId>
@@ -69,14 +69,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Tests must find neither a developer's account nor a cloud machine's. -->
-          <environmentVariables>
-            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
-            <AWS_CONFIG_FILE>${project.build.directory}/none</AWS_CONFIG_FILE>
-            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/none</AWS_SHARED_CREDENTIALS_FILE>
-          </environmentVariables>
-        </configuration>
         <!-- On a cluster, the SDK that came with Spark or Hadoop hides ours, all but the HTTP client. -->
         <executions>
           <execution>

@@ -53,20 +53,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Tests must find neither a developer's account nor a cloud machine's. -->
-          <environmentVariables>
-            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
-            <AWS_CONFIG_FILE>${project.build.directory}/none</AWS_CONFIG_FILE>
-            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/none</AWS_SHARED_CREDENTIALS_FILE>
-          </environmentVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -132,9 +132,7 @@ class MessagesTest {
     void aPlanDoesNotQuoteTitles() throws IOException {
         Path file = file("Exported with the key hunter2\n\nage,name\n1,Ann\n");
 
-        assertThat(Csv.from(file).read().explain())
-                .contains("skips line 1")
-                .doesNotContain(SECRET);
+        assertThat(Csv.from(file).read().explain()).contains("skips line 1").doesNotContain(SECRET);
     }
 
     @Test

@@ -8,9 +8,6 @@ import dev.holdall.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** A child that times an incremental job on a whole log, and again once that has grown by a hundredth. */
 public final class Rerun {
@@ -57,5 +54,5 @@ public final class Rerun {
         }
         System.out.println(name + "=" + (System.nanoTime() - start) / 1e9);
         return records;
-    } 
+    }
 }

@@ -3,16 +3,12 @@ package dev.holdall.examples.sql;
 import dev.holdall.csv.Csv;
 import dev.holdall.duckdb.DuckDb;
 import dev.holdall.engine.Engine;
-import dev.holdall.engine.HoldallException;
 import dev.holdall.examples.Example;
 import dev.holdall.examples.Flights;
 import dev.holdall.examples.Flights.Answer;
 import dev.holdall.examples.Flights.Flight;
 import dev.holdall.table.Table;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

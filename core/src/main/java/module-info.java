@@ -82,7 +82,8 @@ module dev.holdall {
             dev.holdall.parquet;
     exports dev.holdall.internal.types to
             dev.holdall.avro,
-            dev.holdall.json;
+            dev.holdall.json,
+            dev.holdall.parquet;
     exports dev.holdall.internal.write to
             dev.holdall.delta;
 

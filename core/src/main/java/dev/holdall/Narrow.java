@@ -5,7 +5,9 @@ import dev.holdall.engine.Position;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
+import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.GuardedCursor;
+import dev.holdall.internal.plan.MapCursor;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
@@ -25,48 +27,11 @@ final class Narrow {
 
     static <T extends @Nullable Object, R extends @Nullable Object> Plan<R> map(
             String name, Plan<T> plan, Fn<? super T, ? extends R> f) {
-        return new Plan.Step<T, R>(
-                name,
-                plan,
-                (input, task) -> new MarkingCursor<R>(input) {
-                    @Override
-                    public boolean advance() {
-                        if (!input.advance()) {
-                            return false;
-                        }
-                        try {
-                            mark(true);
-                            return emitAndRest(f.apply(input.current()));
-                        } catch (Exception e) {
-                            throw task.failure(input, e);
-                        }
-                    }
-                },
-                true);
+        return new Plan.Step<T, R>(name, plan, (input, task) -> MapCursor.<T, R>open(input, f, task), true);
     }
 
     static <T extends @Nullable Object> Plan<T> filter(String name, Plan<T> plan, Condition<? super T> keep) {
-        return new Plan.Step<T, T>(
-                name,
-                plan,
-                (input, task) -> new MarkingCursor<T>(input) {
-                    @Override
-                    public boolean advance() {
-                        while (input.advance()) {
-                            try {
-                                mark(true);
-                                if (keep.test(input.current())) {
-                                    return emitAndRest(input.current());
-                                }
-                                mark(false);
-                            } catch (Exception e) {
-                                throw task.failure(input, e);
-                            }
-                        }
-                        return false;
-                    }
-                },
-                true);
+        return new Plan.Step<T, T>(name, plan, (input, task) -> new FilterCursor<T>(input, keep, task), true);
     }
 
     /** @param open gives an element's results; {@code S} is closed afterwards if it is a stream */

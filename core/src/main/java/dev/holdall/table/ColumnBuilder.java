@@ -21,8 +21,10 @@ final class ColumnBuilder {
     /** Strings stay coded while there are no more distinct ones than this, plus one for every two rows. */
     private static final int FREE_ENTRIES = 256;
 
-    /** But not if so many rows at the start all differ, which a column of even 2,000 values seldom shows. */
-    private static final int UNIQUE_ROWS = 128;
+    /** Strings with {@link #MANY_DISTINCT} values in so many first rows would break that rule later, and stop at once. */
+    private static final int FIRST_ROWS = 128;
+
+    private static final int MANY_DISTINCT = 124;
 
     private static final int STRING_OVERHEAD = 40;
     private static final boolean[] NO_BOOLEANS = {};
@@ -65,10 +67,12 @@ final class ColumnBuilder {
         this.type = type;
         this.kind = type.kind();
         this.weight = weight;
-        this.children = type.children().stream()
-                .map(child -> new ColumnBuilder(child, kind == ColumnType.Kind.STRUCT ? 0 : FIRST_ENTRIES, weight))
-                .toArray(ColumnBuilder[]::new);
-        this.entryBytes = Long.BYTES * width(type.children());
+        List<ColumnType> parts = type.children();
+        this.children = new ColumnBuilder[parts.size()];
+        for (int i = 0; i < children.length; i++) {
+            children[i] = new ColumnBuilder(parts.get(i), kind == ColumnType.Kind.STRUCT ? 0 : FIRST_ENTRIES, weight);
+        }
+        this.entryBytes = Long.BYTES * width(parts);
         resize(capacity);
     }
 
@@ -216,7 +220,7 @@ final class ColumnBuilder {
 
     /** Or else stops coding the column. */
     private void addToDictionary(int row, int slot, String value) {
-        if (entries >= FREE_ENTRIES + row / 2 || (entries == UNIQUE_ROWS && row == UNIQUE_ROWS)) {
+        if (entries >= FREE_ENTRIES + row / 2 || (entries == MANY_DISTINCT && row <= FIRST_ROWS)) {
             OutOfLine.run(() -> decode(row));
             strings[row] = value;
             return;
@@ -275,12 +279,11 @@ final class ColumnBuilder {
                 yield ints;
             }
         };
-        List<Column> built = children.length == 0
-                ? List.of()
-                : Arrays.stream(children)
-                        .map(child -> child.build(kind == ColumnType.Kind.STRUCT ? size : childRows))
-                        .toList();
-        return Column.of(type, new Column.Data(size, Column.unlessFull(present, size), values, extra(), built));
+        Column[] built = new Column[children.length];
+        for (int i = 0; i < built.length; i++) {
+            built[i] = children[i].build(kind == ColumnType.Kind.STRUCT ? size : childRows);
+        }
+        return Column.of(type, new Column.Data(size, Column.unlessFull(present, size), values, extra(), List.of(built)));
     }
 
     private @Nullable Object extra() {

@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNull;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
+import dev.holdall.internal.plan.FilterCursor;
+import dev.holdall.internal.plan.MapCursor;
 import dev.holdall.internal.types.FlatModel;
 import dev.holdall.internal.types.Handles;
 import dev.holdall.internal.types.JavaType;
 import dev.holdall.internal.types.Optionals;
-import dev.holdall.internal.types.RowFunction;
 import dev.holdall.internal.types.TypeModel;
+import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Task;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -40,10 +43,10 @@ final class RecordReader<R> implements Serializable {
             Double.class, "getBoxedDouble");
 
     /** Each takes a {@link Cell} for each column of the type's model. */
-    private static final ClassValue<RowFunction> CONSTRUCTORS = new ClassValue<>() {
+    private static final ClassValue<RecordCode> CODE = new ClassValue<>() {
         @Override
-        protected RowFunction computeValue(Class<?> type) {
-            return RowFunction.of(constructor(FlatModel.of(type)));
+        protected RecordCode computeValue(Class<?> type) {
+            return new RecordCode(constructor(FlatModel.of(type)));
         }
     };
 
@@ -57,7 +60,7 @@ final class RecordReader<R> implements Serializable {
         this.model = FlatModel.of(type);
     }
 
-    /** The columns that {@link #reader} may need. Refuses a component that cannot be made from one. */
+    /** The columns that {@link #open} may need. Refuses a component that cannot be made from one. */
     Projection projection() {
         for (int i = 0; i < model.size(); i++) {
             if (!Converter.supports(model.type(i)) && !takesAnyValue(model.type(i))) {
@@ -65,7 +68,7 @@ final class RecordReader<R> implements Serializable {
                         + ", and no column converts to that. Declare it as a String to get its JSON text");
             }
         }
-        var unused = CONSTRUCTORS.get(type); // refuses a type that has none
+        var unused = CODE.get(type); // refuses a type without a constructor
         return Projection.matching(model.names());
     }
 
@@ -81,14 +84,38 @@ final class RecordReader<R> implements Serializable {
         new Binding(schema);
     }
 
-    /** Gives what reads the records of a batch, until the next is asked for. For one thread. */
-    Function<Batch, IntFunction<R>> reader() {
-        PerSchema<Binding> bindings = new PerSchema<>(Binding::new);
-        return batch -> {
+    /** The record of each row. */
+    Cursor<R> open(Cursor<Batch> batches, Task task) {
+        return new Records(batches, task, new Loader());
+    }
+
+    /** Gives what reads the records of a batch, until the next is asked for. */
+    private final class Loader implements Function<Batch, IntFunction<R>> {
+        private final PerSchema<Binding> bindings = new PerSchema<>(Binding::new);
+        private Cell[] cells = {};
+
+        @Override
+        public IntFunction<R> apply(Batch batch) {
             Binding binding = bindings.get(batch.schema());
             binding.load(batch::column);
+            cells = binding.cells;
             return binding;
-        };
+        }
+    }
+
+    private final class Records extends RowCursor<R> implements MapCursor.Fusible<R> {
+        private final Loader loader;
+
+        Records(Cursor<Batch> batches, Task task, Loader loader) {
+            super(batches, task, loader);
+            this.loader = loader;
+        }
+
+        @Override
+        public <V extends @Nullable Object> Cursor<V> fuse(List<FilterCursor<R>> filters, MapCursor<R, V> map) {
+            RecordCode.Copy code = CODE.get(type).copyFor(map.function);
+            return new FusedCursor<R, V>(this, () -> loader.cells, code, filters, map);
+        }
     }
 
     private static MethodHandle constructor(FlatModel model) {
@@ -226,19 +253,19 @@ final class RecordReader<R> implements Serializable {
     /** The type's cells in one schema. Builds the record of a row. */
     private final class Binding implements IntFunction<R> {
         private final Cell[] cells = new Cell[model.size()];
-        private final RowFunction constructor;
+        private final RecordCode.Copy code;
         private @Nullable Object holder;
 
         Binding(Schema schema) {
             List<Origin> origins = match(schema);
             Arrays.setAll(cells, i -> new Cell(origins.get(i), model.type(i)));
-            constructor = CONSTRUCTORS.get(type);
+            code = CODE.get(type).plain;
         }
 
         @Override
         @SuppressWarnings("unchecked") // made by the constructor of R
         public R apply(int row) {
-            return (R) constructor.apply(cells, row);
+            return (R) code.build(cells, row);
         }
 
         /** Whether the columns are in another struct than before, and must be loaded. */

@@ -10,15 +10,18 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Gives something for each row of each batch, with the row's place in its file. */
-final class RowCursor<T extends @Nullable Object> extends Cursor<T> {
+class RowCursor<T extends @Nullable Object> extends Cursor<T> {
     private final Cursor<Batch> input;
-    private final Task task;
+    final Task task;
     private final Function<Batch, IntFunction<T>> readerOf;
     private IntFunction<T> reader = none -> {
         throw new NoSuchElementException();
     };
     private @Nullable Batch batch;
-    private int row = -1;
+
+    /** The current row of the batch. */
+    int row = -1;
+
     private int lastRow = -1;
 
     /** @param readerOf gives what reads the rows of a batch */
@@ -30,8 +33,7 @@ final class RowCursor<T extends @Nullable Object> extends Cursor<T> {
 
     @Override
     public boolean advance() {
-        task.checkCancelled();
-        if (row == lastRow && !OutOfLine.get(this::nextBatch)) {
+        if (!hasNext()) {
             return false;
         }
         try {
@@ -39,6 +41,12 @@ final class RowCursor<T extends @Nullable Object> extends Cursor<T> {
         } catch (RuntimeException e) {
             throw task.failure(this, e);
         }
+    }
+
+    /** Whether a row follows the current one, for which it may move to the start of the next batch. */
+    final boolean hasNext() {
+        task.checkCancelled();
+        return row < lastRow || OutOfLine.get(this::nextBatch);
     }
 
     @Override

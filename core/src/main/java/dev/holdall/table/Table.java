@@ -195,10 +195,7 @@ public final class Table extends Tabular<Row> {
     public <R> Bag<R> as(Class<R> recordType) {
         RecordReader<R> record = new RecordReader<R>(recordType);
         Plan<Batch> batches = checked(source, record.projection(), record::check);
-        return Bags.with(
-                home,
-                new Plan.Step<Batch, R>(
-                        "as", batches, (input, task) -> new RowCursor<R>(input, task, record.reader()), true));
+        return Bags.with(home, new Plan.Step<Batch, R>("as", batches, record::open, true));
     }
 
     // How it runs

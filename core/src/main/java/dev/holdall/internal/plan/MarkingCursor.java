@@ -35,6 +35,10 @@ public abstract class MarkingCursor<T extends @Nullable Object> extends StepCurs
         watched = true;
     }
 
+    protected final boolean isWatched() {
+        return watched;
+    }
+
     /** Any thread may ask. */
     public final boolean isWorking() {
         return (boolean) WORKING.getOpaque(this);

@@ -283,7 +283,8 @@ final class ColumnBuilder {
         for (int i = 0; i < built.length; i++) {
             built[i] = children[i].build(kind == ColumnType.Kind.STRUCT ? size : childRows);
         }
-        return Column.of(type, new Column.Data(size, Column.unlessFull(present, size), values, extra(), List.of(built)));
+        return Column.of(
+                type, new Column.Data(size, Column.unlessFull(present, size), values, extra(), List.of(built)));
     }
 
     private @Nullable Object extra() {

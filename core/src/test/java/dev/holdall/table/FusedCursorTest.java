@@ -93,7 +93,8 @@ class FusedCursorTest {
                     .isEqualTo(failureOf(bag))
                     .contains("items.csv, line 702");
         }
-        assertThat(failureOf(even.map(failing::test))).contains("items.csv, line 702", "map at FusedCursorTest", "broken");
+        assertThat(failureOf(even.map(failing::test)))
+                .contains("items.csv, line 702", "map at FusedCursorTest", "broken");
     }
 
     private static String failureOf(Bag<?> bag) {

@@ -20,11 +20,16 @@ public final class ByteOutput {
         size = newSize;
     }
 
-    /** Adds {@code length} bytes for the caller to fill, and gives their offset in {@link #array}. */
-    public int extend(int length) {
+    /** Makes room for so many more bytes. */
+    public void reserve(int length) {
         if (length > bytes.length - size) {
             bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), size + size / 2 + Long.BYTES));
         }
+    }
+
+    /** Adds {@code length} bytes for the caller to fill, and gives their offset in {@link #array}. */
+    public int extend(int length) {
+        reserve(length);
         size += length;
         return size - length;
     }

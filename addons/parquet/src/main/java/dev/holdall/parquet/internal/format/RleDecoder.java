@@ -105,25 +105,28 @@ public final class RleDecoder {
         byte[] bytes = in.array();
         int bits = width;
         long mask = (1L << bits) - 1;
+        long limit = max;
         long at = bit;
+        long signs = 0;
         int i = from;
-        for (; bits <= MAX_WIDTH_OF_FOUR && i < to - 3; i += 4, at += 4L * bits) {
+        for (int end = bits <= MAX_WIDTH_OF_FOUR ? to - 3 : from; i < end; i += 4, at += 4L * bits) {
             long four = ByteInput.longAt(bytes, (int) (at >>> 3)) >>> (at & 7);
-            into[i] = (int) (four & mask);
-            into[i + 1] = (int) ((four >>> bits) & mask);
-            into[i + 2] = (int) ((four >>> (2 * bits)) & mask);
-            into[i + 3] = (int) ((four >>> (3 * bits)) & mask);
+            long a = four & mask;
+            long b = (four >>> bits) & mask;
+            long c = (four >>> (2 * bits)) & mask;
+            long d = (four >>> (3 * bits)) & mask;
+            signs |= (limit - a) | (limit - b) | (limit - c) | (limit - d);
+            into[i] = (int) a;
+            into[i + 1] = (int) b;
+            into[i + 2] = (int) c;
+            into[i + 3] = (int) d;
         }
         for (; i < to; i++, at += bits) {
-            into[i] = (int) ((ByteInput.longAt(bytes, (int) (at >>> 3)) >>> (at & 7)) & mask);
+            long one = (ByteInput.longAt(bytes, (int) (at >>> 3)) >>> (at & 7)) & mask;
+            signs |= limit - one;
+            into[i] = (int) one;
         }
         bit = at;
-        if (mask > max) {
-            int signs = 0;
-            for (int next = from; next < to; next++) {
-                signs |= into[next] | (max - into[next]);
-            }
-            check(signs >= 0, OUT_OF_RANGE);
-        }
+        check(signs >= 0, OUT_OF_RANGE);
     }
 }

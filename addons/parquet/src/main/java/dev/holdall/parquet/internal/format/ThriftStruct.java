@@ -3,6 +3,8 @@ package dev.holdall.parquet.internal.format;
 import static dev.holdall.parquet.internal.format.Checks.check;
 import static dev.holdall.parquet.internal.format.Checks.damaged;
 
+import dev.holdall.internal.types.OutOfLine;
+
 /**
  * Skims one struct in Thrift's compact protocol: it keeps the integers, and passes over whatever else is not asked for.
  *
@@ -50,7 +52,8 @@ public final class ThriftStruct {
     /** Moves to the next field that is no integer or boolean. After false, it must not be called again. */
     public boolean next() {
         if (unread != STOP) {
-            skip(unread, depth);
+            // Or the JIT inlines the two methods into each other, and takes ten times as long.
+            OutOfLine.run(() -> skip(unread, depth));
         }
         while (true) {
             int header = in.readByte();

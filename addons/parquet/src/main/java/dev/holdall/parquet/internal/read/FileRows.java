@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * once. Only the leaves that the columns need are fetched, so without any the footer says all. It holds nothing open.
  */
 public final class FileRows extends Cursor<Batch> {
-    private static final int MAX_ROWS = 1 << 14;
+    private static final int MAX_ROWS = 1 << 15;
     private static final int MIN_ROWS = 16;
     private static final int MAX_CELLS = 1 << 17;
 

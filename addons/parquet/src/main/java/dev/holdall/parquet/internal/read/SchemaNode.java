@@ -61,7 +61,7 @@ public sealed interface SchemaNode extends Serializable {
         }
     }
 
-    /** LeafValues of any shape, in the parts {@code metadata}, {@code value} and {@code typed_value}. */
+    /** Values of any shape, in the parts {@code metadata}, {@code value} and {@code typed_value}. */
     record Variant(String name, int id, int defined, List<SchemaNode> parts) implements SchemaNode {
         /** JSON text. */
         @Override

@@ -27,7 +27,7 @@ final class Variants {
 
     private final byte[] metadata;
 
-    /** LeafValues could share their bytes, and a few bytes stand for a vast tree. Each honest one has a byte of its own. */
+    /** Valid values have at least one byte each. Offsets that point to the same bytes could otherwise make a vast tree. */
     private long valuesLeft;
 
     private Variants(byte[] metadata) {

@@ -11,17 +11,31 @@ import dev.holdall.table.ColumnType.Kind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Text and bytes. A column that has a dictionary of its own costs one lookup for each of its entries, not of its rows. */
+/**
+ * Text and bytes. A column that has a dictionary of its own costs one lookup for each of its entries, not of its rows.
+ *
+ * <p>Making the next batch pushes the dictionary out of the core's cache. So values wait as bytes, and those of several
+ * batches are looked up together.
+ */
 final class BinaryWriter extends ValueEncoder {
     /** Bounds are cut to this length, or a long value would be in the footer once for each row group. */
     private static final int MAX_BOUND_BYTES = 64;
 
-    private static final int MAX_WITH_ONE_HASH = 16;
+    /** Values wait until there are so many for each entry of the dictionary, or they take {@link #MAX_PENDING_BYTES}. */
+    private static final int PENDING_PER_ENTRY = 4;
 
-    /** Where each entry starts in the dictionary, with its length. */
-    private int[] starts = {};
+    private static final int MAX_PENDING_BYTES = 256 << 10;
 
-    private boolean collides;
+    private TextIndex index = new TextIndex();
+
+    /** The values that have not been looked up, in the plain encoding. */
+    private ByteOutput pending = new ByteOutput();
+
+    private int pendingValues;
+
+    /** So many of the last {@link #codes} are still positions among the pending values. */
+    private int pendingCodes;
+
     private byte @Nullable [] min;
     private byte @Nullable [] max;
     /** The first eight bytes of the bounds, which alone show most values to lie between them. */
@@ -35,75 +49,99 @@ final class BinaryWriter extends ValueEncoder {
 
     @Override
     void add(Column column, int[] rows, int count, Workspace workspace) {
+        int start = plain.size();
         if (!(column instanceof Column.Strings strings)) {
-            for (int i = 0; i < count; i++) {
-                Object value = column.get(rows[i]);
-                if (value instanceof byte[] bytes) {
-                    append(bytes, plain);
-                    bound(bytes, 0, bytes.length);
-                } else {
-                    addPlain(Formatter.display(value), i);
-                }
-            }
+            addBoxed(column, rows, count);
         } else if (coded) {
-            // For each of the column's codes, ours plus one.
-            int[] known = workspace.zeros(strings.codes());
-            for (int i = 0; i < count; i++) {
-                int theirs = strings.code(rows[i]);
-                if (known[theirs] == 0) {
-                    known[theirs] = code(strings.getString(rows[i]), i) + 1;
-                }
-                codes[codeCount + i] = known[theirs] - 1;
-            }
+            addPending(strings, rows, count, workspace);
         } else {
-            for (int i = 0; i < count; i++) {
-                addPlain(strings.getString(rows[i]), i);
+            addPlain(strings, rows, count, workspace);
+        }
+        boundFrom(start, plain);
+    }
+
+    private void addBoxed(Column column, int[] rows, int count) {
+        for (int i = 0; i < count; i++) {
+            Object value = column.get(rows[i]);
+            if (value instanceof byte[] bytes) {
+                append(bytes, plain);
+            } else {
+                append(Formatter.display(value), i, plain);
             }
         }
     }
 
-    private void addPlain(String value, int at) {
-        int start = plain.size();
-        append(value, at, plain);
-        boundLast(plain, start);
+    private void addPlain(Column.Strings strings, int[] rows, int count, Workspace workspace) {
+        int[] all = workspace.ints(count);
+        for (int i = 0; i < count; i++) {
+            all[i] = i;
+        }
+        appendAll(strings, rows, all, count, plain);
+    }
+
+    /** Appends the values at these indexes of {@code rows}. */
+    private void appendAll(Column.Strings strings, int[] rows, int[] indexes, int count, ByteOutput out) {
+        // Measuring also brings the strings into the cache side by side, whereas copying would wait for each in turn.
+        long bytes = (long) Integer.BYTES * count;
+        for (int i = 0; i < count; i++) {
+            bytes += strings.getString(rows[indexes[i]]).length();
+        }
+        out.reserve(Math.toIntExact(bytes));
+        for (int i = 0; i < count; i++) {
+            append(strings.getString(rows[indexes[i]]), indexes[i], out);
+        }
+    }
+
+    private void addPending(Column.Strings strings, int[] rows, int count, Workspace workspace) {
+        int[] firsts = workspace.ints(count);
+        int distinct = position(strings, rows, count, workspace.zeros(strings.codes()), firsts);
+        appendAll(strings, rows, firsts, distinct, pending);
+        pendingValues += distinct;
+        pendingCodes += count;
+        if (pendingValues >= PENDING_PER_ENTRY * (long) entries || pending.size() >= MAX_PENDING_BYTES) {
+            lookUp(codeCount + count, workspace);
+        }
     }
 
     /**
-     * Appends the value to the dictionary, and takes it back if it was there. Those bytes lie close together, whereas
-     * comparing with an earlier string would wait for memory three times.
+     * Gives each of the column's own codes the next position among the pending values, and returns how many there are.
+     * It takes no branch, as none could be predicted.
      *
-     * <p>The key is the hash, with the number of earlier entries that have that hash above it.
+     * @param numbers zeros, which become each code's number in this batch, counted from 1
+     * @param firsts gets for each code in turn the index of its first value
      */
-    private int code(String value, int at) {
-        int start = dictionary.size();
-        append(value, at, dictionary);
-        byte[] bytes = dictionary.array();
-        int end = dictionary.size();
-        long key = hash(bytes, start + Integer.BYTES, end);
-        for (int code = index.get(key); code != CodeTable.ABSENT; code = index.get(key)) {
-            if (Arrays.equals(bytes, start, end, bytes, starts[code], starts[code] + end - start)) {
-                dictionary.truncate(start);
-                return code;
-            }
-            key += 1L << Integer.SIZE;
+    private int position(Column.Strings strings, int[] rows, int count, int[] numbers, int[] firsts) {
+        int distinct = 0;
+        for (int i = 0; i < count; i++) {
+            int code = strings.code(rows[i]);
+            int known = numbers[code];
+            int isNew = (known - 1) >> 31;
+            firsts[distinct] = i;
+            distinct -= isNew;
+            int number = known | (distinct & isNew);
+            numbers[code] = number;
+            codes[codeCount + i] = pendingValues + number - 1;
         }
-        collides |= key >>> Integer.SIZE >= MAX_WITH_ONE_HASH;
-        boundLast(dictionary, start);
-        starts = entries == starts.length ? Arrays.copyOf(starts, 2 * entries + 1) : starts;
-        starts[entries] = start;
-        index.put(key, entries);
-        return entries++;
+        return distinct;
     }
 
-    /** 32 bits. */
-    static long hash(byte[] bytes, int from, int to) {
-        long hash = (long) to - from;
-        for (int at = from; at < to; at += Long.BYTES) {
-            long word = ByteInput.longAt(bytes, at) << (Byte.SIZE * Math.max(0, at + Long.BYTES - to));
-            hash = (hash ^ word ^ (word >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
-            hash ^= hash >>> Integer.SIZE;
+    @Override
+    void completeCodes(Workspace workspace) {
+        lookUp(codeCount, workspace);
+    }
+
+    private void lookUp(int endOfCodes, Workspace workspace) {
+        int start = dictionary.size();
+        int[] found = workspace.ints(pendingValues);
+        index.find(pending.array(), pendingValues, found, dictionary);
+        entries = index.entries();
+        boundFrom(start, dictionary);
+        for (int i = endOfCodes - pendingCodes; i < endOfCodes; i++) {
+            codes[i] = found[codes[i]];
         }
-        return hash >>> Integer.SIZE;
+        pending.truncate(0);
+        pendingValues = 0;
+        pendingCodes = 0;
     }
 
     private void append(String text, int at, ByteOutput out) {
@@ -133,9 +171,14 @@ final class BinaryWriter extends ValueEncoder {
         out.write(value, 0, value.length);
     }
 
-    /** For the value that was appended last, at {@code start}. */
-    private void boundLast(ByteOutput out, int start) {
-        bound(out.array(), start + Integer.BYTES, out.size() - start - Integer.BYTES);
+    /** A pass of its own, since reading a word whose bytes have just been stored one by one stalls the processor. */
+    private void boundFrom(int start, ByteOutput values) {
+        byte[] bytes = values.array();
+        for (int at = start, end = values.size(); at < end; ) {
+            int size = TextIndex.sizeAt(bytes, at);
+            bound(bytes, at + Integer.BYTES, size - Integer.BYTES);
+            at += size;
+        }
     }
 
     private void bound(byte[] bytes, int from, int length) {
@@ -196,17 +239,17 @@ final class BinaryWriter extends ValueEncoder {
 
     @Override
     boolean outgrewDictionary() {
-        return (coded && collides) || super.outgrewDictionary();
+        return (coded && index.isCrowded()) || super.outgrewDictionary();
     }
 
     @Override
     long memory() {
-        return super.memory() + (long) starts.length * Integer.BYTES;
+        return super.memory() + index.memory() + pending.array().length;
     }
 
     @Override
     void dropIndex() {
-        super.dropIndex();
-        starts = new int[0];
+        index = new TextIndex();
+        pending = new ByteOutput();
     }
 }

@@ -67,7 +67,7 @@ final class ChunkWriter {
                 runs.truncate(0);
             }
         }
-        Encoding encoding = values.endPage(page);
+        Encoding encoding = values.endPage(page, workspace);
         encodings.add(encoding);
         PageHeader header = new PageHeader()
                 .setType(PageType.DATA_PAGE)

@@ -5,7 +5,7 @@ final class CodeTable {
     static final int ABSENT = -1;
 
     /** Only keys that were chosen to collide take so many steps. */
-    private static final int MAX_PROBES = 200;
+    static final int MAX_PROBES = 200;
 
     private static final int FIRST_SLOTS = 16;
 

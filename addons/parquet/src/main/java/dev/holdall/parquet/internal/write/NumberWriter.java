@@ -13,10 +13,11 @@ import java.util.Objects;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** LeafValues that are stored as numbers of up to 64 bits, booleans included. */
+/** Values that are stored as numbers of up to 64 bits, booleans included. */
 final class NumberWriter extends ValueEncoder {
     private final Kind kind;
     private final int width;
+    private CodeTable index = new CodeTable();
     private long min = Long.MAX_VALUE;
     private long max = Long.MIN_VALUE;
 
@@ -159,6 +160,21 @@ final class NumberWriter extends ValueEncoder {
             high = max == -1 ? 0 : high;
         }
         return new Bounds(stored(low), stored(high), box(low), box(high), true);
+    }
+
+    @Override
+    boolean outgrewDictionary() {
+        return (coded && index.isCrowded()) || super.outgrewDictionary();
+    }
+
+    @Override
+    long memory() {
+        return super.memory() + index.memory();
+    }
+
+    @Override
+    void dropIndex() {
+        index = new CodeTable();
     }
 
     private ByteOutput stored(long value) {

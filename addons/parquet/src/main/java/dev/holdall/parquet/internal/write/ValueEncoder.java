@@ -21,7 +21,6 @@ abstract class ValueEncoder {
     final Leaf leaf;
     ByteOutput plain = new ByteOutput();
     ByteOutput dictionary = new ByteOutput();
-    CodeTable index = new CodeTable();
     int entries;
     boolean coded;
     /** The page's codes. */
@@ -48,24 +47,27 @@ abstract class ValueEncoder {
     /** Fills {@link #codes} from {@link #codeCount} on while {@link #coded}, and otherwise adds to {@link #plain}. */
     abstract void add(Column column, int[] rows, int count, Workspace workspace);
 
+    /** For an encoder that puts off filling in {@link #codes} and {@link #dictionary}. */
+    void completeCodes(Workspace workspace) {}
+
     /** Null if the values have none. */
     abstract @Nullable Bounds bounds();
 
     /** Frees what only a dictionary in use needs. */
-    void dropIndex() {
-        index = new CodeTable();
-    }
+    void dropIndex() {}
 
     /** Whether the page must end, since the dictionary has stopped paying. */
     boolean outgrewDictionary() {
         return coded
                 && (dictionary.size() > MAX_DICTIONARY_BYTES
-                        || index.isCrowded()
                         || (chunkCodes >= MIN_VALUES_TO_JUDGE && entries > 0.9 * chunkCodes));
     }
 
     /** Moves the page's values to {@code page}, and gives their encoding. */
-    final Encoding endPage(ByteOutput page) {
+    final Encoding endPage(ByteOutput page, Workspace workspace) {
+        if (coded) {
+            completeCodes(workspace);
+        }
         boolean outgrew = outgrewDictionary();
         if (coded && entries == codeCount && entries == chunkCodes && entries > 0) {
             // No value has repeated, so the dictionary is the plain page.
@@ -93,6 +95,6 @@ abstract class ValueEncoder {
     }
 
     long memory() {
-        return (long) codes.length * Integer.BYTES + plain.array().length + dictionary.array().length + index.memory();
+        return (long) codes.length * Integer.BYTES + plain.array().length + dictionary.array().length;
     }
 }

@@ -18,16 +18,22 @@ final class Workspace implements AutoCloseable {
     private final ByteOutput compressed = new ByteOutput();
     private long[] numbers = {};
     private int[] ints = {};
+    private int[] zeros = {};
 
     long[] numbers(int count) {
         numbers = count > numbers.length ? new long[count] : numbers;
         return numbers;
     }
 
-    int[] zeros(int count) {
+    int[] ints(int count) {
         ints = count > ints.length ? new int[count] : ints;
-        Arrays.fill(ints, 0, count, 0);
         return ints;
+    }
+
+    int[] zeros(int count) {
+        zeros = count > zeros.length ? new int[count] : zeros;
+        Arrays.fill(zeros, 0, count, 0);
+        return zeros;
     }
 
     ByteOutput emptyPage() {

@@ -49,7 +49,10 @@ class AccessFormatsTest {
                 "10.0.0.2 - -" + hit + " 192.0.2.1, 10.0.0.1",
                 "10.0.0.2 - ann" + hit + " -",
                 "192.0.2.1:5000 - ann" + hit,
-                "10.0.0.2 - -" + hit + " 0.003");
+                "10.0.0.2 - -" + hit + " 0.003",
+                "192.0.2.1,10.0.0.1 - -" + hit,
+                "2001:db8::1,192.0.2.1, 10.0.0.1 - ann" + hit,
+                "fe80::1%eth0 - -" + hit + " 192.0.2.1,10.0.0.1");
 
         Outcome<Hit> read = LogFiles.read(folder, text, AccessLog::from, reader -> reader.read(Hit.class));
 
@@ -62,7 +65,10 @@ class AccessFormatsTest {
                         new Hit("example.org", 80, "192.0.2.1", null, "curl", "192.0.2.1, 10.0.0.1, ::1"),
                         new Hit(null, null, "10.0.0.2", null, "curl", "192.0.2.1, 10.0.0.1"),
                         new Hit(null, null, "10.0.0.2", "ann", "curl", null),
-                        new Hit(null, null, "192.0.2.1:5000", "ann", "curl", null));
+                        new Hit(null, null, "192.0.2.1:5000", "ann", "curl", null),
+                        new Hit(null, null, "192.0.2.1", null, "curl", "192.0.2.1,10.0.0.1"),
+                        new Hit(null, null, "2001:db8::1", "ann", "curl", "2001:db8::1,192.0.2.1, 10.0.0.1"),
+                        new Hit(null, null, "fe80::1%eth0", null, "curl", "192.0.2.1,10.0.0.1"));
         assertThat(read.badLines()).containsExactly(9L);
     }
 

@@ -25,12 +25,21 @@ final class AddressLists {
         return colon;
     }
 
-    /** Where the last of some addresses begins that a comma and a space separate. */
+    /** Where the last of some addresses begins that commas separate, with or without a space. */
     static int lastStart(byte[] bytes, int from) {
         int at = from;
-        for (int end = tokenEnd(bytes, at); end > at + 1 && bytes[end - 1] == ',' && bytes[end] == ' '; ) {
-            at = end + 1;
-            end = tokenEnd(bytes, at);
+        for (int end = addressEnd(bytes, at); end > at && bytes[end] == ',' && bytes[end + 1] >= ' '; ) {
+            at = bytes[end + 1] == ' ' ? end + 2 : end + 1;
+            end = addressEnd(bytes, at);
+        }
+        return at;
+    }
+
+    /** Like {@link #tokenEnd}, but a comma ends it too. */
+    static int addressEnd(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] > ' ' && bytes[at] != ',') {
+            at++;
         }
         return at;
     }

@@ -243,7 +243,7 @@ final class LogScanner {
             if (marks[2 * UsualFields.COMBINED] == ABSENT) {
                 mark(UsualFields.COMBINED, first, marks[1]);
             }
-            mark(0, first, AddressLists.tokenEnd(bytes, first) - 1);
+            mark(0, first, AddressLists.addressEnd(bytes, first));
         }
         return true;
     }

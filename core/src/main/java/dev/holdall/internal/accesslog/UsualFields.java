@@ -11,7 +11,7 @@ import java.util.Arrays;
 
 /**
  * Marks the fields of the common and the combined format, with which nearly every layout begins, in straight code. It
- * knows only the usual line: no user, ASCII throughout, no escaped quote. For any other it gives {@link #DECLINED}, and
+ * knows only the usual line: one host, no user, ASCII throughout, no escaped quote. For any other it gives {@link #DECLINED}, and
  * the {@link LogScanner}, which defines what a line means, reads the same fields one by one.
  */
 final class UsualFields {
@@ -32,7 +32,8 @@ final class UsualFields {
 
     /** Where the size ends. */
     static int common(byte[] bytes, int start, int[] marks, LogClock clock) {
-        int hostEnd = find(bytes, start, ' ');
+        // Stops at a space, and at the comma of a list of addresses.
+        int hostEnd = findBelow(bytes, start, 0, ',' + 1);
         int time = hostEnd + 6;
         int request = time + LogClock.LENGTH + 3;
         if (hostEnd == start
@@ -85,12 +86,16 @@ final class UsualFields {
     /** The first byte that is a control character, is not ASCII, or is {@code stop}, which lies from 0x20 to 0x3F. */
     private static int find(byte[] bytes, int from, char stop) {
         // Swaps the stop with the space, so that one subtraction finds it along with all below.
-        long swap = (stop ^ ' ') * ONES;
+        return findBelow(bytes, from, (stop ^ ' ') * ONES, ' ' + 1);
+    }
+
+    /** The first byte that is not ASCII, or is below {@code limit} after an exclusive or with {@code swap}. */
+    private static int findBelow(byte[] bytes, int from, long swap, int limit) {
         for (int at = from; ; at += 2 * Long.BYTES) {
             long low = word(bytes, at);
             long high = word(bytes, at + Long.BYTES);
-            low = (((low ^ swap) - '!' * ONES) | low) & HIGH_BITS;
-            high = (((high ^ swap) - '!' * ONES) | high) & HIGH_BITS;
+            low = (((low ^ swap) - limit * ONES) | low) & HIGH_BITS;
+            high = (((high ^ swap) - limit * ONES) | high) & HIGH_BITS;
             if ((low | high) != 0) {
                 // Without a branch, as which word it is in cannot be foreseen.
                 int bits = Long.numberOfTrailingZeros(low);

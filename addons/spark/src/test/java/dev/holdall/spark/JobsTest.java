@@ -222,6 +222,14 @@ class JobsTest {
     }
 
     @Test
+    void sparkShowsWhereTheStepsOnBothSidesOfAShuffleWereWritten() {
+        Bag<Pair<Long, Long>> counts = Bag.range(0, 9, 2).frequencies();
+        assertThat(SPARK.toRdd(counts.map(Pair::key)).toDebugString())
+                .containsPattern("range at JobsTest.java:\\d+ > frequencies at JobsTest.java:")
+                .containsPattern("frequencies at JobsTest.java:\\d+ > map at JobsTest.java:");
+    }
+
+    @Test
     void anRddBecomesABagAndBackLazily() {
         JavaRDD<Integer> numbers =
                 CONTEXT.parallelize(List.of(3, 1, 4, 1, 5, 9, 2, 6), 3).map(JobsTest::counted);

@@ -2,11 +2,13 @@ package dev.holdall.io;
 
 import static dev.holdall.io.Folders.contents;
 import static dev.holdall.io.Folders.put;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.holdall.Bag;
+import dev.holdall.Pass;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.files.Marker;
 import dev.holdall.internal.files.Storages;
@@ -14,6 +16,7 @@ import dev.holdall.spi.storage.FileStorage;
 import dev.holdall.text.Text;
 import dev.holdall.text.TextOutput;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +28,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -260,6 +266,35 @@ class PublishingTest {
             SECOND.write(output);
             assertThat(bucket.contents()).as(when).containsOnlyKeys("00000.txt", "00001.txt");
         }
+    }
+
+    /** A link to itself cannot be opened, but could be renamed. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    @DisabledOnOs(OS.WINDOWS)
+    void aLocalFileThatCannotBeForcedToDiskIsNotPublished(boolean inPass) {
+        Encoding.WholeFile<String> spoiling = (elements, out) -> {
+            try (Stream<Path> all = Files.walk(dir.resolve("spoilt"))) {
+                Path staged = all.filter(Files::isRegularFile)
+                        .filter(file -> file.getFileName().toString().matches("[-0-9a-f]{36}"))
+                        .findFirst()
+                        .orElseThrow();
+                Files.delete(staged);
+                Files.createSymbolicLink(staged, staged);
+            }
+            return elements.drainTo(new ArrayList<>()).size();
+        };
+        Bag<String> bag = Bag.of("a");
+        Formats output = Formats.to(dir + "/spoilt/all", spoiling);
+        Pass pass = new Pass();
+        pass.write(bag, Text.to(dir + "/sound.txt"));
+        pass.write(bag, output);
+
+        assertThatThrownBy(inPass ? pass::run : () -> bag.write(output))
+                .hasMessageStartingWith("Cannot write " + dir + "/spoilt/all")
+                .hasRootCauseInstanceOf(FileSystemException.class);
+        assertThat(Files.exists(dir.resolve("spoilt/all"), NOFOLLOW_LINKS)).isFalse();
+        assertThat(dir.resolve("sound.txt")).doesNotExist();
     }
 
     @Test

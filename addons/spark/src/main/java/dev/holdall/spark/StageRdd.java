@@ -72,7 +72,8 @@ final class StageRdd<T extends @Nullable Object> extends RDD<T> {
             parts = new Partition[stage.partitions()];
             Arrays.setAll(parts, index -> new Part(index, -1, null));
             link(stage, 0);
-            setName(String.join(" > ", nodes.stream().map(Plan::label).distinct().toList()));
+            setName(String.join(
+                    " > ", nodes.stream().map(Plan::label).distinct().toList()));
             unprepared = null;
         }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdall.Bag;
 import dev.holdall.csv.Csv;
 import dev.holdall.text.AccessLog;
+import dev.holdall.text.Logs;
 import dev.holdall.text.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -217,6 +218,15 @@ public class ComponentTypesTest {
                         .read(type(kind))
                         .toList(),
                 expected);
+        assertSame(
+                Logs.from(log)
+                        .layout(each("|", (i, c) -> "%X{p" + i + c.column + "}") + "%n", type(kind))
+                        .toList(),
+                expected);
+
+        String pairs = each(" ", (i, c) -> "p" + i + c.column + "=\"" + c.text.replace("\"", "\\\"") + '"');
+        Path logfmt = Files.writeString(folder.resolve("pairs.log"), pairs + "\n");
+        assertSame(Logs.from(logfmt).logfmt(type(kind)).toList(), expected);
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.holdall.examples.types;
 import dev.holdall.Bag;
 import dev.holdall.avro.Avro;
 import dev.holdall.csv.Csv;
+import dev.holdall.duckdb.DuckDb;
 import dev.holdall.json.Json;
 import dev.holdall.parquet.Parquet;
 import dev.holdall.table.Table;
@@ -16,6 +17,7 @@ enum Route {
     JSON,
     JSON_FROM_TABLE,
     PARQUET,
+    SQL,
     TABLE,
     TABLE_ROWS,
     SHUFFLE,
@@ -47,6 +49,12 @@ enum Route {
             case PARQUET -> {
                 Table.from(bag, type).write(Parquet.to(file + ".parquet"));
                 yield Parquet.read(file + ".parquet").as(type);
+            }
+            case SQL -> {
+                try (DuckDb db = DuckDb.inMemory()) {
+                    db.view("elements", Table.from(bag, type));
+                    yield Bag.from(db.query("FROM elements").as(type).toList(), 1);
+                }
             }
             case TABLE -> Table.from(bag, type).as(type);
             case TABLE_ROWS ->

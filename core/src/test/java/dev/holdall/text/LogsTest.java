@@ -19,6 +19,7 @@ import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -202,6 +203,17 @@ class LogsTest {
     }
 
     @Test
+    void aNoBreakSpaceSeparatesPairsAndIsTextWithinAValue() throws IOException {
+        record Event(String level, String message, String user, Boolean cached, Integer n) {}
+        String text = "_level=info__msg=\"a_b=c\"_cached_user=Jean_Luc\u00a9_n=1\nuser=_n=2\n".replace('_', '\u00a0');
+
+        assertThat(read(text, logs -> logs.logfmt(Event.class)).records())
+                .containsExactly(
+                        new Event("info", "a\u00a0b=c", "Jean\u00a0Luc\u00a9", true, 1),
+                        new Event(null, null, "", null, 2));
+    }
+
+    @Test
     void rowsOfAnyLengthAreSplitAsStringSplitDoes() throws IOException {
         record Row(String a, String b, String c) {}
         Random random = new Random(3);
@@ -275,6 +287,27 @@ class LogsTest {
                 .isEqualTo(new Outcome<>(expected, List.of()));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void partsAreNotJoinedAcrossWhatMayHaveHeldAnother(boolean docker) throws IOException {
+        BiFunction<String, Boolean, String> line = (message, partial) -> {
+            Output part = new Output(TEN_UTC, message.equals("e") ? "stderr" : "stdout", message);
+            return docker ? dockerLine(part, partial) : criLine(part, partial);
+        };
+        String hole = "\0".repeat(20);
+        String text = line.apply("a", true) + hole + line.apply("e", false) + line.apply("b", false)
+                + hole + line.apply("c", true) + line.apply("d", false)
+                + line.apply("f", true) + line.apply("cut", false).substring(0, 12) + hole + line.apply("g", false)
+                + line.apply("h", true) + "damaged\n" + line.apply("i", false)
+                + line.apply("j", true) + " \n" + line.apply("k", false);
+
+        assertThat(read(text, logs -> logs.containers(Message.class)))
+                .isEqualTo(new Outcome<>(
+                        List.of(new Message("e"), new Message("cd"), new Message("jk")), List.of(3L, 7L, 7L, 9L, 10L)));
+        assertThatThrownBy(reader(text).containers(Message.class)::count)
+                .hasMessageContainingAll("line 3:", "a part of this split line may be lost");
+    }
+
     @Test
     void containerLinesThatEndInCrAreNotTakenForOne() throws IOException {
         Output line = new Output(TEN_UTC, "stdout", "x");
@@ -346,7 +379,7 @@ class LogsTest {
         record Hit(Instant time, String path, String csUserAgent, int status, Long timeTaken) {}
         String text = """
                 2024-03-01 09:00:00 /early
-                #Software: Microsoft Internet Information Services 10.0\r
+                #Software: IIS Advanced Logging Module\r
                 #Fields: date time cs-uri-stem cs(User-Agent) sc-status time-taken \r
                 2024-03-01 10:00:00 /a#b Mozilla/5.0+(X;+Y) 200 15\r
                 2024-03-01 10:00:00 /b "a ""quoted"" agent" 200 -
@@ -368,6 +401,59 @@ class LogsTest {
                         new Hit(TEN_UTC, "/with space", null, 404, null),
                         new Hit(TEN_UTC, "/a,b", null, 500, null));
         assertThat(read.badLines()).containsExactly(1L, 6L);
+    }
+
+    @Test
+    void aQuoteThatAClientSentToIisIsText() throws IOException {
+        record Hit(String query, String userAgent, String referrer) {}
+        String text = """
+                #Software: Microsoft Internet Information Services 10.0
+                #Fields: cs-uri-query cs(User-Agent) cs(Referer)
+                "><script> "agent" x"
+                #Software: IIS Advanced Logging Module
+                #Fields: cs-uri-query cs(User-Agent) cs(Referer)
+                a "an agent" -
+                """;
+
+        assertThat(read(text, logs -> logs.w3c(Hit.class)).records())
+                .containsExactly(new Hit("\"><script>", "\"agent\"", "x\""), new Hit("a", "an agent", null));
+    }
+
+    @Test
+    void aLogThatSaysItsTimesAreLocalNeedsAZone() throws IOException {
+        record Exact(Instant time) {}
+        record Local(LocalDateTime time) {}
+        LogsReader firewall = reader("""
+                #Software: Microsoft Windows Firewall
+                #Time Format: Local
+                #Fields: date time action
+                2024-03-01 10:00:00 DROP
+                """);
+
+        assertThatThrownBy(firewall.w3c(Exact.class)::count).hasMessageContainingAll("local", "zone(...)");
+        assertThat(firewall.zone(ZoneOffset.ofHours(1)).w3c(Exact.class).toList())
+                .containsExactly(new Exact(TEN_UTC.minusSeconds(3600)));
+        assertThat(firewall.w3c(Local.class).toList()).containsExactly(new Local(TEN));
+    }
+
+    @Test
+    void cloudFrontSeparatesWithTabsAndMayLeaveTheLastFieldEmpty() throws IOException {
+        record Hit(
+                Instant time,
+                String host,
+                String csHost,
+                int status,
+                String userAgent,
+                double timeTaken,
+                String query) {}
+        String text = """
+                #Version: 1.0
+                #Fields: date time c-ip cs(Host) sc-status cs(User-Agent) time-taken cs-uri-query
+                2024-03-01\t10:00:00\t::1\td1.example.net\t000\t"a%20b\t0.125\t
+                """;
+
+        assertThat(read(text, logs -> logs.w3c(Hit.class)).records())
+                .containsExactly(new Hit(TEN_UTC, "::1", "d1.example.net", 0, "\"a%20b", 0.125, ""));
     }
 
     @Test

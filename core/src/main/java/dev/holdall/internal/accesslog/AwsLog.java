@@ -11,7 +11,9 @@ import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
 import dev.holdall.internal.text.FieldDecoder;
 import dev.holdall.internal.text.Marks;
+import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.Separators;
+import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +31,13 @@ public final class AwsLog<R> implements Decoding<R> {
     private static final int HOST = 4;
     private static final int PORT = 5;
     private static final int PARTS = 6;
+    private static final long HTTPS = Search.wordOf("https://");
+
+    // What an unwanted field is accepted as at a glance.
+    private static final byte NO_GLANCE = 0;
+    private static final byte QUOTED_WORD = 1;
+    private static final byte DIGITS = 2;
+    private static final byte DECIMAL = 3;
 
     private final AwsLayout layout;
     private final FieldBinding<R> binding;
@@ -68,6 +77,7 @@ public final class AwsLog<R> implements Decoding<R> {
         private final boolean wantsParts = Arrays.stream(slots).anyMatch(slot -> slot >= parts);
         private final LogClock clock = new LogClock(binding.notation());
         private final boolean wantsClient = Arrays.stream(slots).anyMatch(slot -> slot >= parts + HOST);
+        private final TimeMatcher isoTime = new TimeMatcher(TimeShape.ISO);
         private final Separators spaces = new Separators();
         private final int[] allFields = IntStream.range(0, parts).toArray();
 
@@ -78,10 +88,20 @@ public final class AwsLog<R> implements Decoding<R> {
                         || Arrays.stream(slots).anyMatch(slot -> slot == field))
                 .toArray();
 
+        private final byte[] glances = new byte[parts];
         private final Supplier<R> constructor = binding.bind(marks, slots, this::conversion);
 
         AwsDecoder() {
             super(new Marks(new int[2 * (layout.shapes().size() + PARTS)], true, AwsLog::decode));
+            for (int field = 0; field < parts; field++) {
+                glances[field] = switch (shapes[field]) {
+                    case QUOTED -> QUOTED_WORD;
+                    case WHOLE, MILLISECONDS -> DIGITS;
+                    case SECONDS -> DECIMAL;
+                    default -> NO_GLANCE;
+                };
+            }
+            Arrays.stream(slots).filter(slot -> slot < parts).forEach(slot -> glances[slot] = NO_GLANCE);
         }
 
         private @Nullable FieldConversion conversion(int component) {
@@ -105,7 +125,7 @@ public final class AwsLog<R> implements Decoding<R> {
             if (to - from > Separators.MAX_LINE_BYTES) {
                 throw bad("it is longer than any line that AWS writes");
             }
-            int field = markFields(bytes, spaces.split(bytes, from, to, ' '));
+            int field = markFields(bytes, spaces.split(bytes, from, to, ' ', printable));
             if (field < layout.requiredFields()) {
                 throw bad("it ends before the " + layout.names().get(field).get(0));
             }
@@ -122,34 +142,69 @@ public final class AwsLog<R> implements Decoding<R> {
         private int markFields(byte[] bytes, int[] bounds) {
             int words = spaces.pieces();
             int inner = 0; // the spaces within the fields so far
-            for (int field : spaces.hasEmptyPiece() ? allFields : fieldsOfNote) {
-                int word = field + inner;
-                if (word >= words) {
-                    break;
-                }
-                Shape shape = shapes[field];
-                int from = bounds[word] + 1;
-                int last = word;
-                boolean valid;
-                if (shape.isQuoted() && bytes[from] == '"') {
-                    last = shape == Shape.LAST_QUOTED
-                            ? lastQuoted(bytes, bounds, word)
-                            : firstQuoted(bytes, bounds, word);
-                    int quote = bounds[Math.min(last + 1, words)] - 1;
-                    marks.set(field, from + 1, quote);
-                    valid = last < words && quote > from && bytes[quote] == '"';
-                } else {
-                    last += shape == Shape.BRACKETED_TIME && bytes[from] == '[' && word + 1 < words ? 1 : 0;
-                    int to = bounds[last + 1];
-                    marks.set(field, from, to);
-                    valid = to > from && (shape == Shape.TEXT || fits(field, bytes, from, to));
-                }
-                if (!valid) {
-                    throw bad("no valid " + layout.names().get(field).get(0) + " at byte " + (from - bounds[0]));
-                }
-                inner += last - word;
+            int[] fields = spaces.hasEmptyPiece() ? allFields : fieldsOfNote;
+            for (int i = pastUsual(bytes, bounds, fields, 0, 0);
+                    i < fields.length && fields[i] + inner < words;
+                    i = pastUsual(bytes, bounds, fields, i + 1, inner)) {
+                int word = fields[i] + inner;
+                inner += markField(fields[i], bytes, bounds, word) - word;
             }
             return words - inner;
+        }
+
+        /** Passes over the fields that nobody wants, for as long as they are short numbers or single words in quotes. */
+        private int pastUsual(byte[] bytes, int[] bounds, int[] fields, int first, int inner) {
+            byte[] glances = this.glances;
+            int present = spaces.pieces() - inner;
+            int i = first;
+            while (i < fields.length) {
+                int field = fields[i];
+                int glance = glances[field];
+                if (glance == NO_GLANCE || field >= present) {
+                    break;
+                }
+                int from = bounds[field + inner] + 1;
+                int length = bounds[field + inner + 1] - from;
+                long start = Bytes.word(bytes, from);
+                if (glance == QUOTED_WORD) {
+                    int end = (int) Bytes.word(bytes, from + length - 2);
+                    if ((byte) start != '"' || length < 2 || (byte) (end >> 8) != '"' || (byte) end == '\\') {
+                        break;
+                    }
+                } else {
+                    long others = Search.nonDigits(start);
+                    others ^= glance == DECIMAL && (byte) (start >> 8) == '.' ? 0x8000 : 0;
+                    if (length == 0 || Long.numberOfTrailingZeros(others) != 8 * length + 7) {
+                        break;
+                    }
+                }
+                i++;
+            }
+            return i;
+        }
+
+        /** Gives its last word. */
+        private int markField(int field, byte[] bytes, int[] bounds, int word) {
+            int words = spaces.pieces();
+            Shape shape = shapes[field];
+            int from = bounds[word] + 1;
+            int last = word;
+            boolean valid;
+            if (shape.isQuoted() && bytes[from] == '"') {
+                last = shape == Shape.LAST_QUOTED ? lastQuoted(bytes, bounds, word) : firstQuoted(bytes, bounds, word);
+                int quote = bounds[Math.min(last + 1, words)] - 1;
+                marks.set(field, from + 1, quote);
+                valid = last < words && quote > from && bytes[quote] == '"';
+            } else {
+                last += shape == Shape.BRACKETED_TIME && bytes[from] == '[' && word + 1 < words ? 1 : 0;
+                int to = bounds[last + 1];
+                marks.set(field, from, to);
+                valid = to > from && (shape == Shape.TEXT || fits(field, bytes, from, to));
+            }
+            if (!valid) {
+                throw bad("no valid " + layout.names().get(field).get(0) + " at byte " + (from - bounds[0]));
+            }
+            return last;
         }
 
         /** Checks a field without quotes, and takes from its mark what is not its value. */
@@ -158,7 +213,7 @@ public final class AwsLog<R> implements Decoding<R> {
             if (shape == Shape.ENDPOINT || (bytes[from] == '-' && from + 1 == to)) {
                 return true;
             } else if (shape == Shape.ISO_TIME) {
-                return TimeShape.ISO.end(bytes, from) == to;
+                return isoTime.end(bytes, from) == to;
             } else if (shape == Shape.BRACKETED_TIME) {
                 marks.set(field, from + 1, to - 1);
                 return to - from == LogClock.LENGTH + 2
@@ -207,7 +262,8 @@ public final class AwsLog<R> implements Decoding<R> {
             marks.set(parts + URL, url, urlEnd);
             if (url != Marks.ABSENT && bytes[url] != '/') {
                 // A load balancer puts the scheme, the host and the port before the path.
-                int path = find(bytes, find(bytes, url, urlEnd, '/') + 2, urlEnd, '/');
+                int host = Bytes.word(bytes, url) == HTTPS ? url + 8 : find(bytes, url, urlEnd, '/') + 2;
+                int path = find(bytes, host, urlEnd, '/');
                 marks.set(parts + PATH, path < urlEnd ? path : Marks.ABSENT, urlEnd);
             }
             if (wantsClient) {

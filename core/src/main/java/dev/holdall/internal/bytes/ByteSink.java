@@ -1,17 +1,12 @@
 package dev.holdall.internal.bytes;
 
 import java.io.OutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array for one thread. The JDK's takes a lock on every write, which costs more than a short record. */
 public final class ByteSink extends OutputStream {
     /** Only a large record takes it past this, and then spare room and copies would fill a small heap. */
     private static final int LARGE = 2 << 20;
-
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private byte[] bytes = {};
     private int size;
@@ -37,8 +32,8 @@ public final class ByteSink extends OutputStream {
     /** Writes the first {@code count} of sixteen bytes, which costs less than copying an array of so few. */
     public void writeWords(long first, long second, int count) {
         byte[] array = reserve(2 * Long.BYTES);
-        WORDS.set(array, size, first);
-        WORDS.set(array, size + Long.BYTES, second);
+        Bytes.setWord(array, size, first);
+        Bytes.setWord(array, size + Long.BYTES, second);
         size += count;
     }
 

@@ -30,12 +30,22 @@ public final class Bytes {
     private static long backslashes = '\\' * ONES;
     private static long ones = ONES;
     private static long spaces = ' ' * ONES;
+    private static long gatherer = 0x0002040810204081L;
 
     private Bytes() {}
 
     /** Eight bytes, with the first as the lowest. */
     public static long word(byte[] bytes, int at) {
         return (long) WORDS.get(bytes, at);
+    }
+
+    static void setWord(byte[] bytes, int at, long word) {
+        WORDS.set(bytes, at, word);
+    }
+
+    /** Shifts {@code bits} up by eight, and puts below them the high bits of a word's bytes. It must have no others. */
+    public static long gather(long bits, long highBits) {
+        return bits << 8 | (highBits * gatherer) >>> 56;
     }
 
     /** The high bit of each byte of {@code word} that equals {@code ascii}, and no other bit. */
@@ -84,8 +94,12 @@ public final class Bytes {
 
     /** The index of the first of sixteen bytes that has a bit set, without a branch. */
     public static int firstMarked(long first, long second) {
+        return firstBit(first, second) >>> 3;
+    }
+
+    static int firstBit(long first, long second) {
         int bits = Long.numberOfTrailingZeros(first);
-        return (bits + (Long.numberOfTrailingZeros(second) & -(bits >>> 6))) >>> 3;
+        return bits + (Long.numberOfTrailingZeros(second) & -(bits >>> 6));
     }
 
     /** The next quote, backslash, control character or byte beyond ASCII. There must be one, and 15 bytes after it. */

@@ -106,7 +106,9 @@ public final class StringTable {
             if (++misses % GLANCE_MISSES == 0) {
                 judge();
             }
-            return decoder.decode(bytes, from, to);
+            String string = decoder.decode(bytes, from, to);
+            // Threads that share a file then give one instance of a key, which a grouping need not compare by its text.
+            return allMisses >= 0 && allMisses < MAX_SIZE ? string.intern() : string;
         }
 
         private void judge() {

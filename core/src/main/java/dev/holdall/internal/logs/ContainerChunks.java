@@ -4,7 +4,10 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.bytes.Holes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.text.FieldDecoder;
+import dev.holdall.internal.text.TimeMatcher;
+import dev.holdall.internal.text.TimeShape;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
@@ -14,10 +17,12 @@ import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.Slice;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +38,26 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
     private static final String UNFINISHED = "the file ends before the rest of this partial line."
             + " In a log that is being written, completeLinesOnly() leaves it out";
 
+    private static final String INTERRUPTED =
+            "a part of this split line may be lost, as NUL bytes or a damaged line come between its parts";
+
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    private record Part(byte[] time, byte[] text) {}
+    private record Part(byte[] time, byte[] text) {
+        /** Stands for a hole or a damaged line, where a part of either stream may have been. */
+        static final Part GAP = new Part(new byte[0], new byte[0]);
+
+        static Part of(ContainerLine line) {
+            return new Part(Arrays.copyOfRange(line.bytes, line.timeFrom, line.timeTo), line.message());
+        }
+
+        boolean isGap() {
+            return time.length == 0;
+        }
+
+        int weight() {
+            return isGap() ? 0 : Math.max(1, text.length);
+        }
+    }
 
     /** The parts of a stream's message that has not ended yet. */
     private static final class Pending {
@@ -44,6 +67,23 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
 
         @Nullable
         Place place;
+
+        boolean isEmpty() {
+            return parts.isEmpty() && !mayHaveEarlierParts;
+        }
+
+        boolean startsWithGap() {
+            return !parts.isEmpty() && parts.getFirst().isGap();
+        }
+
+        /** A gap counts once, and only where a part may come before it. */
+        void add(Part part) {
+            if (!part.isGap()
+                    || !(isEmpty() || (!parts.isEmpty() && parts.getLast().isGap()))) {
+                parts.addLast(part);
+                bytes += part.weight();
+            }
+        }
     }
 
     private final Containers<R> format;
@@ -53,6 +93,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
     private final int limit;
     private final Cursor<Block> blocks;
     private final Pending[] streams = {new Pending(), new Pending()};
+    private final TimeMatcher time = new TimeMatcher(TimeShape.ISO);
     private int streamsChecked;
 
     ContainerChunks(Containers<R> format, Slice slice) {
@@ -89,7 +130,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         int end = lastLineStart(bytes, length);
         while (end > 0 && bytes[end - 1] == '\n') {
             int start = lastLineStart(bytes, end - 1);
-            ContainerLine line = new ContainerLine().read(bytes, start);
+            ContainerLine line = new ContainerLine(bytes, start, new TimeMatcher(TimeShape.ISO));
             if (line.fault != null || !line.partial) {
                 break;
             }
@@ -103,7 +144,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         if (blocks.advance()) {
             Block block = blocks.current();
             ContainerLines whole = format.spareLines();
-            read(block, whole, line -> line.fault != null || endsMessage(line, block));
+            read(block, whole);
             for (Pending stream : streams) {
                 if (stream.place != null && slice.isWhole()) {
                     // Such a file may be a stream, in which the line cannot be looked up later.
@@ -123,39 +164,44 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         return false;
     }
 
-    /** Adds the wanted lines of a block, but no blank one. */
-    private void read(Block block, ContainerLines lines, Predicate<ContainerLine> wanted) {
-        byte[] bytes = block.bytes();
-        for (int at = Holes.skip(bytes, 0); at < block.length(); ) {
-            ContainerLine line = lines.read(bytes, at);
-            if (line.end - at > limit) {
-                throw block.tooLong(at);
-            } else if ((line.fault == null || !isBlank(bytes, at, line.end)) && wanted.test(line)) {
-                lines.keep();
+    /** Adds a block's messages and bad lines, and keeps its partial lines. */
+    private void read(Block block, ContainerLines whole) {
+        LineEnds ends = new LineEnds(block.bytes(), block.length());
+        Consumer<@Nullable ContainerLine> other = line -> {
+            if (line == null) {
+                Arrays.stream(streams).forEach(stream -> stream.add(Part.GAP));
+            } else if (line.fault != null || endsMessage(line, block)) {
+                whole.add(line);
             }
-            at = line.end < block.length() ? Holes.skip(bytes, line.end + 1) : line.end;
+        };
+        for (int at = 0; at < block.length(); ) {
+            int idle = (streams[0].isEmpty() ? 1 : 0) | (streams[1].isEmpty() ? 2 : 0);
+            at = whole.addUsual(block.bytes(), ends, at, block.length(), idle, limit);
+            at = at < block.length() ? readLine(block, at, other) : at;
         }
     }
 
-    private static Predicate<ContainerLine> of(int stream) {
-        return line -> line.fault == null && line.stream == stream;
-    }
-
-    private static boolean isBlank(byte[] bytes, int from, int to) {
-        int at = from;
-        while (at < to && Character.isWhitespace(bytes[at])) {
-            at++;
+    /** Hands on a line unless it is blank, and null for a {@link Part#GAP}. Gives where the next line begins. */
+    private int readLine(Block block, int from, Consumer<@Nullable ContainerLine> lines) {
+        if (block.bytes()[from] == 0) {
+            lines.accept(null);
+            return Holes.skip(block.bytes(), from);
         }
-        return at == to;
+        ContainerLine line = new ContainerLine(block.bytes(), from, time);
+        if (line.end - from > limit) {
+            throw block.tooLong(from);
+        } else if (line.fault == null) {
+            lines.accept(line);
+        } else if (!line.isBlank()) {
+            lines.accept(null);
+            lines.accept(line);
+        }
+        return line.end + 1;
     }
 
     /** Keeps a partial line, or gives a last one the whole message and the time of its first part. */
     private boolean endsMessage(ContainerLine line, Block block) {
         Pending pending = streams[line.stream];
-        return !(line.partial || pending.mayHaveEarlierParts || pending.bytes > 0) || join(line, pending, block);
-    }
-
-    private boolean join(ContainerLine line, Pending pending, Block block) {
         if (!line.partial && pending.mayHaveEarlierParts) {
             pending.mayHaveEarlierParts = false;
             addEarlierParts(line.stream, pending);
@@ -163,12 +209,17 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         if (!line.partial && pending.parts.isEmpty()) {
             return true;
         }
-        pending.parts.addLast(part(line, pending));
+        pending.add(Part.of(line));
         if (pending.bytes > limit) {
             throw block.tooLong(line.start);
         } else if (line.partial) {
             pending.place = block.place(line.start);
             return false;
+        }
+        streams[line.stream] = new Pending();
+        if (pending.parts.stream().anyMatch(Part::isGap)) {
+            line.fault = new IllegalArgumentException(INTERRUPTED);
+            return true;
         }
         ByteSink joined = new ByteSink();
         joined.write(pending.parts.getFirst().time());
@@ -180,48 +231,60 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         line.bytes = FieldDecoder.padded(joined.take(), line.messageTo);
         line.escaped = false;
         line.ascii = false;
-        streams[line.stream] = new Pending();
         return true;
-    }
-
-    private static Part part(ContainerLine line, Pending pending) {
-        byte[] text = line.message();
-        pending.bytes += Math.max(1, text.length);
-        return new Part(Arrays.copyOfRange(line.bytes, line.timeFrom, line.timeTo), text);
     }
 
     private void addEarlierParts(int stream, Pending pending) {
         long end = from;
         for (long look = FIRST_LOOK; end > 0 && pending.bytes <= limit; ) {
             long start = lineStart(Math.max(0, end - look), end);
-            ContainerLines earlier = new ContainerLines();
+            List<@Nullable ContainerLine> earlier = new ArrayList<>();
             try (Cursor<Block> before = slice.peekBlocks(start, end, ContainerChunks::lastLineStart)) {
                 while (before.advance()) {
-                    read(before.current(), earlier, of(stream));
+                    addLines(before.current(), stream, earlier);
                 }
-            }
-            for (int i = earlier.size() - 1; i >= 0; i--) {
-                ContainerLine line = earlier.get(i);
-                if (!line.partial) {
-                    return;
-                }
-                pending.parts.addFirst(part(line, pending));
             }
             look = start == end || look < MAX_LOOK ? 4 * look : look;
             end = start;
+            for (int i = earlier.size() - 1; i >= 0; i--) {
+                ContainerLine line = earlier.get(i);
+                if (line != null && !line.partial) {
+                    end = 0;
+                    break;
+                }
+                Part part = line == null ? Part.GAP : Part.of(line);
+                if (!part.isGap() || !pending.startsWithGap()) {
+                    pending.parts.addFirst(part);
+                    pending.bytes += part.weight();
+                }
+            }
+        }
+        if (pending.startsWithGap()) {
+            pending.parts.removeFirst();
+        }
+    }
+
+    /** Adds a stream's lines, and null for each gap. */
+    private void addLines(Block block, int stream, List<@Nullable ContainerLine> lines) {
+        for (int at = 0; at < block.length(); ) {
+            at = readLine(block, at, line -> {
+                if (line == null || (line.fault == null && line.stream == stream)) {
+                    lines.add(line);
+                }
+            });
         }
     }
 
     /** Whether a later slice has a line of this stream, and so answers for the message. */
     private boolean goesOn(int stream) {
         try (Cursor<Block> after = slice.peekBlocks(to, slice.fileEnd(), ContainerChunks::lastLineStart)) {
-            ContainerLines later = new ContainerLines();
             while (after.advance()) {
-                read(after.current(), later, of(stream));
-                if (later.size() > 0) {
+                List<@Nullable ContainerLine> later = new ArrayList<>();
+                addLines(after.current(), stream, later);
+                after.current().release();
+                if (later.stream().anyMatch(Objects::nonNull)) {
                     return true;
                 }
-                after.current().release();
             }
         }
         return false;

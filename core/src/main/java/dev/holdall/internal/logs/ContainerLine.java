@@ -7,13 +7,14 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.text.Escapes;
 import dev.holdall.internal.text.Search;
+import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One line of a container's log, in the form of CRI or of Docker's json-file driver. It ends at an LF: a CR is part of
- * what the container wrote. An instance is used again for other lines.
+ * what the container wrote.
  */
 final class ContainerLine {
     static final int STDOUT = 0;
@@ -24,22 +25,15 @@ final class ContainerLine {
     private static final long LOG_KEY = wordOf("\"log\"");
     private static final long STREAM_KEY = wordOf("\"stream\"");
     private static final long TIME_KEY = wordOf("\"time\"");
-    // What Docker writes around the message and the time, when it adds no attributes.
-    private static final long BEFORE_MESSAGE = wordOf("{\"log\":\"");
-    private static final long AFTER_MESSAGE = wordOf("\\n\",\"str");
-    private static final long BEFORE_STREAM = wordOf("eam\":\"");
-    private static final long AFTER_STREAM = wordOf("\",\"time\"");
-    private static final long BEFORE_TIME = wordOf(":\"");
-    private static final long AFTER_TIME = wordOf("\"}\n");
 
     private static final int NONE = -1;
 
     // The line in its block.
-    int start;
-    int end;
+    final int start;
+    final int end;
 
     /** Holds the time and the message. It is the block's array, unless partial lines have been joined. */
-    byte[] bytes = {};
+    byte[] bytes;
 
     int timeFrom;
     int timeTo;
@@ -53,30 +47,20 @@ final class ContainerLine {
     /** Whether the message has JSON's escapes. */
     boolean escaped;
 
-    boolean ascii;
+    boolean ascii = true;
 
     @Nullable
     IllegalArgumentException fault;
 
-    ContainerLine read(byte[] block, int from) {
-        if (bytes != block) { // storing a reference costs more than comparing one
-            bytes = block;
-        }
-        start = from;
-        escaped = false;
-        ascii = true;
-        fault = null;
-        int stop = block[from] == '{' ? docker() : cri();
-        end = stop;
-        if (stop == NONE || !ascii || block[stop] != '\n') {
-            checkEnd(block, stop);
-        }
-        return this;
-    }
+    private final TimeMatcher time;
 
-    /** For a line whose fields end at {@code stop}, or are not valid. */
-    private void checkEnd(byte[] block, int stop) {
-        end = lineEnd(Math.max(start, stop));
+    /** @param time for {@link TimeShape#ISO} */
+    ContainerLine(byte[] block, int from, TimeMatcher time) {
+        this.bytes = block;
+        this.start = from;
+        this.time = time;
+        int stop = block[from] == '{' ? json() : cri();
+        this.end = lineEnd(Math.max(from, stop));
         if (block[end] == 0) {
             fault = Holes.cutOff();
         } else if (stop != NONE && !(ascii && end == stop) && hidesAnother()) {
@@ -86,6 +70,14 @@ final class ContainerLine {
                     "not a container's log line, such as 2024-01-01T00:00:00Z stdout F text"
                             + " or {\"log\":\"text\\n\",\"stream\":\"stdout\",\"time\":\"2024-01-01T00:00:00Z\"}");
         }
+    }
+
+    boolean isBlank() {
+        int at = start;
+        while (at < end && Character.isWhitespace(bytes[at])) {
+            at++;
+        }
+        return at == end;
     }
 
     /** The message, without escapes. */
@@ -98,8 +90,10 @@ final class ContainerLine {
     /** Whether what follows a CR looks like the start of a line. */
     private boolean hidesAnother() {
         for (int at = Search.find(bytes, start, end, '\r'); at < end; at = Search.find(bytes, at + 1, end, '\r')) {
-            int time = TimeShape.ISO.end(bytes, at + 1);
-            if (time == TimeShape.NO_MATCH ? bytes[start] == '{' && bytes[at + 1] == '{' : streamAt(time + 1) != NONE) {
+            int timeEnd = time.end(bytes, at + 1);
+            if (timeEnd == TimeShape.NO_MATCH
+                    ? bytes[start] == '{' && bytes[at + 1] == '{'
+                    : streamAt(timeEnd + 1) != NONE) {
                 return true;
             }
         }
@@ -116,7 +110,7 @@ final class ContainerLine {
 
     private int cri() {
         timeFrom = start;
-        timeTo = TimeShape.ISO.end(bytes, start);
+        timeTo = time.end(bytes, start);
         int tag = timeTo + " stdout ".length();
         stream = timeTo == TimeShape.NO_MATCH ? NONE : streamAt(timeTo + 1);
         if (stream == NONE
@@ -138,28 +132,6 @@ final class ContainerLine {
 
     private int streamAt(int at) {
         return has(bytes, at, STDOUT_NAME, 6) ? STDOUT : has(bytes, at, STDERR_NAME, 6) ? STDERR : NONE;
-    }
-
-    /** Compares the usual line by words, and parses any other. */
-    private int docker() {
-        if (Bytes.word(bytes, start) != BEFORE_MESSAGE) {
-            return json();
-        }
-        messageFrom = start + 8;
-        int at = Bytes.plainEnd(bytes, messageFrom);
-        messageTo = at;
-        stream = streamAt(at + 14);
-        if (Bytes.word(bytes, at) != AFTER_MESSAGE
-                || !has(bytes, at + 8, BEFORE_STREAM, 6)
-                || stream == NONE
-                || Bytes.word(bytes, at + 20) != AFTER_STREAM
-                || !has(bytes, at + 28, BEFORE_TIME, 2)) {
-            return json();
-        }
-        partial = false;
-        timeFrom = at + 30;
-        timeTo = TimeShape.ISO.end(bytes, timeFrom);
-        return timeTo != TimeShape.NO_MATCH && has(bytes, timeTo, AFTER_TIME, 3) ? timeTo + 2 : json();
     }
 
     /** Reads an object's members, and gives where it ends. */
@@ -195,7 +167,7 @@ final class ContainerLine {
         int valueEnd = bytes[value] == '{' ? attributesEnd(value) : stringEnd(value);
         if (isStream && valueEnd == value + 8) {
             stream = streamAt(value + 1);
-        } else if (isTime && valueEnd != NONE && TimeShape.ISO.end(bytes, value + 1) == valueEnd - 1) {
+        } else if (isTime && valueEnd != NONE && time.end(bytes, value + 1) == valueEnd - 1) {
             timeFrom = value + 1;
             timeTo = valueEnd - 1;
         }

@@ -1,14 +1,15 @@
 package dev.holdall.internal.logs;
 
 import dev.holdall.internal.bytes.Bytes;
+import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Block;
+import dev.holdall.spi.format.BlockCursor;
 import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.Slice;
@@ -55,42 +56,45 @@ public final class Containers<R> implements Format<R> {
 
     /** The records of a block's lines, none of which is partial. */
     Cursor<R> records(Block block, ContainerLines lines, Task task) {
-        LineBinder binder = binders.take(LineBinder::new);
-        return new Cursor<R>() {
-            private int next;
-            private int start;
-            private boolean closed;
+        return new Messages(block, lines, task);
+    }
 
-            @Override
-            public boolean advance() {
-                while (!closed && next < lines.size()) {
-                    ContainerLine line = lines.get(next++);
-                    start = line.start;
-                    try {
-                        return emit(binder.build(line));
-                    } catch (Exception e) {
-                        block.reject(task, line.start, line.end, e);
-                    }
-                }
-                return false;
-            }
+    private final class Messages extends BlockCursor<R> {
+        private final LineBinder binder = binders.take(LineBinder::new);
+        private final ContainerLines lines;
+        private final int[] rows;
+        private int next;
+        private int nextOther;
 
-            @Override
-            public Place place() {
-                return block.place(start);
-            }
+        Messages(Block block, ContainerLines lines, Task task) {
+            super(block, task);
+            this.lines = lines;
+            this.rows = lines.rows;
+        }
 
-            @Override
-            public void close() {
-                if (!closed) {
-                    closed = true;
-                    block.release();
-                    binders.give(binder);
-                    lines.clear();
-                    spare.give(lines);
+        @Override
+        public boolean advance() {
+            while (next < lines.size && startAt(rows[next + ContainerLines.START])) {
+                int row = next;
+                next += ContainerLines.ROW;
+                ContainerLine other = rows[row + ContainerLines.STREAM] == ContainerLines.OTHER
+                        ? lines.others.get(nextOther++)
+                        : null;
+                try {
+                    return emit(other == null ? binder.build(bytes, rows, row) : binder.build(other));
+                } catch (Exception e) {
+                    reject(other == null ? Holes.lineEnd(bytes, start()) : other.end, e);
                 }
             }
-        };
+            return false;
+        }
+
+        @Override
+        protected void recycle() {
+            binders.give(binder);
+            lines.clear();
+            spare.give(lines);
+        }
     }
 
     private final class LineBinder {
@@ -99,13 +103,19 @@ public final class Containers<R> implements Format<R> {
                 binding.bind(marks, slots, i -> slots[i] == TIME ? binding.timeConversion(i) : null);
         private final boolean wantsMessage = Arrays.stream(slots).anyMatch(slot -> slot == MESSAGE);
 
+        R build(byte[] bytes, int[] rows, int row) {
+            marks.in(bytes, true);
+            marks.set(MESSAGE, rows[row + ContainerLines.MESSAGE_FROM], rows[row + ContainerLines.MESSAGE_TO]);
+            marks.set(TIME, rows[row + ContainerLines.TIME_FROM], rows[row + ContainerLines.TIME_TO]);
+            return build(rows[row + ContainerLines.STREAM]);
+        }
+
         R build(ContainerLine line) {
             if (line.fault != null) {
                 throw line.fault;
             }
             marks.in(line.bytes, true); // other text is given as a replacement
             marks.set(TIME, line.timeFrom, line.timeTo);
-            marks.replace(STREAM, line.stream == ContainerLine.STDOUT ? "stdout" : "stderr");
             if (line.escaped && wantsMessage) {
                 byte[] message = line.message();
                 marks.replace(MESSAGE, Bytes.text(message, 0, message.length));
@@ -114,6 +124,11 @@ public final class Containers<R> implements Format<R> {
             } else {
                 marks.replace(MESSAGE, Bytes.text(line.bytes, line.messageFrom, line.messageTo));
             }
+            return build(line.stream);
+        }
+
+        private R build(int stream) {
+            marks.replace(STREAM, stream == ContainerLine.STDOUT ? "stdout" : "stderr");
             return constructor.get();
         }
     }

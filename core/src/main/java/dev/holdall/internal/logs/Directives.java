@@ -12,14 +12,25 @@ import java.util.regex.Pattern;
  * @param fields empty before the first {@code #Fields}
  * @param separator or {@link #SPACE_OR_TAB}
  * @param zeek whether it is Zeek's dialect, which has escapes and no quotes
+ * @param iis whether IIS has written it, which quotes no field, and copies the quotes that a client has sent
+ * @param localTime whether the log says that its times are not in UTC, as that of Windows Firewall does
  */
-record Directives(List<String> fields, char separator, boolean zeek, String setSeparator, String empty, String unset) {
+record Directives(
+        List<String> fields,
+        char separator,
+        boolean zeek,
+        boolean iis,
+        boolean localTime,
+        String setSeparator,
+        String empty,
+        String unset) {
     /** Whichever a row has first. CloudFront names its fields with spaces, and separates them with tabs. */
     static final char SPACE_OR_TAB = 0;
 
-    static final Directives NONE = new Directives(List.of(), SPACE_OR_TAB, false, ",", "(empty)", "-");
+    static final Directives NONE = new Directives(List.of(), SPACE_OR_TAB, false, false, false, ",", "(empty)", "-");
 
     private static final Pattern NAME = Pattern.compile("#\\s*+([\\w-]++)(?::\\s*+|.)(.*)");
+    private static final Pattern IIS = Pattern.compile("Microsoft (Internet Information S|HTTP API).*");
 
     /** These, changed by one more line. Comments and other directives change nothing. */
     Directives after(byte[] bytes, int from, int to) {
@@ -32,23 +43,34 @@ record Directives(List<String> fields, char separator, boolean zeek, String setS
         boolean w3c = line.charAt(parts.end(1)) == ':';
         return switch (parts.group(1).toLowerCase(Locale.ROOT)) {
             case "fields" -> w3c ? w3c(value.strip()) : zeek(value, line.charAt(parts.end(1)));
-            case "set_separator" -> new Directives(fields, separator, zeek, value, empty, unset);
-            case "empty_field" -> new Directives(fields, separator, zeek, setSeparator, value, unset);
-            case "unset_field" -> new Directives(fields, separator, zeek, setSeparator, empty, value);
+            case "software" -> written(IIS.matcher(value).matches(), false);
+            case "time" -> value.startsWith("Format:") ? written(iis, value.contains("Local")) : this;
+            case "set_separator" -> marked(value, empty, unset);
+            case "empty_field" -> marked(setSeparator, value, unset);
+            case "unset_field" -> marked(setSeparator, empty, value);
             default -> this;
         };
     }
 
+    private Directives written(boolean byIis, boolean inLocalTime) {
+        return new Directives(fields, separator, zeek, byIis, inLocalTime, setSeparator, empty, unset);
+    }
+
+    private Directives marked(String inSets, String asEmpty, String asUnset) {
+        return new Directives(fields, separator, zeek, iis, localTime, inSets, asEmpty, asUnset);
+    }
+
     /** Exchange and some other servers separate with commas. */
-    private static Directives w3c(String names) {
+    private Directives w3c(String names) {
         boolean commas = names.contains(",");
-        List<String> fields = List.of(names.split(commas ? ",\\s*" : "\\s+", -1));
-        return new Directives(fields, commas ? ',' : SPACE_OR_TAB, false, NONE.setSeparator, NONE.empty, NONE.unset);
+        List<String> named = List.of(names.split(commas ? ",\\s*" : "\\s+", -1));
+        char between = commas ? ',' : SPACE_OR_TAB;
+        return new Directives(named, between, false, iis, localTime, NONE.setSeparator, NONE.empty, NONE.unset);
     }
 
     /** Zeek's separator follows the directive's name too. */
     private Directives zeek(String names, char between) {
         List<String> named = List.of(names.strip().split(Pattern.quote(String.valueOf(between)), -1));
-        return new Directives(named, between, true, setSeparator, empty, unset);
+        return new Directives(named, between, true, false, false, setSeparator, empty, unset);
     }
 }

@@ -8,6 +8,7 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.logs.LayoutStep.Kind;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
+import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.Arrays;
 import java.util.List;
@@ -32,13 +33,28 @@ final class LayoutMatcher {
     private static final long TRACE = wordOf("TRACE");
     private static final long FATAL = wordOf("FATAL");
 
+    /** The commonest fields, which are tried in one step with the literal after them. */
+    private enum Usual {
+        NONE,
+        TIME,
+        LEVEL,
+        WORD,
+        BRACKETED
+    }
+
     /** A step, prepared. The first eight bytes of a literal are compared as a word. */
     private static final class Op {
         final Kind kind;
         final int width;
         final byte[] literal;
         final long word;
-        final @Nullable TimeShape shape;
+        final @Nullable TimeMatcher time;
+        final Usual usual;
+
+        // The literal after a usual field.
+        final long afterWord;
+        final long afterMask;
+        final int afterLength;
 
         /** The byte that the next step begins with, or {@link #NO_STOP}. */
         final int stop;
@@ -55,17 +71,31 @@ final class LayoutMatcher {
         int before;
         boolean skipped;
 
-        Op(LayoutStep step, @Nullable LayoutStep next) {
+        Op(LayoutStep step, @Nullable Op next) {
             kind = step.kind();
             width = step.width();
             literal = step.bytes();
             word = Bytes.word(Arrays.copyOf(literal, Long.BYTES), 0);
-            shape = step.shape();
-            stop = next != null && next.kind() == Kind.LITERAL ? next.bytes()[0] : NO_STOP;
+            time = step.newTimeMatcher();
+            stop = next != null && next.kind == Kind.LITERAL ? next.literal[0] : NO_STOP;
+            afterLength = next == null ? 0 : next.literal.length;
+            afterWord = next == null ? 0 : next.word;
+            afterMask = -1L >>> (8 * (Long.BYTES - afterLength));
+            usual = stop == NO_STOP || afterLength > Long.BYTES ? Usual.NONE : usual();
             trimmedLength = literal.length
                     - (step.text().length() - step.text().stripTrailing().length());
-            isLast = next == null || next.kind() == Kind.END;
+            isLast = next == null || next.kind == Kind.END;
             isThread = step.names().contains("thread");
+        }
+
+        private Usual usual() {
+            return switch (kind) {
+                case TIME -> Usual.TIME;
+                case LEVEL -> stop == ' ' && width <= 0 ? Usual.LEVEL : Usual.NONE;
+                case WORD -> stop == ' ' && width == 0 ? Usual.WORD : Usual.NONE;
+                case TEXT -> stop == ']' && width == 0 ? Usual.BRACKETED : Usual.NONE;
+                default -> Usual.NONE;
+            };
         }
     }
 
@@ -79,7 +109,9 @@ final class LayoutMatcher {
     /** A match ends with the last of the steps, wherever that leaves it. */
     LayoutMatcher(List<LayoutStep> steps, int[] marks) {
         this.ops = new Op[steps.size()];
-        Arrays.setAll(ops, i -> new Op(steps.get(i), i + 1 < ops.length ? steps.get(i + 1) : null));
+        for (int i = ops.length - 1; i >= 0; i--) {
+            ops[i] = new Op(steps.get(i), i + 1 < ops.length ? ops[i + 1] : null);
+        }
         this.marks = marks;
     }
 
@@ -107,6 +139,14 @@ final class LayoutMatcher {
             Op op = ops[index];
             op.from = at;
             op.before = last;
+            int usual = op.usual == Usual.NONE || !strict ? NONE : usualEnd(op, index, at);
+            if (usual != NONE) {
+                op.end = usual;
+                last = index;
+                index += 2;
+                at = usual + op.afterLength;
+                continue;
+            }
             at = op.kind == Kind.LITERAL ? literal(op, at) : firstEnd(op, index, at);
             last = index++;
             while (at == NONE) {
@@ -126,7 +166,7 @@ final class LayoutMatcher {
     private int firstEnd(Op op, int index, int from) {
         Kind kind = op.kind;
         if (kind == Kind.TIME) {
-            return mark(index, from, requireNonNull(op.shape).end(bytes, from));
+            return mark(index, from, requireNonNull(op.time).end(bytes, from));
         } else if (kind == Kind.MESSAGE) {
             return op.isLast ? mark(index, from, to) : message(index, find(bytes, from, to, '\n'));
         } else if (kind == Kind.END) {
@@ -137,8 +177,7 @@ final class LayoutMatcher {
         } else if (kind == Kind.SPACES) {
             return pastSpaces(from);
         }
-        int usual = strict ? usualEnd(op, index, from) : NONE;
-        return usual != NONE ? usual : field(index, op.width == 0 ? from : pastCharacters(from, Math.abs(op.width)));
+        return field(index, op.width == 0 ? from : pastCharacters(from, Math.abs(op.width)));
     }
 
     /** The step's next choice after {@code op.end}. */
@@ -190,20 +229,27 @@ final class LayoutMatcher {
         return at;
     }
 
-    /** What {@link #field} would find first, for the commonest fields. {@link #NONE} leaves it to that. */
+    /** What {@link #firstEnd} would find, if the literal follows that. {@link #NONE} leaves the field to it. */
     private int usualEnd(Op op, int index, int from) {
-        if (op.kind == Kind.TEXT && op.stop == ']' && op.width == 0) {
-            int end = find(bytes, from, to, '[', ']');
-            boolean usual = bytes[end] == ']' && end > from && end - from != CORRELATION_LENGTH && isPlain(from, end);
-            return usual ? mark(index, from, end) : NONE;
-        } else if (op.stop != ' ' || op.width > 0 || (op.kind != Kind.WORD && op.kind != Kind.LEVEL)) {
-            return NONE;
+        byte[] bytes = this.bytes;
+        Usual usual = op.usual;
+        int last;
+        int end;
+        if (usual == Usual.TIME) {
+            last = requireNonNull(op.time).end(bytes, from);
+            end = last;
+        } else if (usual == Usual.WORD) {
+            last = Search.wordEnd(bytes, from);
+            end = last;
+        } else if (usual == Usual.LEVEL) {
+            last = from + (bytes[from + 4] == ' ' ? 4 : 5);
+            end = Math.max(last, from - op.width);
+            end = end - last <= 1 && bytes[last] == ' ' && isLevel(from, last) ? end : NONE;
+        } else {
+            last = Search.bracketOrUnprintable(bytes, from);
+            end = last > from && last - from != CORRELATION_LENGTH ? last : NONE;
         }
-        int last = Search.wordEnd(bytes, from);
-        int end = Math.max(last, from - op.width);
-        if (end >= to || bytes[end] != ' ' || bytes[last] != ' ' || end - last > 1) {
-            return NONE;
-        } else if (op.kind == Kind.LEVEL ? !isLevel(from, last) : op.width != 0) {
+        if (end == NONE || end + op.afterLength > to || (Bytes.word(bytes, end) & op.afterMask) != op.afterWord) {
             return NONE;
         }
         mark(index, from, last);

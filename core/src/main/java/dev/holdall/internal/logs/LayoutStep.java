@@ -2,7 +2,7 @@ package dev.holdall.internal.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.text.TimeShape;
+import dev.holdall.internal.text.TimeMatcher;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +64,7 @@ record LayoutStep(
     }
 
     @Nullable
-    TimeShape shape() {
-        return time == null ? null : time.shape();
+    TimeMatcher newTimeMatcher() {
+        return time == null ? null : new TimeMatcher(time.shape());
     }
 }

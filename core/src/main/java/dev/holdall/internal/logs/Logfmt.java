@@ -71,6 +71,7 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
 
         private final byte[] text;
         private final long word;
+        private final long mask;
 
         @Nullable
         Key next;
@@ -80,20 +81,22 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             this.text = text;
             this.length = text.length - 1;
             this.word = Bytes.word(Arrays.copyOf(text, Long.BYTES), 0);
+            this.mask = -1L >>> (8 * Math.max(0, Long.BYTES - text.length));
             this.slot = slot;
             this.rank = rank;
         }
 
         boolean isAt(byte[] bytes, int at, int to) {
-            return length < Long.BYTES
-                    ? Search.has(bytes, at, word, length + 1)
-                    : length < to - at && Arrays.equals(text, 0, length + 1, bytes, at, at + length + 1);
+            return (Bytes.word(bytes, at) & mask) == word
+                    && (length < Long.BYTES
+                            || (length < to - at && Arrays.equals(text, 0, length + 1, bytes, at, at + length + 1)));
         }
     }
 
     private static final class PairDecoder<R> extends FieldDecoder<R> {
         private static final int UNWANTED = -1;
         private static final int MAX_KNOWN_KEYS = 1024;
+        private static final byte[] NO_BREAK_SPACE = "\u00a0".getBytes(UTF_8);
 
         private final FieldBinding<R> binding;
         private final List<String> names;
@@ -131,10 +134,13 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             marks.clear();
             boolean paired = false;
             Key key = lineStart;
+            // Where words end in the 64 bytes from base on. A search for each would have to wait for the one before.
+            int base = from - Long.SIZE;
+            long ends = 0;
             for (int at = from; at < to; at++) {
                 Key next = key.next;
                 if (next == null || !next.isAt(bytes, at, to)) {
-                    if (bytes[at] == ' ' || bytes[at] == '\t') {
+                    if (isSpace(bytes, at) || bytes[at] == NO_BREAK_SPACE[1]) {
                         continue;
                     }
                     next = key(bytes, at, from);
@@ -143,17 +149,32 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
                 key = next;
                 int slot = key.slot == UNWANTED ? UNWANTED : claim(key);
                 at += key.length;
-                if (bytes[at] == '=') {
-                    paired = true;
-                    at = bytes[at + 1] == '"' ? quoted(slot, bytes, at + 1, to) : bare(slot, bytes, at + 1, to);
-                } else if (slot != UNWANTED && binding.model().type(slot).boxed() == Boolean.class) {
-                    marks.replace(slot, "true");
+                if (bytes[at] != '=') {
+                    flag(slot);
+                    continue;
                 }
+                paired = true;
+                if (bytes[++at] == '"') {
+                    at = quoted(slot, bytes, at, to);
+                    continue;
+                }
+                if (at - base >= Long.SIZE || ends >>> (at - base) == 0) {
+                    base = at;
+                    ends = Search.wordEnds(bytes, at);
+                }
+                at = bare(slot, bytes, at, at + Long.numberOfTrailingZeros(ends >>> (at - base)), to);
             }
             if (!paired) {
                 throw bad("it has no key=value");
             }
             return constructor.get();
+        }
+
+        /** For a key without a value. */
+        private void flag(int slot) {
+            if (slot != UNWANTED && binding.model().type(slot).boxed() == Boolean.class) {
+                marks.replace(slot, "true");
+            }
         }
 
         /** The key's slot, unless a better key has filled it. */
@@ -165,11 +186,25 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             return key.slot;
         }
 
-        private Key key(byte[] bytes, int from, int lineFrom) {
-            int to = from;
-            while (bytes[to] != '=' && bytes[to] != '"' && (bytes[to] & 0xFF) > ' ') {
-                to++;
+        /** Text that has been through a web page or a word processor may have no-break spaces between its pairs. */
+        private static boolean isSpace(byte[] bytes, int at) {
+            return bytes[at] == ' ' || bytes[at] == '\t' || isNoBreakSpace(bytes, at);
+        }
+
+        private static boolean isNoBreakSpace(byte[] bytes, int at) {
+            return bytes[at] == NO_BREAK_SPACE[0] && bytes[at + 1] == NO_BREAK_SPACE[1];
+        }
+
+        private static int keyEnd(byte[] bytes, int from) {
+            int at = from;
+            while (bytes[at] != '=' && bytes[at] != '"' && (bytes[at] & 0xFF) > ' ' && !isNoBreakSpace(bytes, at)) {
+                at++;
             }
+            return at;
+        }
+
+        private Key key(byte[] bytes, int from, int lineFrom) {
+            int to = keyEnd(bytes, from);
             if (to == from || bytes[to] == '"') {
                 throw bad("no valid key at byte " + (from - lineFrom + 1));
             }
@@ -187,14 +222,31 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             });
         }
 
-        /** Marks a value, and gives where it ends. */
-        private int bare(int slot, byte[] bytes, int from, int to) {
-            int end = Search.wordEnd(bytes, from);
-            end = bytes[end] == ' ' || end == to ? end : find(bytes, end, to, ' ', '\t');
+        /** Marks a value that ends no earlier than {@code earliest}, and gives where it ends. */
+        private int bare(int slot, byte[] bytes, int from, int earliest, int to) {
+            int end = bytes[earliest] == ' ' || earliest == to ? earliest : find(bytes, earliest, to, ' ', '\t');
+            end = printable ? end : beforeNextPair(bytes, from, end);
             if (slot != UNWANTED) {
                 marks.set(slot, from, end);
             }
             return end;
+        }
+
+        /** A no-break space is part of a value, unless a key and its equals sign follow, which a writer would quote. */
+        private static int beforeNextPair(byte[] bytes, int from, int to) {
+            int at = find(bytes, from, to, NO_BREAK_SPACE[0]);
+            while (at < to) {
+                int key = at;
+                while (isNoBreakSpace(bytes, key)) {
+                    key += NO_BREAK_SPACE.length;
+                }
+                int end = key == at ? at + 1 : keyEnd(bytes, key);
+                if (key > at && end > key && bytes[end] == '=') {
+                    return at;
+                }
+                at = find(bytes, end, to, NO_BREAK_SPACE[0]);
+            }
+            return to;
         }
 
         private int quoted(int slot, byte[] bytes, int from, int to) {
@@ -202,7 +254,7 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             int end = bytes[first] == '"' ? first : Search.closingQuote(bytes, first, to);
             if (end == to) {
                 throw bad("a quote is not closed");
-            } else if (end + 1 < to && bytes[end + 1] != ' ' && bytes[end + 1] != '\t') {
+            } else if (end + 1 < to && !isSpace(bytes, end + 1)) {
                 throw bad("text follows a closing quote");
             } else if (slot != UNWANTED && (end == first || find(bytes, first, end, '\\') == end)) {
                 marks.set(slot, from + 1, end);

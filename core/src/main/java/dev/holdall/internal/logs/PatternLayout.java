@@ -13,7 +13,7 @@ import dev.holdall.internal.text.FieldDecoder;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.SplitFormat;
-import dev.holdall.internal.text.TimeShape;
+import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.spi.format.Format;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ public final class PatternLayout<R> implements Decoding<R> {
             int slots = head.size()
                     + head.stream().mapToInt(step -> Math.abs(step.width())).sum();
             LayoutMatcher matcher = new LayoutMatcher(head, new int[2 * slots]);
-            TimeShape time = head.size() == 1 ? head.get(0).shape() : null;
+            TimeMatcher time = head.size() == 1 ? head.get(0).newTimeMatcher() : null;
             return (bytes, from, to) -> {
                 if (time != null ? time.end(bytes, from) >= 0 : matcher.matches(bytes, from, to)) {
                     return true;

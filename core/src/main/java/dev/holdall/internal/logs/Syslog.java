@@ -14,6 +14,7 @@ import dev.holdall.internal.text.FieldConversion;
 import dev.holdall.internal.text.FieldDecoder;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
+import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.List;
 import java.util.function.Supplier;
@@ -112,6 +113,10 @@ public final class Syslog<R> implements Decoding<R> {
 
     private final class SyslogDecoder extends FieldDecoder<R> {
         private final Supplier<R> constructor = binding.bind(marks, slots, Syslog.this::conversion);
+        private final TimeMatcher iso = new TimeMatcher(TimeShape.ISO);
+        private final TimeMatcher afterMonth = new TimeMatcher(AFTER_MONTH);
+        private final TimeMatcher unpadded = new TimeMatcher(UNPADDED);
+        private final TimeMatcher withYear = new TimeMatcher(WITH_YEAR);
 
         SyslogDecoder() {
             super(new Marks(FIELDS.size()));
@@ -119,7 +124,9 @@ public final class Syslog<R> implements Decoding<R> {
 
         @Override
         protected R build(byte[] bytes, int from, int to) {
-            marks.clear();
+            for (int slot : slots) {
+                marks.clear(slot);
+            }
             int at = bytes[from] == '<' ? priority(bytes, from + 1) : from;
             boolean versioned = at > from && bytes[at] == '1' && bytes[at + 1] == ' ';
             int message = versioned ? rfc5424(bytes, at + 2, to) : rfc3164(bytes, at, to);
@@ -145,7 +152,7 @@ public final class Syslog<R> implements Decoding<R> {
         private int rfc5424(byte[] bytes, int from, int to) {
             int at = from;
             for (int slot = TIME; slot <= MESSAGE_ID; slot++) {
-                int end = slot == TIME && bytes[at] != '-' ? TimeShape.ISO.end(bytes, at) : find(bytes, at, to, ' ');
+                int end = slot == TIME && bytes[at] != '-' ? iso.end(bytes, at) : find(bytes, at, to, ' ');
                 if (end <= at || bytes[end] != ' ') {
                     throw bad("it has no valid " + FIELDS.get(slot).get(0));
                 }
@@ -193,11 +200,11 @@ public final class Syslog<R> implements Decoding<R> {
 
         private int timeEnd(byte[] bytes, int from, int to) {
             if (bytes[from] < 'A' || bytes[from] > 'S' || to - from < 3) {
-                return TimeShape.ISO.end(bytes, from);
+                return iso.end(bytes, from);
             }
-            int end = AFTER_MONTH.end(bytes, from + 3);
-            end = end != NO_MATCH ? end : UNPADDED.end(bytes, from + 3);
-            return end != NO_MATCH ? end : WITH_YEAR.end(bytes, from + 3);
+            int end = afterMonth.end(bytes, from + 3);
+            end = end != NO_MATCH ? end : unpadded.end(bytes, from + 3);
+            return end != NO_MATCH ? end : withYear.end(bytes, from + 3);
         }
 
         /** Passes {@code app:}, {@code app[pid]:} or {@code app[pid]}. Any other text is all message. */

@@ -2,20 +2,21 @@ package dev.holdall.internal.logs;
 
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.bytes.Pool;
-import dev.holdall.internal.text.BlockRecords;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.Search;
-import dev.holdall.internal.text.Splitter;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Block;
+import dev.holdall.spi.format.BlockCursor;
 import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.Slice;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Logs that name their fields in a {@code #Fields} line. Such a line may come anywhere and changes all rows after it, so
@@ -41,7 +42,6 @@ public final class W3c<R> implements Format<R> {
 
     @Override
     public Cursor<Chunk<R>> frame(Slice slice) {
-        int limit = slice.options().maxRecordBytes();
         Directives first = before(slice);
         Cursor<Block> blocks = slice.blocks(slice.resumesAt(), slice.end(), framing(slice));
         return new Cursor<Chunk<R>>() {
@@ -56,7 +56,7 @@ public final class W3c<R> implements Format<R> {
                 Directives atStart = current;
                 int mark = firstQuoteOrHash(block);
                 current = after(block, mark, block.length(), atStart);
-                return emit(task -> records(block, atStart, mark < block.length(), limit, task));
+                return emit(task -> new Rows(block, atStart, mark < block.length(), task));
             }
 
             @Override
@@ -123,71 +123,56 @@ public final class W3c<R> implements Format<R> {
         return directives;
     }
 
-    private Cursor<R> records(Block block, Directives directives, boolean hasQuotes, int limit, Task task) {
-        W3cRows<R> rows = decoders.take(() -> new W3cRows<>(binding));
-        rows.follow(directives);
-        rows.blockHasQuotes = hasQuotes;
-        return new BlockRecords<>(block, limit, task, new RowScan(block.bytes(), rows), rows, decoders, true);
-    }
+    private final class Rows extends BlockCursor<R> {
+        private final W3cRows<R> decoder = decoders.take(() -> new W3cRows<>(binding));
+        private final LineEnds ends = new LineEnds(bytes, length());
+        private int next;
 
-    private static final class RowScan implements Splitter.Scan {
-        private final byte[] bytes;
-        private final W3cRows<?> rows;
-        private int end;
-        private boolean printable;
-
-        RowScan(byte[] bytes, W3cRows<?> rows) {
-            this.bytes = bytes;
-            this.rows = rows;
+        Rows(Block block, Directives directives, boolean hasQuotes, Task task) {
+            super(block, task);
+            decoder.follow(directives);
+            decoder.blockHasQuotes = hasQuotes;
         }
 
         @Override
-        public int start(int from) {
-            return Holes.skip(bytes, from);
-        }
-
-        @Override
-        public int end(int start) {
-            int stop = Bytes.printableEnd(bytes, start);
-            printable = bytes[stop] == '\n' || bytes[stop] == '\r';
-            end = printable ? stop : Holes.lineEnd(bytes, stop);
-            return end;
-        }
-
-        @Override
-        public int next() {
-            return end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
-        }
-
-        @Override
-        public boolean isFiller(int from, int to) {
-            if (bytes[from] == '#') {
-                rows.follow(rows.directives().after(bytes, from, to));
-                return true;
+        public boolean advance() {
+            while (next < length() && startAt(Holes.skip(bytes, next))) {
+                int end = ends.find(start());
+                next = LineEnds.past(bytes, end);
+                checkEnd(end);
+                try {
+                    R row = row(start(), end);
+                    if (row != null) {
+                        return emit(row);
+                    }
+                } catch (Exception e) {
+                    reject(end, e);
+                }
             }
+            return false;
+        }
+
+        /** Null for a directive or a blank line. */
+        private @Nullable R row(int from, int to) {
             int at = from;
             while (bytes[at] == ' ' || bytes[at] == '\t') {
                 at++;
             }
-            return at == to;
-        }
-
-        @Override
-        public boolean isVerbatim() {
-            return bytes[end] != 0;
-        }
-
-        @Override
-        public boolean isPrintable() {
-            return printable;
-        }
-
-        @Override
-        public String text(int from, int to) {
-            if (bytes[to] == 0) {
+            if (at == to) {
+                return null;
+            } else if (bytes[from] == '#') {
+                decoder.follow(decoder.directives().after(bytes, from, to));
+                return null;
+            } else if (bytes[to] == 0) {
                 throw Holes.cutOff();
             }
-            return Bytes.text(bytes, from, to);
+            R row = decoder.tryDecode(bytes, from, to, ends.isPrintable());
+            return row != null ? row : decoder.decode(Bytes.text(bytes, from, to));
+        }
+
+        @Override
+        protected void recycle() {
+            decoders.give(decoder);
         }
     }
 }

@@ -15,8 +15,11 @@ import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.Separators;
 import dev.holdall.internal.types.JavaType;
+import java.time.Instant;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -48,7 +51,10 @@ final class W3cRows<R> extends FieldDecoder<R> {
 
     private static final int NONE = -1;
 
+    private static final List<Class<?>> ZONED = List.of(Instant.class, OffsetDateTime.class, ZonedDateTime.class);
+
     private final FieldBinding<R> binding;
+    private final boolean hasZone;
     private final Separators separators = new Separators();
     private final Supplier<R> constructor;
 
@@ -59,7 +65,11 @@ final class W3cRows<R> extends FieldDecoder<R> {
     boolean blockHasQuotes;
 
     private Directives directives = Directives.NONE;
-    private boolean fitsAny;
+    private int fieldCount;
+
+    /** Why no row can be read under these directives. */
+    private @Nullable String fault;
+
     private byte[] unset = {};
     private byte[] empty = {};
 
@@ -75,11 +85,12 @@ final class W3cRows<R> extends FieldDecoder<R> {
         super(new Marks(given.model().size()));
         // The format says that its times are in UTC.
         Notation notation = given.notation();
-        this.binding = new FieldBinding<>(
-                given.type(), notation.times().zone() == null ? notation.withZone(ZoneOffset.UTC) : notation);
+        this.hasZone = notation.times().zone() != null;
+        this.binding = new FieldBinding<>(given.type(), hasZone ? notation : notation.withZone(ZoneOffset.UTC));
         this.columns = new int[binding.model().size()];
         this.constructor =
                 binding.bind(marks, IntStream.range(0, columns.length).toArray(), this::conversion);
+        this.fault = fault();
     }
 
     private @Nullable FieldConversion conversion(int component) {
@@ -118,7 +129,7 @@ final class W3cRows<R> extends FieldDecoder<R> {
             names.add(List.of(field, ALIASES.getOrDefault(field.toLowerCase(Locale.ROOT), field)));
         }
         Arrays.setAll(columns, i -> FieldBinding.find(binding.model().names().get(i), names));
-        fitsAny = columns.length == 0 || Arrays.stream(columns).anyMatch(column -> column != NONE);
+        fieldCount = names.size();
         splitBounds = new int[names.size() + 2];
         date = FieldBinding.find("date", names);
         int time = FieldBinding.find("time", names);
@@ -127,17 +138,25 @@ final class W3cRows<R> extends FieldDecoder<R> {
                 .filter(i -> binding.typeOf(i) != String.class && binding.typeOf(i) != LocalTime.class)
                 .findFirst()
                 .orElse(NONE);
+        fault = fault();
+    }
+
+    private @Nullable String fault() {
+        if (fieldCount == 0) {
+            return "no #Fields line comes before it";
+        } else if (columns.length > 0 && Arrays.stream(columns).allMatch(column -> column == NONE)) {
+            return "no component of " + binding.type().getSimpleName() + " is among its fields, which are "
+                    + Names.list(directives.fields());
+        } else if (directives.localTime() && !hasZone && dated != NONE && ZONED.contains(binding.typeOf(dated))) {
+            return "the log says that its times are local. Name their zone with zone(...)";
+        }
+        return null;
     }
 
     @Override
     protected R build(byte[] bytes, int from, int to) {
-        int expected = directives.fields().size();
-        if (expected == 0) {
-            throw new IllegalArgumentException("no #Fields line comes before it");
-        } else if (!fitsAny) {
-            throw new IllegalArgumentException(
-                    "no component of " + binding.type().getSimpleName() + " is among its fields, which are "
-                            + Names.list(directives.fields()));
+        if (fault != null) {
+            throw new IllegalArgumentException(fault);
         }
         char separator = directives.separator() != Directives.SPACE_OR_TAB
                 ? directives.separator()
@@ -146,17 +165,22 @@ final class W3cRows<R> extends FieldDecoder<R> {
         while (separator == ' ' && bytes[end - 1] == ' ') {
             end--;
         }
-        boolean mayQuote = !directives.zeek() && separator != '\t';
-        boolean quoted = mayQuote && blockHasQuotes && find(bytes, from, end, '"') < end;
+        boolean mayQuote = blockHasQuotes && !directives.zeek() && !directives.iis() && separator != '\t';
+        boolean quoted = mayQuote && find(bytes, from, end, '"') < end;
         boolean plain = !quoted && separator < 0x80 && end - from <= Separators.MAX_LINE_BYTES;
-        int[] bounds = plain ? separators.split(bytes, from, end, separator) : splitBounds;
+        int[] bounds = plain ? separators.split(bytes, from, end, separator, printable) : splitBounds;
         int count = plain ? separators.pieces() : split(bytes, from, end, separator, quoted);
-        if (count != expected) {
-            throw new IllegalArgumentException("it has " + (count > expected ? "more than " + expected : count)
-                    + " fields, and the #Fields line before it names " + expected);
+        if (count != fieldCount) {
+            throw new IllegalArgumentException("it has " + (count > fieldCount ? "more than " + fieldCount : count)
+                    + " fields, and the #Fields line before it names " + fieldCount);
         }
         for (int slot = 0; slot < columns.length; slot++) {
-            mark(slot, bytes, bounds, quoted);
+            int column = columns[slot];
+            if (column == NONE) {
+                marks.clear(slot);
+            } else {
+                mark(slot, bytes, bounds, column, quoted);
+            }
         }
         return constructor.get();
     }
@@ -179,11 +203,10 @@ final class W3cRows<R> extends FieldDecoder<R> {
         return count;
     }
 
-    private void mark(int slot, byte[] bytes, int[] bounds, boolean quoted) {
-        int column = columns[slot];
-        int from = column == NONE ? 0 : bounds[column] + 1;
-        int to = column == NONE ? 0 : bounds[column + 1];
-        if (column == NONE || is(unset, bytes, from, to)) {
+    private void mark(int slot, byte[] bytes, int[] bounds, int column, boolean quoted) {
+        int from = bounds[column] + 1;
+        int to = bounds[column + 1];
+        if (is(unset, bytes, from, to)) {
             marks.clear(slot);
         } else if (slot == dated) {
             int day = bounds[date] + 1;

@@ -16,11 +16,7 @@ public final class DecodedLines<T> extends LineFormat<T> {
 
     @Override
     protected LineParser<T> newParser() {
-        Decoding.Decoder<T> decoder = decoding.newDecoder();
-        return line -> {
-            T record = decoder.tryDecode(line.bytes(), line.start(), line.end(), line.isPrintable());
-            return record != null ? record : decoder.decode(line.text());
-        };
+        return decoding.newDecoder();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.holdall.internal.text;
 
+import dev.holdall.spi.format.Line;
+import dev.holdall.spi.format.LineParser;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What becomes of a record's text, however the records are told apart. */
 public interface Decoding<T> extends Serializable {
     /** For one thread at a time. What it throws makes a bad record. */
-    interface Decoder<T> {
+    interface Decoder<T> extends LineParser<T> {
         T decode(String text);
 
         /**
@@ -17,6 +19,12 @@ public interface Decoding<T> extends Serializable {
          */
         default @Nullable T tryDecode(byte[] bytes, int from, int to, boolean printable) {
             return null;
+        }
+
+        @Override
+        default T parse(Line line) {
+            T record = tryDecode(line.bytes(), line.start(), line.end(), line.isPrintable());
+            return record != null ? record : decode(line.text());
         }
     }
 

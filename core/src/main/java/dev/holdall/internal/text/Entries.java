@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.LineFormat;
@@ -42,7 +43,7 @@ public record Entries(EntryStart start) implements Splitter {
                 } else if (bytes[lineEnd] == 0) {
                     return Math.min(end, at + lineEnd + Holes.MIN_LENGTH);
                 }
-                line = pastLineEnd(bytes, lineEnd);
+                line = LineEnds.past(bytes, lineEnd);
             }
             at += whole;
             size = whole == 0 ? 2 * size : Math.min(4 * size, USUAL_PROBE);
@@ -103,10 +104,6 @@ public record Entries(EntryStart start) implements Splitter {
         return "entries that start with " + start;
     }
 
-    private static int pastLineEnd(byte[] bytes, int end) {
-        return end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
-    }
-
     /** {@code to}, less the line end just before it if there is one. */
     static int beforeLineEnd(byte[] bytes, int from, int to) {
         int end = to > from && bytes[to - 1] == '\n' ? to - 1 : to;
@@ -131,6 +128,7 @@ public record Entries(EntryStart start) implements Splitter {
     private final class Lines implements Scan {
         private final Block block;
         private final byte[] bytes;
+        private final LineEnds ends;
         private final Starts starts;
         private int next;
 
@@ -140,13 +138,13 @@ public record Entries(EntryStart start) implements Splitter {
         private boolean cutOff;
         private boolean printable;
 
-        // Of the line at next, if that is known to start an entry.
+        /** Of the line at {@link #next}, if that is known to start an entry. */
         private int nextEnd = -1;
-        private boolean linePrintable;
 
         Lines(Block block, Starts starts) {
             this.block = block;
             this.bytes = block.bytes();
+            this.ends = new LineEnds(bytes, block.length());
             this.starts = starts;
         }
 
@@ -158,31 +156,25 @@ public record Entries(EntryStart start) implements Splitter {
         @Override
         public int end(int from) {
             boolean known = from == next && nextEnd >= from;
-            int end = known ? nextEnd : lineEnd(from);
+            int end = known ? nextEnd : ends.find(from);
             lacksStart = !known && !starts.test(bytes, from, end);
-            printable = linePrintable;
+            printable = ends.isPrintable();
             hasReturn = false;
             nextEnd = -1;
-            for (next = pastLineEnd(bytes, end);
+            for (next = LineEnds.past(bytes, end);
                     next < block.length() && bytes[end] != 0 && bytes[next] != 0;
-                    next = pastLineEnd(bytes, end)) {
-                int lineEnd = lineEnd(next);
+                    next = LineEnds.past(bytes, end)) {
+                int lineEnd = ends.find(next);
                 if (starts.test(bytes, next, lineEnd)) {
                     nextEnd = lineEnd;
                     break;
                 }
                 hasReturn |= bytes[end] == '\r';
-                printable &= linePrintable;
+                printable &= ends.isPrintable();
                 end = lineEnd;
             }
             cutOff = bytes[end] == 0;
             return end;
-        }
-
-        private int lineEnd(int from) {
-            int stop = Bytes.printableEnd(bytes, from);
-            linePrintable = bytes[stop] == '\n' || bytes[stop] == '\r';
-            return linePrintable ? stop : Holes.lineEnd(bytes, stop);
         }
 
         @Override

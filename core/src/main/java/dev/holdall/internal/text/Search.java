@@ -2,6 +2,7 @@ package dev.holdall.internal.text;
 
 import static dev.holdall.internal.bytes.Bytes.HIGH_BITS;
 import static dev.holdall.internal.bytes.Bytes.ONES;
+import static dev.holdall.internal.bytes.Bytes.gather;
 import static dev.holdall.internal.bytes.Bytes.word;
 
 import dev.holdall.internal.bytes.Bytes;
@@ -16,6 +17,9 @@ public final class Search {
     private static long ones = ONES;
 
     private static long aboveSpaces = (' ' + 1) * ONES;
+
+    private static long openings = '[' * ONES;
+    private static long closings = ']' * ONES;
 
     private Search() {}
 
@@ -55,14 +59,46 @@ public final class Search {
     /** The first space or control character from {@code from} on. There must be one. */
     public static int wordEnd(byte[] bytes, int from) {
         for (int at = from; ; at += 16) {
-            long first = word(bytes, at);
-            long second = word(bytes, at + 8);
-            first = (first - aboveSpaces) & ~first & HIGH_BITS;
-            second = (second - aboveSpaces) & ~second & HIGH_BITS;
+            long first = wordEnds(word(bytes, at));
+            long second = wordEnds(word(bytes, at + 8));
             if ((first | second) != 0) {
                 return at + Bytes.firstMarked(first, second);
             }
         }
+    }
+
+    /**
+     * A bit for each of 64 bytes that is a space or a control character. An exclamation mark just after one of those
+     * may have its bit set too.
+     */
+    public static long wordEnds(byte[] bytes, int from) {
+        long bits = gather(0, wordEnds(word(bytes, from + 56)));
+        bits = gather(bits, wordEnds(word(bytes, from + 48)));
+        bits = gather(bits, wordEnds(word(bytes, from + 40)));
+        bits = gather(bits, wordEnds(word(bytes, from + 32)));
+        bits = gather(bits, wordEnds(word(bytes, from + 24)));
+        bits = gather(bits, wordEnds(word(bytes, from + 16)));
+        bits = gather(bits, wordEnds(word(bytes, from + 8)));
+        return gather(bits, wordEnds(word(bytes, from)));
+    }
+
+    private static long wordEnds(long word) {
+        return (word - aboveSpaces) & ~word & HIGH_BITS;
+    }
+
+    /** The first square bracket, control character or byte beyond ASCII from {@code from} on. There must be one. */
+    public static int bracketOrUnprintable(byte[] bytes, int from) {
+        for (int at = from; ; at += 16) {
+            long first = bracketsOrUnprintable(word(bytes, at));
+            long second = bracketsOrUnprintable(word(bytes, at + 8));
+            if ((first | second) != 0) {
+                return at + Bytes.firstMarked(first, second);
+            }
+        }
+    }
+
+    private static long bracketsOrUnprintable(long word) {
+        return (((word ^ openings) - ones) | ((word ^ closings) - ones) | (word - (ones << 5)) | word) & HIGH_BITS;
     }
 
     /** The high bit of each byte that is zero, exact up to the first such. */

@@ -2,6 +2,7 @@ package dev.holdall.internal.text;
 
 import static dev.holdall.internal.bytes.Bytes.HIGH_BITS;
 import static dev.holdall.internal.bytes.Bytes.ONES;
+import static dev.holdall.internal.bytes.Bytes.gather;
 
 import dev.holdall.internal.bytes.Bytes;
 
@@ -16,7 +17,7 @@ public final class Separators {
     public static final int MAX_LINE_BYTES = 1 << 20;
 
     /** Not final, so that it stays in a register. */
-    private static long ones = ONES;
+    private static long lowBits = ~HIGH_BITS;
 
     private int[] bounds = {};
     private int pieces;
@@ -25,19 +26,22 @@ public final class Separators {
     /**
      * The index just before each piece of a range, and then its end. They are good until the next call. 64 bytes must
      * follow the range.
+     *
+     * @param ascii whether the range is known to be ASCII
      */
-    public int[] split(byte[] bytes, int from, int to, char ascii) {
+    public int[] split(byte[] bytes, int from, int to, char separator, boolean ascii) {
         if (bounds.length < to - from + Long.BYTES) {
             bounds = new int[2 * (to - from) + Long.BYTES];
         }
         int[] found = bounds;
-        long repeated = ascii * ones;
+        long repeated = separator * ONES;
         found[0] = from - 1;
         int size = 1;
         long pairs = 0;
         long before = 1;
         for (int at = from; at < to; at += Long.SIZE) {
-            long mask = ~others(bytes, at, repeated) & (-1L >>> Math.max(0, at + Long.SIZE - to));
+            long others = ascii ? others(bytes, at, repeated) : othersInUtf8(bytes, at, separator);
+            long mask = ~others & (-1L >>> Math.max(0, at + Long.SIZE - to));
             pairs |= mask & (mask << 1 | before);
             before = mask >>> 63;
             int next = size;
@@ -71,20 +75,27 @@ public final class Separators {
         return adjacent;
     }
 
-    /** A bit for each of 64 bytes that is not the separator. */
+    /** A bit for each of 64 bytes that is not the separator, exact up to the first beyond ASCII. */
     private static long others(byte[] bytes, int from, long repeated) {
-        return differing(Bytes.word(bytes, from) ^ repeated)
-                | differing(Bytes.word(bytes, from + 8) ^ repeated) << 8
-                | differing(Bytes.word(bytes, from + 16) ^ repeated) << 16
-                | differing(Bytes.word(bytes, from + 24) ^ repeated) << 24
-                | differing(Bytes.word(bytes, from + 32) ^ repeated) << 32
-                | differing(Bytes.word(bytes, from + 40) ^ repeated) << 40
-                | differing(Bytes.word(bytes, from + 48) ^ repeated) << 48
-                | differing(Bytes.word(bytes, from + 56) ^ repeated) << 56;
+        long bits = gather(0, differing(bytes, from + 56, repeated));
+        bits = gather(bits, differing(bytes, from + 48, repeated));
+        bits = gather(bits, differing(bytes, from + 40, repeated));
+        bits = gather(bits, differing(bytes, from + 32, repeated));
+        bits = gather(bits, differing(bytes, from + 24, repeated));
+        bits = gather(bits, differing(bytes, from + 16, repeated));
+        bits = gather(bits, differing(bytes, from + 8, repeated));
+        return gather(bits, differing(bytes, from, repeated));
     }
 
-    /** A bit for each byte that is not zero. The product gathers their high bits. */
-    private static long differing(long word) {
-        return (((((word | HIGH_BITS) - ones) | word) & HIGH_BITS) * 0x0002040810204081L) >>> 56;
+    private static long differing(byte[] bytes, int at, long repeated) {
+        return ((Bytes.word(bytes, at) ^ repeated) + lowBits) & HIGH_BITS;
+    }
+
+    private static long othersInUtf8(byte[] bytes, int from, char separator) {
+        long bits = 0;
+        for (int at = from + 56; at >= from; at -= Long.BYTES) {
+            bits = gather(bits, Bytes.matches(Bytes.word(bytes, at), separator));
+        }
+        return ~bits;
     }
 }

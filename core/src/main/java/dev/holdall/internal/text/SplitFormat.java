@@ -4,7 +4,6 @@ import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.text.Decoding.Decoder;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.Framing;
@@ -35,17 +34,12 @@ public record SplitFormat<T>(Splitter splitter, Decoding<T> decoding, Pool<Decod
         int limit = slice.options().maxRecordBytes();
         return Cursor.<Block, Chunk<T>>flatten(
                 slice.blocks(from, to, framing(slice)),
-                block -> Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> records(block, limit, task))));
+                block ->
+                        Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new BlockRecords<>(this, block, limit, task))));
     }
 
     @Override
     public Framing framing(Slice slice) {
         return splitter.framing(slice.options().maxRecordBytes());
-    }
-
-    private Cursor<T> records(Block block, int limit, Task task) {
-        Decoder<T> decoder = decoders.take(decoding::newDecoder);
-        return new BlockRecords<>(
-                block, limit, task, splitter.scan(block, limit), decoder, decoders, decoding.skipsBlank());
     }
 }

@@ -2,13 +2,12 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.bytes.Bytes;
 import java.io.Serializable;
 import java.util.Arrays;
 
 /**
  * What a time looks like, so that a scanner can check it and find its end without parsing it. A shape is text in which
- * each of the constants here stands for a kind of characters. Its start of fixed width is checked by words.
+ * each of the constants here stands for a kind of characters.
  */
 public final class TimeShape implements Serializable {
     public static final int NO_MATCH = -1;
@@ -29,61 +28,12 @@ public final class TimeShape implements Serializable {
     /** ISO 8601, also with a space for the T, and with or without a fraction and an offset. */
     public static final TimeShape ISO = new TimeShape(digits("0000-00-00" + GAP + "00:00:00") + FRACTION + OFFSET);
 
-    private static final int MAX_FIXED = 3 * Long.BYTES;
-
-    /** The rule for eight bytes: the lowest of each, what lifts too high a byte to its high bit, and which count. */
-    private record Word(long lowest, long headroom, long checked) implements Serializable {
-        static Word of(byte[] shape, int from, int to) {
-            long lowest = 0;
-            long headroom = 0;
-            long checked = 0;
-            for (int i = from; i < Math.min(to, from + Long.BYTES); i++) {
-                int shift = 8 * (i - from);
-                lowest |= (long) (shape[i] == DIGIT ? '0' : shape[i]) << shift;
-                headroom |= (shape[i] == DIGIT ? 0x7FL - 9 : shape[i] == GAP ? 0 : 0x7FL) << shift;
-                checked |= 0x80L << shift;
-            }
-            return new Word(lowest, headroom, checked);
-        }
-
-        long faults(byte[] bytes, int at) {
-            long above = Bytes.word(bytes, at) ^ lowest;
-            return ((above + headroom) | above) & checked;
-        }
-    }
-
-    private final Word first;
-    private final Word second;
-    private final Word third;
-    private final int fixed;
-
-    /** Where the fixed start has its {@link #GAP}, or -1. */
-    private final int gap;
-
-    /** What lies between the fixed start and the fraction and offset that most shapes end with. */
-    private final byte[] middle;
-
-    private final boolean hasFraction;
-    private final boolean hasOffset;
+    private final byte[] shape;
+    private final boolean namesDigits;
 
     public TimeShape(String text) {
-        byte[] shape = text.getBytes(UTF_8);
-        int end = shape.length;
-        hasOffset = end > 0 && shape[end - 1] == OFFSET;
-        end -= hasOffset ? 1 : 0;
-        hasFraction = end > 0 && shape[end - 1] == FRACTION;
-        end -= hasFraction ? 1 : 0;
-        int length = 0;
-        while (length < Math.min(end, MAX_FIXED)
-                && (shape[length] == DIGIT || shape[length] > ZONE || length == text.indexOf(GAP))) {
-            length++;
-        }
-        fixed = length;
-        gap = text.indexOf(GAP) < length ? text.indexOf(GAP) : -1;
-        first = Word.of(shape, 0, length);
-        second = Word.of(shape, 8, length);
-        third = Word.of(shape, 16, length);
-        middle = Arrays.copyOfRange(shape, length, end);
+        this.shape = text.getBytes(UTF_8);
+        this.namesDigits = text.chars().anyMatch(c -> c >= '0' && c <= '9');
     }
 
     /** The shape in which each zero stands for a digit. */
@@ -91,26 +41,23 @@ public final class TimeShape implements Serializable {
         return zeros.replace('0', DIGIT);
     }
 
-    /** Where the time ends that begins at {@code from}, or {@link #NO_MATCH}. 32 bytes must follow its line. */
+    /** Where the time ends that begins at {@code from}, or {@link #NO_MATCH}. A {@link TimeMatcher} is faster. */
     public int end(byte[] bytes, int from) {
-        if ((first.faults(bytes, from) | second.faults(bytes, from + 8) | third.faults(bytes, from + 16)) != 0
-                || (gap >= 0 && !isGap(bytes[from + gap]))) {
-            return NO_MATCH;
-        }
-        int at = middle.length == 0 ? from + fixed : middleEnd(bytes, from + fixed);
-        if (at == NO_MATCH) {
-            return at;
-        }
-        at = hasFraction ? fractionEnd(bytes, at) : at;
-        return hasOffset ? offsetEnd(bytes, at) : at;
-    }
-
-    private int middleEnd(byte[] bytes, int from) {
         int at = from;
-        for (int i = 0; i < middle.length && at != NO_MATCH; i++) {
-            at = pass(middle[i], bytes, at);
+        for (int i = 0; i < shape.length && at != NO_MATCH; i++) {
+            at = pass(shape[i], bytes, at);
         }
         return at;
+    }
+
+    /**
+     * Whether all text that differs from this time, and the byte after it, only in its digits is a time of the same length.
+     * In {@code 10:00:00,x} it is not: with a digit after the comma, the time would go on.
+     */
+    boolean isTypical(byte[] bytes, int from, int end) {
+        byte[] text = Arrays.copyOf(Arrays.copyOfRange(bytes, from, end + 1), end - from + 2 * Long.BYTES);
+        text[end - from + 1] = '0';
+        return !namesDigits && end(text, 0) == end - from;
     }
 
     private static int fractionEnd(byte[] bytes, int at) {
@@ -153,7 +100,7 @@ public final class TimeShape implements Serializable {
         return at > from ? at : NO_MATCH;
     }
 
-    private static boolean isDigit(byte b) {
+    static boolean isDigit(byte b) {
         return b >= '0' && b <= '9';
     }
 }

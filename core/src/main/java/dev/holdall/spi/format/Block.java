@@ -66,6 +66,10 @@ public final class Block {
         return last;
     }
 
+    int maxRecordBytes() {
+        return slice.options().maxRecordBytes();
+    }
+
     void markLast(boolean ended) {
         last = ended;
     }

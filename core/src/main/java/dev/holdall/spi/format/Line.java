@@ -3,7 +3,7 @@ package dev.holdall.spi.format;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.holdall.internal.bytes.Bytes;
-import dev.holdall.internal.bytes.Holes;
+import dev.holdall.internal.bytes.LineEnds;
 
 /**
  * The line that a {@link LineParser} is to read. It is valid only until the parser returns.
@@ -15,14 +15,16 @@ public final class Line {
     private static final int UNKNOWN = -1;
 
     private final byte[] bytes;
+    private final LineEnds ends;
     private int start;
     private int end = UNKNOWN;
 
     /** Whether the scan for the end has met only printable ASCII. */
     private boolean printable;
 
-    Line(byte[] bytes) {
+    Line(byte[] bytes, int length) {
         this.bytes = bytes;
+        this.ends = new LineEnds(bytes, length);
     }
 
     public byte[] bytes() {
@@ -36,9 +38,8 @@ public final class Line {
     /** The index of the CR or LF that ends the line, or of the NULs that cut it off. The first call scans for it. */
     public int end() {
         if (end == UNKNOWN) {
-            int stop = Bytes.printableEnd(bytes, start);
-            printable = bytes[stop] == '\n' || bytes[stop] == '\r';
-            end = printable ? stop : Holes.lineEnd(bytes, stop);
+            end = ends.find(start);
+            printable = ends.isPrintable();
         }
         return end;
     }

@@ -1,11 +1,11 @@
 package dev.holdall.spi.format;
 
 import dev.holdall.internal.bytes.Holes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.types.Handles;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -41,10 +41,9 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         long to = slice.isWhole()
                 ? slice.end()
                 : lineStart(slice, slice.end(), slice.end() + slice.options().maxRecordBytes() + 3);
-        int limit = slice.options().maxRecordBytes();
         return Cursor.<Block, Chunk<T>>flatten(
                 slice.blocks(from, to, framing(slice)),
-                block -> Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Lines(block, limit, task))));
+                block -> Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Lines(block, task))));
     }
 
     @Override
@@ -99,26 +98,19 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         }
     }
 
-    private final class Lines extends Cursor<T> {
-        private final Block block;
-        private final int limit;
-        private final Task task;
+    private final class Lines extends BlockCursor<T> {
         private final LineParser<T> parser = parsers.take(LineFormat.this::newParser);
-        private final Line line;
+        private final Line line = new Line(bytes, length());
         private int next;
-        private boolean closed;
 
-        Lines(Block block, int limit, Task task) {
-            this.block = block;
-            this.limit = limit;
-            this.task = task;
-            this.line = new Line(block.bytes());
+        Lines(Block block, Task task) {
+            super(block, task);
         }
 
         @Override
         public boolean advance() {
-            while (next < block.length() && (next = Holes.skip(line.bytes(), next)) < block.length()) {
-                line.moveTo(next);
+            while (next < length() && startAt(Holes.skip(bytes, next))) {
+                line.moveTo(start());
                 if (skipsBlankLines && line.isBlank()) {
                     passLine();
                     continue;
@@ -127,13 +119,13 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
                 try {
                     record = parse(parser, line);
                 } catch (Exception e) {
-                    block.reject(task, line.start(), line.end(), passLine() ? e : Holes.cutOff());
+                    reject(line.end(), passLine() ? e : Holes.cutOff());
                     continue;
                 }
                 if (passLine()) {
                     return emit(record);
                 }
-                block.reject(task, line.start(), line.end(), Holes.cutOff());
+                reject(line.end(), Holes.cutOff());
             }
             return false;
         }
@@ -141,27 +133,14 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         /** Whether it was a line end that ended the line, and not a hole. */
         private boolean passLine() {
             int end = line.end();
-            if (end - next > limit) {
-                throw block.tooLong(next);
-            }
-            byte[] bytes = line.bytes();
-            next = end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
+            checkEnd(end);
+            next = LineEnds.past(bytes, end);
             return bytes[end] != 0;
         }
 
         @Override
-        public Place place() {
-            return block.place(line.start());
-        }
-
-        @Override
-        public void close() {
-            if (!closed) {
-                closed = true;
-                next = block.length();
-                block.release();
-                parsers.give(parser);
-            }
+        protected void recycle() {
+            parsers.give(parser);
         }
     }
 }

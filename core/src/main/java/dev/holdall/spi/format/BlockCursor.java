@@ -1,0 +1,76 @@
+package dev.holdall.spi.format;
+
+import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Place;
+import dev.holdall.spi.Task;
+import org.jspecify.annotations.Nullable;
+
+/** The records of one block. It knows where the current one begins, and releases the block when it is closed. */
+public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> {
+    /** See {@link Block#bytes}. */
+    protected final byte[] bytes;
+
+    private final Block block;
+    private final Task task;
+    private final int maxRecordBytes;
+    private int length;
+    private int start;
+    private boolean closed;
+
+    protected BlockCursor(Block block, Task task) {
+        this.block = block;
+        this.task = task;
+        this.bytes = block.bytes();
+        this.length = block.length();
+        this.maxRecordBytes = block.maxRecordBytes();
+    }
+
+    /** Called once, on closing, to give back a parser that another block may use. */
+    protected abstract void recycle();
+
+    /** The block's length, or 0 once this is closed. */
+    protected final int length() {
+        return length;
+    }
+
+    /** Where the current record begins. */
+    protected final int start() {
+        return start;
+    }
+
+    /** Makes the record that begins at an index the current one, and tells whether that is within the block. */
+    protected final boolean startAt(int index) {
+        if (index >= length) {
+            return false;
+        }
+        start = index;
+        return true;
+    }
+
+    /** Fails the job if the current record, which ends there, is longer than the reader allows. */
+    protected final void checkEnd(int end) {
+        if (end - start > maxRecordBytes) {
+            throw block.tooLong(start);
+        }
+    }
+
+    /** {@link Block#reject}, for the current record. */
+    protected final void reject(int end, Exception cause) {
+        block.reject(task, start, end, cause);
+    }
+
+    @Override
+    public final Place place() {
+        return block.place(start);
+    }
+
+    @Override
+    public final void close() {
+        if (!closed) {
+            closed = true;
+            length = 0;
+            block.release();
+            recycle();
+        }
+    }
+}

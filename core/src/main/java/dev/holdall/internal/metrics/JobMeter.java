@@ -61,7 +61,7 @@ public final class JobMeter implements Meter, JobView {
         return meter;
     }
 
-    /** Under one lock, so that times never fall and nothing follows the end. */
+    /** Posts under one lock, so that the times of events never decrease, and no event follows the job's end. */
     void post(Function<Duration, JobEvent> make) {
         synchronized (posting) {
             if (ended == null) {
@@ -174,13 +174,14 @@ public final class JobMeter implements Meter, JobView {
     }
 
     /**
-     * The estimate of what is left changes as plans unfold. So the fraction does not follow it, but moves on by the share
-     * that the work since the last call has of what was then left.
+     * The estimate of the remaining work changes as deferred plans resolve, so done over total could fall. Instead each
+     * call advances the fraction by the share of the remaining work that has been done since the last call.
      */
     @Override
     public synchronized Progress progress() {
         JobEvent.JobEnded end = ended;
-        // Read before the stages: a plan that passes from the one list to the other may count twice, but not never.
+        // Read before the stages, so that a plan that moves from this list to that one may count twice, but is never
+        // missed.
         List<Plan<?>> plans = List.copyOf(expected);
         WorkEstimator estimator = new WorkEstimator(counters, Work.NONE);
         Work latest = Work.NONE;

@@ -183,7 +183,7 @@ final class PartitionMeter implements Meter.OfPartition {
         private final Portion portion = new Portion(true);
         private final long bytes;
 
-        /** The one that has opened it. */
+        /** The thread that opened it. */
         private volatile @Nullable Thread thread;
 
         ChunkMeter(long bytes) {

@@ -57,7 +57,7 @@ final class Portion {
         return null;
     }
 
-    /** Like {@link #done}, once it has been closed. A failure or a limit may have ended it early. */
+    /** Like {@link #done}, for a portion that has been closed. A failure or a limit may have ended it early. */
     double doneInTheEnd() {
         boolean early =
                 cursors.isEmpty() || (cursors.get(0) instanceof RecordCounter<?> source && !source.isExhausted());

@@ -7,8 +7,8 @@ import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor that shows a sampler when it is at work. Its stack would not: the JVM stops a thread only at a safepoint, and
- * a function that has been inlined may have none, so that its time would go to the next step.
+ * A cursor that sets a flag while it works, for the sampler. Stack traces alone would mislead: the JVM stops a thread
+ * only at a safepoint, and an inlined function may have none, so its time would go to the next step.
  */
 public abstract class MarkingCursor<T extends @Nullable Object> extends StepCursor<T> {
     private static final VarHandle WORKING;

@@ -53,7 +53,7 @@ final class Evaluator {
         this.meter = meter;
     }
 
-    /** For a caller that works in the stead of a task that is blocked on it. */
+    /** Lets the caller's thread compute, because a task that holds a permit is blocked on it. */
     void letCallerWork() {
         callerWorks = true;
     }
@@ -62,7 +62,7 @@ final class Evaluator {
         return callerWorks || jobScope.scheduler.isInTask();
     }
 
-    /** Once no task is running. */
+    /** Call it once no task is running. */
     void close() {
         kept.values().forEach(PersistedBag::release);
     }
@@ -138,8 +138,8 @@ final class Evaluator {
     }
 
     /**
-     * A cache over narrow steps fills as its partitions are read. One over stages is filled now, by one job at a time,
-     * or two jobs that ask together would both run those stages.
+     * A cache over narrow steps fills as its partitions are read. A cache over earlier stages is filled here, by one
+     * job at a time. Otherwise two concurrent jobs would both run those stages.
      */
     private void prepareCache(Plan.Cache<?> persisted) {
         PersistedBag bag =

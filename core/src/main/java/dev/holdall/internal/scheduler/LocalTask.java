@@ -26,7 +26,10 @@ final class LocalTask extends AbstractTask {
     private final @Nullable Reading reading;
     private final long stepBytes;
 
-    /** Taken from the budget, and not yet reserved by the node. A chunk's thread may open its file for a look. */
+    /**
+     * Bytes that have been taken from the budget, but not yet reserved by the node. Atomic, because the thread of a
+     * chunk may open the node's file too.
+     */
     private final AtomicLong unused = new AtomicLong();
 
     LocalTask(
@@ -128,7 +131,7 @@ final class LocalTask extends AbstractTask {
         return meter.<A, T>openInner(transform, input, this);
     }
 
-    /** The same elements, for as long as they are wanted. */
+    /** The same elements, with a check for cancellation before each. */
     <T extends @Nullable Object> Cursor<T> watch(Cursor<T> input) {
         if (scope.meter() != Meter.OfPartition.NONE) {
             return new RecordCounter<T>(input, scope::check);

@@ -20,16 +20,11 @@ public final class ByteOutput {
         size = newSize;
     }
 
-    /** Makes room for so many more bytes. */
-    public void reserve(int length) {
+    /** Adds {@code length} bytes for the caller to fill, and gives their offset in {@link #array}. */
+    public int extend(int length) {
         if (length > bytes.length - size) {
             bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, length), size + size / 2 + Long.BYTES));
         }
-    }
-
-    /** Adds {@code length} bytes for the caller to fill, and gives their offset in {@link #array}. */
-    public int extend(int length) {
-        reserve(length);
         size += length;
         return size - length;
     }

@@ -2,7 +2,7 @@ package dev.holdall.parquet.internal.format;
 
 import java.util.Locale;
 
-/** The refusals of bytes that are not what they claim to be. */
+/** Checks on what a file declares, and the errors for a damaged one. */
 public final class Checks {
     /** The most that one size in a file makes a reader allocate. */
     private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);

@@ -45,7 +45,7 @@ public final class Notes {
         return createdBy != null && createdBy.startsWith("holdall ");
     }
 
-    /** The type that has this text, among those that {@link #parse} gives values of. */
+    /** Parses the name of a type that a key or a decimal can have. */
     public static ColumnType type(String text) {
         if (text.matches("decimal\\(\\d{1,4},\\d{1,4}\\)")) {
             List<String> digits = List.of(text.split("\\D+", -1));
@@ -61,7 +61,7 @@ public final class Notes {
         return KEY_TYPES.stream().anyMatch(key -> key.kind() == type.kind());
     }
 
-    /** The value of this class that a key stands for, or the text itself if it is none. */
+    /** A key parsed as this class, or the text itself if it cannot be. */
     public static Object parse(String key, Class<?> type) {
         try {
             return switch (type.getSimpleName()) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Plans how one column of a table is put together from a file's leaves. Any leaf below a struct or a list has the levels
- * that tell where that is null and how long it is, so each asks its first.
+ * that tell where that is null and how long it is, so each uses those of its first leaf.
  */
 final class Assembler {
     /** Builds a column of so many rows from the batch that the leaves have read. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Some columns of the row groups that start in one range of a Parquet file. Ranges that cover the file give each row
- * once. Only the leaves that the columns need are fetched, so without any the footer says all. It holds nothing open.
+ * once. Only the leaves that the columns need are fetched, and none if there are no columns. It holds nothing open.
  */
 public final class FileRows extends Cursor<Batch> {
     private static final int MAX_ROWS = 1 << 15;

@@ -11,7 +11,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** A pinned file, read by ranges. No stream stays open, so any number of columns can be read side by side. */
+/** One version of a file, read by ranges. No stream stays open, so any number of columns can be read side by side. */
 public record ParquetFile(FileStorage storage, StoredFile stored) implements Serializable {
     void read(long from, byte[] into, int offset, int length) {
         try (InputStream in = storage.read(stored, from, from + length)) {

@@ -49,7 +49,7 @@ public sealed interface FolderFilter {
             Object typed = type.equals(ColumnType.STRING) ? value : Notes.parse(value.toString(), type.valueClass());
             if (typed instanceof String && !type.equals(ColumnType.STRING)) {
                 throw new HoldallException("Cannot choose a partition: the folders for " + column + " hold " + type
-                        + ", and " + Excerpt.quoted(value.toString()) + " is none");
+                        + ", and " + Excerpt.quoted(value.toString()) + " is not of that type");
             } else if (text == null) {
                 return false;
             } else if (typed instanceof Number

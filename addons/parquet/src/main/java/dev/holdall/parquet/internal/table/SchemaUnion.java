@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The schema that holds the rows of several files. A column that is null throughout a file has no say in its type. */
+/** The schema that holds the rows of several files. A column that is null throughout a file does not affect the type. */
 final class SchemaUnion {
     /** A field as one file has it. See {@link dev.holdall.parquet.internal.read.Footer#filled}. */
     record Stored(SchemaNode field, BitSet filled, String file) {

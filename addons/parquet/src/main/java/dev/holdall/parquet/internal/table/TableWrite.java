@@ -99,7 +99,7 @@ public final class TableWrite {
         return schema.has(column) && schema.size() > keys && Notes.canBeKey(schema.type(column));
     }
 
-    /** The functions that give keys, each held to the column that is left out for it. */
+    /** The functions that give keys, each checked against the column that its folder replaces. */
     public <E extends Row> List<Fn<? super E, ? extends @Nullable String>> checking(
             List<Fn<? super E, ? extends @Nullable String>> keys) {
         List<Fn<? super E, ? extends @Nullable String>> checked = new ArrayList<>(keys);

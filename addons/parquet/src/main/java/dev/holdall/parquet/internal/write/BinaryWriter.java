@@ -55,7 +55,7 @@ final class BinaryWriter extends ValueEncoder {
         } else if (coded) {
             addPending(strings, rows, count, workspace);
         } else {
-            addPlain(strings, rows, count, workspace);
+            addPlain(strings, rows, count);
         }
         boundFrom(start, plain);
     }
@@ -71,31 +71,18 @@ final class BinaryWriter extends ValueEncoder {
         }
     }
 
-    private void addPlain(Column.Strings strings, int[] rows, int count, Workspace workspace) {
-        int[] all = workspace.ints(count);
+    private void addPlain(Column.Strings strings, int[] rows, int count) {
         for (int i = 0; i < count; i++) {
-            all[i] = i;
-        }
-        appendAll(strings, rows, all, count, plain);
-    }
-
-    /** Appends the values at these indexes of {@code rows}. */
-    private void appendAll(Column.Strings strings, int[] rows, int[] indexes, int count, ByteOutput out) {
-        // Measuring also brings the strings into the cache side by side, whereas copying would wait for each in turn.
-        long bytes = (long) Integer.BYTES * count;
-        for (int i = 0; i < count; i++) {
-            bytes += strings.getString(rows[indexes[i]]).length();
-        }
-        out.reserve(Math.toIntExact(bytes));
-        for (int i = 0; i < count; i++) {
-            append(strings.getString(rows[indexes[i]]), indexes[i], out);
+            append(strings.getString(rows[i]), i, plain);
         }
     }
 
     private void addPending(Column.Strings strings, int[] rows, int count, Workspace workspace) {
         int[] firsts = workspace.ints(count);
         int distinct = position(strings, rows, count, workspace.zeros(strings.codes()), firsts);
-        appendAll(strings, rows, firsts, distinct, pending);
+        for (int i = 0; i < distinct; i++) {
+            append(strings.getString(rows[firsts[i]]), firsts[i], pending);
+        }
         pendingValues += distinct;
         pendingCodes += count;
         if (pendingValues >= PENDING_PER_ENTRY * (long) entries || pending.size() >= MAX_PENDING_BYTES) {

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.PageHeader;
 
-/** The buffers and the compressor that the columns of one file take turns with. */
+/** The buffers and the compressor that the columns of one file share. */
 final class Workspace implements AutoCloseable {
     /** Encoded columns gain little from more. */
     private static final int ZSTD_LEVEL = 1;

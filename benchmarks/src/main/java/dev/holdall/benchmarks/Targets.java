@@ -203,8 +203,8 @@ public final class Targets {
         /** One write and a pass take turns. The first third warms up. */
         private static void split(Bag<WholePerson> people) throws IOException {
             Path out = Files.createTempDirectory("holdall-pass");
-            for (int round = 0; round < 18; round++) {
-                String prefix = round < 6 ? "warming " : "";
+            for (int round = 0; round < 60; round++) {
+                String prefix = round < 20 ? "warming " : "";
                 Object all = timed(
                         prefix + "first",
                         () -> people.write(Json.to(out + "/all-*.json")).records());

@@ -1,5 +1,6 @@
 package dev.holdall.table;
 
+import dev.holdall.Order;
 import dev.holdall.Fold;
 import dev.holdall.Pair;
 import dev.holdall.spi.Cursor;
@@ -10,20 +11,29 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Each distinct value of a column with its count. A batch is counted on its codes or bits before a value is boxed. */
-final class Counted extends Derived {
+/**
+ * Each distinct value of a column with its count: the most frequent first, and equal counts in the order of their values.
+ * A batch is counted on its codes or bits before a value is boxed, and the totals are sorted before they become rows.
+ */
+final class Counted extends Derived implements InOrder {
     private static final String COUNT = "count";
 
     private final String column;
+    private final int rows;
 
-    private Counted(TableSource input, String column) {
+    private Counted(TableSource input, String column, int rows) {
         super(input, List.of(column));
         this.column = column;
+        this.rows = rows;
     }
 
-    /** Most frequent first, and equal counts in the order of their values. */
     static TableSource of(TableSource input, String column) {
-        return Sorted.by(new Counted(input, column), List.of(COUNT, valueName(column)), 1);
+        return new Counted(input, column, Sorted.ALL_ROWS);
+    }
+
+    @Override
+    public TableSource head(int n) {
+        return new Counted(input, column, Sorted.fewer(rows, n));
     }
 
     private static String valueName(String column) {
@@ -51,18 +61,23 @@ final class Counted extends Derived {
                 Bags.plan(Bags.of(tallies).<@Nullable Object, Long>foldBy(Tally::value, Fold.sumLong(Tally::count)));
         Schema known = knownSchema();
         if (known != null) {
-            return pack(totals, known);
+            return pack(totals, known, wanted);
         }
+        Plan<Batch> outline = pack(totals, Schema.of(List.of(valueName(column), COUNT), List.of(ColumnType.STRING, ColumnType.LONG)), wanted);
         return new Plan.Deferred<Batch>(
                 "valueCounts",
                 List.of(),
-                List.of(totals),
-                totals.partitions(),
-                job -> pack(totals, schema(job, wanted)));
+                List.of(outline),
+                outline.partitions(),
+                job -> pack(totals, schema(job, wanted), wanted));
     }
 
-    private static Plan<Batch> pack(Plan<Pair<@Nullable Object, Long>> totals, Schema schema) {
-        return Batches.<Pair<@Nullable Object, Long>>pack("valueCounts", totals, schema, (total, row) -> {
+    private Plan<Batch> pack(Plan<Pair<@Nullable Object, Long>> totals, Schema schema, Projection wanted) {
+        Order<Pair<@Nullable Object, Long>> order = Order.<Pair<@Nullable Object, Long>, Long>byDescending(Pair::value)
+                .<Comparable<Object>>then(Sorted.<Pair<@Nullable Object, Long>>key(Pair::key, schema.type(0)));
+        Plan<Pair<@Nullable Object, Long>> sorted =
+                Sorted.needsOrder(wanted, rows) ? Sorted.sort(totals, order, rows) : totals;
+        return Batches.<Pair<@Nullable Object, Long>>pack("valueCounts", sorted, schema, (total, row) -> {
             row.set(0, total.key());
             row.setLong(1, total.value());
         });

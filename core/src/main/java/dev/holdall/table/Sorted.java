@@ -16,8 +16,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A table in order, or its first rows in order. The bag's sort does the work. */
-final class Sorted extends Derived {
-    private static final int ALL_ROWS = -1;
+final class Sorted extends Derived implements InOrder {
+    static final int ALL_ROWS = -1;
 
     private final int descending;
     private final int rows;
@@ -36,9 +36,23 @@ final class Sorted extends Derived {
         return new Sorted(input, keys, descending, ALL_ROWS);
     }
 
-    /** The first n rows, which are found without sorting the rest. */
-    Sorted head(int n) {
-        return new Sorted(input, named, descending, rows == ALL_ROWS ? n : Math.min(n, rows));
+    @Override
+    public Sorted head(int n) {
+        return new Sorted(input, named, descending, fewer(rows, n));
+    }
+
+    static int fewer(int rows, int n) {
+        return rows == ALL_ROWS ? n : Math.min(n, rows);
+    }
+
+    /** Rows without columns have no order. */
+    static boolean needsOrder(Projection wanted, int rows) {
+        return !wanted.isEmpty() || rows != ALL_ROWS;
+    }
+
+    static <T> Plan<T> sort(Plan<T> plan, Order<T> order, int rows) {
+        Bag<T> unsorted = Bags.of(plan);
+        return Bags.plan(rows == ALL_ROWS ? unsorted.sortBy(order) : unsorted.bottomK(rows, order));
     }
 
     @Override
@@ -48,8 +62,8 @@ final class Sorted extends Derived {
 
     @Override
     public Plan<Batch> read(Projection wanted) {
-        if (wanted.isEmpty() && rows == ALL_ROWS) {
-            return input.read(wanted); // rows without columns have no order
+        if (!needsOrder(wanted, rows)) {
+            return input.read(wanted);
         }
         Projection columns = needs(wanted);
         Plan<Row> unsorted = RowSource.unpack(input.read(columns), columns);
@@ -68,7 +82,6 @@ final class Sorted extends Derived {
     }
 
     private Plan<Batch> sort(Plan<Row> plan, Function<String, ColumnType> types) {
-        Bag<Row> unsorted = Bags.of(plan);
         Fn<Row, @Nullable Comparable<Object>> first = key(named.get(0), types.apply(named.get(0)));
         Order<Row> order = descending > 0
                 ? Order.<Row, Comparable<Object>>byDescending(first)
@@ -79,12 +92,17 @@ final class Sorted extends Derived {
                     ? order.<Comparable<Object>>thenDescending(next)
                     : order.<Comparable<Object>>then(next);
         }
-        return RowSource.pack(Bags.plan((rows == ALL_ROWS ? unsorted.sortBy(order) : unsorted.bottomK(rows, order))));
+        return RowSource.pack(sort(plan, order, rows));
     }
 
     private static Fn<Row, @Nullable Comparable<Object>> key(String column, ColumnType type) {
-        return row -> {
-            Object value = row.get(column);
+        return Sorted.<Row>key(row -> row.get(column), type);
+    }
+
+    /** The sort key of a value of this type. */
+    static <T> Fn<T, @Nullable Comparable<Object>> key(Fn<T, @Nullable Object> valueOf, ColumnType type) {
+        return element -> {
+            Object value = valueOf.apply(element);
             return value == null ? null : comparable(value, type);
         };
     }

@@ -114,7 +114,7 @@ public final class Table extends Tabular<Row> {
     /** The first n rows, or all if there are fewer. */
     public Table head(int n) {
         atLeastZero(n);
-        return with(source.table instanceof Sorted sorted ? sorted.head(n) : new FirstRows(source, n));
+        return with(source.table instanceof InOrder sorted ? sorted.head(n) : new FirstRows(source, n));
     }
 
     /**

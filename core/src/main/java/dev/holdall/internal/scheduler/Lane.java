@@ -1,5 +1,6 @@
 package dev.holdall.internal.scheduler;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.spill.SizeEstimator;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
@@ -65,7 +66,7 @@ final class Lane<T extends @Nullable Object> implements Runnable {
 
     Cursor<T> cursor() {
         if (pipe == null) {
-            pipe = part.open(this);
+            pipe = OutOfLine.get(() -> part.open(this));
         }
         return pipe.cursor();
     }

@@ -1,5 +1,6 @@
 package dev.holdall.json.internal.table;
 
+import dev.holdall.json.internal.scan.Tokens;
 import static dev.holdall.json.internal.scan.Tokens.atomEnd;
 import static dev.holdall.json.internal.scan.Tokens.skipPast;
 import static dev.holdall.json.internal.scan.Tokens.skipSpace;
@@ -119,8 +120,7 @@ final class PathSurvey {
                 at = elements().add(bytes, at);
                 elements().type.limitWidth();
             }
-            at = skipSpace(bytes, at);
-            at = bytes[at] == ',' ? skipSpace(bytes, at + 1) : at;
+            at = Tokens.nextElement(bytes, at);
         }
         return at + 1;
     }

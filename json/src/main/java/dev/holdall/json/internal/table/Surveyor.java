@@ -1,5 +1,7 @@
 package dev.holdall.json.internal.table;
 
+import java.util.function.Supplier;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.Pool;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
@@ -46,9 +48,7 @@ final class Surveyor {
 
     Survey survey(Cursor<? extends @Nullable JsonNode> trees, Task task) {
         long known = records.facts();
-        while (trees.advance()) {
-            add(trees, task);
-        }
+        OutOfLine.run(() -> addAll(trees, task));
         List<EarlyBatches.Built> built = batches.finish();
         Pool<Surveyor> pool = idle;
         if (pool != null && records.facts() == known) {
@@ -59,11 +59,20 @@ final class Surveyor {
                 records.type, pool == null ? null : () -> pool.give(this), task.partition(), trees.count(), built);
     }
 
-    private void add(Cursor<? extends @Nullable JsonNode> trees, Task task) {
+    /** Each turn is out of line, or the parser would be compiled again with each version of this loop. */
+    private void addAll(Cursor<? extends @Nullable JsonNode> trees, Task task) {
+        Supplier<Boolean> next = () -> addNext(trees, task);
+        while (OutOfLine.get(next)) {}
+    }
+
+    private boolean addNext(Cursor<? extends @Nullable JsonNode> trees, Task task) {
+        if (!trees.advance()) {
+            return false;
+        }
         JsonNode tree = trees.current();
         if (tree == null || tree.isNull() || tree.isMissingNode()) {
             batches.giveUp();
-            return;
+            return true;
         }
         if (!tree.isObject()) {
             String advice = tree.isArray() ? "; arrayAt(...) reads an array's elements as records" : "";
@@ -74,6 +83,7 @@ final class Surveyor {
             throw task.failure(trees, new IllegalArgumentException(tooWide(maxColumns)));
         }
         batches.add(tree, trees.place());
+        return true;
     }
 
     static String tooWide(int maxColumns) {

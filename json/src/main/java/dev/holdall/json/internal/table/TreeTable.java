@@ -1,5 +1,6 @@
 package dev.holdall.json.internal.table;
 
+import java.util.ArrayList;
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.bytes.Pool;
@@ -35,6 +36,7 @@ import tools.jackson.databind.JsonNode;
  */
 public final class TreeTable<T extends @Nullable JsonNode> implements TableSource {
     private static final String NAME = "Json.toTable";
+    private static final int MAX_GROUP = 16;
 
     private final Plan<T> trees;
     private final int maxColumns;
@@ -121,7 +123,7 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
     }
 
     private PathType survey(Job job, Projection wanted) {
-        int most = maxColumns;
+        int limit = maxColumns;
         AtomicBoolean builds = new AtomicBoolean(job.inProcess() && !wanted.includesOthers());
         boolean inProcess = job.inProcess();
         Pool<Surveyor> idle = new Pool<>();
@@ -131,14 +133,16 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
                 trees,
                 (input, task) -> {
                     Surveyor surveyor =
-                            idle.take(() -> new Surveyor(wanted, most, builds, task.memory(), inProcess ? idle : null));
+                            idle.take(() -> new Surveyor(wanted, limit, builds, task.memory(), inProcess ? idle : null));
                     return Cursor.over(List.of(surveyor.survey(input, task)));
                 },
                 true);
         EarlyBatches batches = new EarlyBatches(wanted, trees.partitions());
         PathType all = new PathType(false);
         long[] rows = new long[trees.partitions()];
-        try (Cursor<Survey> parts = job.stream(surveys)) {
+        Plan<List<Survey>> groups =
+                new Plan.Step<Survey, List<Survey>>(NAME, surveys, (input, task) -> grouped(input), false);
+        try (Cursor<Survey> parts = Cursor.<List<Survey>, Survey>flatten(job.stream(groups), Cursor::over)) {
             while (parts.advance()) {
                 Survey part = parts.current();
                 rows[part.partition()] += part.rows();
@@ -151,8 +155,8 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
                 if (builds.get() && !batches.keep(job, part.partition(), part.batches())) {
                     builds.set(false);
                 }
-                if (all.width > most) {
-                    throw new HoldallException(NAME + " failed: " + Surveyor.tooWide(most));
+                if (all.width > limit) {
+                    throw new HoldallException(NAME + " failed: " + Surveyor.tooWide(limit));
                 }
             }
         }
@@ -163,6 +167,23 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
             batches.release(job);
         }
         return all;
+    }
+
+    /** Handing on a survey wakes the caller, so only one that has found something new does not wait for more. */
+    private static Cursor<List<Survey>> grouped(Cursor<Survey> surveys) {
+        return new Cursor<List<Survey>>() {
+            @Override
+            public boolean advance() {
+                List<Survey> group = new ArrayList<>();
+                while (group.size() < MAX_GROUP && surveys.advance()) {
+                    group.add(surveys.current());
+                    if (surveys.current().shape() != null) {
+                        break;
+                    }
+                }
+                return !group.isEmpty() && emit(group);
+            }
+        };
     }
 
     private Plan<Batch> read(Found known, Projection wanted) {

@@ -1,5 +1,9 @@
 package dev.holdall.json;
 
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import dev.holdall.Located;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -50,6 +54,50 @@ class ArrayAtTest {
                         .isEqualTo(List.copyOf(
                                 mapper.readTree(text).at("/data/1/rows").values()));
             }
+        }
+    }
+
+    @Test
+    void bracketsQuotesAndBackslashesInStringsEndNoElement() throws IOException {
+        record Note(String text, List<String> more) {}
+        Random random = new Random(7);
+        Supplier<String> text = () -> random.ints(random.nextInt(20), 0, 10)
+                .mapToObj(i -> "\\\"{}[]y_é\n".substring(i, i + 1))
+                .collect(Collectors.joining());
+        JsonMapper mapper = JsonMapper.builder().build();
+        StringBuilder document = new StringBuilder();
+        List<Located<Note>> expected = new ArrayList<>();
+        Path file = folder.resolve("notes.json");
+        for (long line = 1; expected.size() < 20_000; ) {
+            Note note = new Note(text.get(), List.of(text.get()));
+            String lineEnd = List.of("\n", "\r\n", "").get(random.nextInt(3));
+            document.append(expected.isEmpty() ? "[" : lineEnd + ",");
+            line += expected.isEmpty() || lineEnd.isEmpty() ? 0 : 1;
+            expected.add(new Located<>(note, file.toString(), line));
+            boolean isSplit = random.nextBoolean();
+            document.append(isSplit ? "{\n" : "{").append(mapper.writeValueAsString(note).substring(1));
+            line += isSplit ? 1 : 0;
+        }
+        Files.writeString(file, document + "]");
+
+        assertThat(Json.from(file).read(Note.class).located().toList()).isEqualTo(expected);
+    }
+
+    @Test
+    void brokenSyntaxAmongManyElementsFailsAtItsLine() throws IOException {
+        String good = "{\"age\":1},\n".repeat(50);
+        for (String broken : List.of(
+                "{\"age\":\"1}",
+                "{\"age\":1\"}",
+                "{\"age\":[1}",
+                "{\"age\":1]",
+                "{\"age\":1}}",
+                "{\"age\":1\\}",
+                "{\"age\":1,\"a\":\"x\ny\"}",
+                "{\"age\":1,\"a\":" + "[".repeat(499) + "]".repeat(499) + "}")) {
+            JsonReader reader = from("[" + good + broken + ",\n" + good + broken + ",\n" + good + "{\"age\":1}]");
+            assertThatThrownBy(reader.arrayAt("").skipBadRecords().read(Person.class)::count, broken)
+                    .hasMessageContaining("line 51");
         }
     }
 

@@ -42,11 +42,17 @@ final class Elements extends Cursor<List<Elements.Element>> {
 
     private static final int EXCERPT_BYTES = 60;
 
-    private static final int READ_BYTES = 32 << 10;
+    private static final int FIRST_READ_BYTES = 32 << 10;
 
     /** @param isChecked whether its syntax is known to be right */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Element(byte[] text, long line, boolean isChecked) {}
+    record Element(byte[] bytes, int start, int end, long line, boolean isChecked) {
+        /** Moves it to a copy that it shares with its neighbours. A line end after it lets it be parsed there. */
+        Element asLineOf(byte[] copy) {
+            copy[end] = '\n';
+            return new Element(copy, start, end, line, isChecked);
+        }
+    }
 
     interface Opener {
         InputStream open() throws IOException;
@@ -59,7 +65,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
     private final Mapping<?> mapping;
 
     /** Null where objects cannot be found without Jackson. */
-    private final @Nullable RecordBounds bounds;
+    private final @Nullable Brackets brackets;
 
     // What Jackson has not seen, and its locations lack.
     private long unseenBytes;
@@ -82,7 +88,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
         this.keys = Pointers.keys(container.pointer());
         this.mapping = mapping;
         boolean isPlain = !container.isObject() && !mapping.leniency.comments() && mapping.settings.adjust() == null;
-        this.bounds = isPlain ? new RecordBounds(mapping.settings.maxDepth() - keys.size() - 2, false) : null;
+        this.brackets = isPlain ? new Brackets(mapping.settings.maxDepth() - keys.size() - 1) : null;
     }
 
     @Override
@@ -118,8 +124,8 @@ final class Elements extends Cursor<List<Elements.Element>> {
             parser = newParser(window);
         }
         for (int bytes = 0; bytes < BATCH_BYTES; ) {
-            if (inside && bounds != null && parser.currentToken() == JsonToken.END_OBJECT) {
-                bytes += takeObjects(parser, window, bounds, batch, BATCH_BYTES - bytes);
+            if (inside && brackets != null && parser.currentToken() == JsonToken.END_OBJECT) {
+                bytes += takeObjects(parser, window, brackets, batch, BATCH_BYTES - bytes);
                 if (bytes >= BATCH_BYTES) {
                     return;
                 }
@@ -139,7 +145,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
             if (inside && !token.isStructEnd()) {
                 Element element = element(parser, window);
                 batch.add(element);
-                bytes += element.text().length + OVERHEAD;
+                bytes += element.end() + OVERHEAD;
             } else {
                 navigate(parser, token);
             }
@@ -147,33 +153,37 @@ final class Elements extends Cursor<List<Elements.Element>> {
     }
 
     /** Takes the objects that follow an element, and lets Jackson go on after them. Returns what they cost. */
-    private int takeObjects(JsonParser parser, Window window, RecordBounds bounds, List<Element> batch, int room) {
+    private int takeObjects(JsonParser parser, Window window, Brackets brackets, List<Element> batch, int room) {
+        byte[] bytes = window.bytes;
+        int maxBytes = slice.options().maxRecordBytes();
         long position = offset(parser.currentLocation());
         long line = line(parser.currentLocation());
-        int cost = 0;
-        while (cost < room) {
-            byte[] bytes = window.bytes;
-            int from = window.index(position);
-            int comma = skipSpace(bytes, from, window.length);
+        int first = window.index(position);
+        int last = first;
+        int before = batch.size();
+        while (last - first + (batch.size() - before) * OVERHEAD < room) {
+            int comma = skipSpace(bytes, last, window.length);
             int start = skipSpace(bytes, comma + 1, window.length);
             boolean isObject = start < window.length && bytes[comma] == ',' && bytes[start] == '{';
-            int end = isObject ? bounds.closingEnd(bytes, start, window.length) : -1;
-            if (end < 0 || end - start > slice.options().maxRecordBytes()) {
+            int end = isObject ? brackets.closingEnd(bytes, start, window.length) : -1;
+            if (end < 0 || end - start > maxBytes) {
                 break;
             }
-            line += Bytes.countLines(bytes, from, start);
-            batch.add(new Element(Arrays.copyOfRange(bytes, start, end), line, false));
-            line += Bytes.countLines(bytes, start, end);
-            position += end - from;
-            cost += end - start + OVERHEAD;
+            line += Bytes.countLines(bytes, last, start);
+            batch.add(new Element(bytes, start - first, end - first, line, false));
+            line += brackets.mayHaveLineEnd() ? Bytes.countLines(bytes, start, end) : 0;
+            last = end;
         }
-        if (cost > 0) {
-            parser.releaseBuffered(OutputStream.nullOutputStream());
-            window.given = position;
-            unseenBytes = position - parser.currentLocation().getByteOffset();
-            unseenLines = line - parser.currentLocation().getLineNr();
+        if (last == first) {
+            return 0;
         }
-        return cost;
+        byte[] text = Arrays.copyOfRange(bytes, first, last + 1 + RecordParser.PADDING);
+        batch.subList(before, batch.size()).replaceAll(element -> element.asLineOf(text));
+        parser.releaseBuffered(OutputStream.nullOutputStream());
+        window.given = position + last - first;
+        unseenBytes = window.given - parser.currentLocation().getByteOffset();
+        unseenLines = line - parser.currentLocation().getLineNr();
+        return last - first + (batch.size() - before) * OVERHEAD;
     }
 
     private static int skipSpace(byte[] bytes, int from, int limit) {
@@ -223,7 +233,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
         if (end - start > slice.options().maxRecordBytes()) {
             throw window.tooLong();
         }
-        return new Element(window.copy(start, end), line, true);
+        return new Element(window.copy(start, end), 0, (int) (end - start), line, true);
     }
 
     /** Enters the arrays and objects on the way to the pointer, and skips the others. */
@@ -301,14 +311,14 @@ final class Elements extends Cursor<List<Elements.Element>> {
         }
 
         @Override
-        protected int readSome(byte[] into, int at, int most) throws IOException {
+        protected int readSome(byte[] into, int at, int maxCount) throws IOException {
             slice.checkCancelled();
             if (given - keepFrom > slice.options().maxRecordBytes() + EXCERPT_BYTES) {
                 throw tooLong();
             } else if (given == offset + length && !load()) {
                 return -1;
             }
-            int count = Math.min(most, length - index(given));
+            int count = Math.min(maxCount, length - index(given));
             System.arraycopy(bytes, index(given), into, at, count);
             given += count;
             return count;
@@ -321,12 +331,14 @@ final class Elements extends Cursor<List<Elements.Element>> {
                 offset += dropped;
                 System.arraycopy(bytes, dropped, bytes, 0, length);
             }
-            if (length + READ_BYTES > bytes.length) {
-                int room = length + length / 2 + READ_BYTES;
-                slice.awaitRoomFor(room);
-                bytes = Arrays.copyOf(bytes, room);
+            // Jackson gets the element that each read cuts, so a long file is read in larger steps.
+            int step = (int) Math.min(BATCH_BYTES, FIRST_READ_BYTES + offset / 4);
+            if (length + step > bytes.length) {
+                int room = length + length / 2;
+                slice.awaitRoomFor(room + FIRST_READ_BYTES);
+                bytes = Arrays.copyOf(bytes, room + step);
             }
-            int count = text.read(bytes, length, READ_BYTES);
+            int count = text.read(bytes, length, step);
             if (count > 0 && mapping.leniency.comments()) {
                 fencesToComments(count);
             }

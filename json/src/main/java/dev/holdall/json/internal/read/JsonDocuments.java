@@ -77,17 +77,19 @@ public final class JsonDocuments<T> implements Format<T> {
         public boolean advance() {
             while (parser != null && elements.hasNext()) {
                 element = elements.next();
-                byte[] text = element.text();
+                byte[] text = element.bytes();
+                int start = element.start();
+                int end = element.end();
                 try {
                     return emit(
                             mapping.target.isTrees()
-                                    ? parser.parseWithoutLayout(text, 0, text.length)
-                                    : parser.parse(text, 0, text.length));
+                                    ? parser.parseWithoutLayout(text, start, end)
+                                    : parser.parse(text, start, end));
                 } catch (BadJson e) {
                     // After broken syntax, nothing shows that the values have been told apart rightly.
                     if (!slice.options().skipsBadRecords()
                             || TextValues.Conflict.caused(e)
-                            || !(element.isChecked() || parser.isWellFormed(text, 0, text.length))) {
+                            || !(element.isChecked() || parser.isWellFormed(text, start, end))) {
                         throw new HoldallException(position(element), e.reason(), e);
                     }
                     task.skip(new Skipped(position(element), e.reason()));
@@ -102,7 +104,7 @@ public final class JsonDocuments<T> implements Format<T> {
         }
 
         private Position position(Element at) {
-            return new Position(slice.name(), at.line(), new String(at.text(), UTF_8));
+            return new Position(slice.name(), at.line(), new String(at.bytes(), at.start(), at.end() - at.start(), UTF_8));
         }
 
         @Override

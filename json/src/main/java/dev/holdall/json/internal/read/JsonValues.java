@@ -169,9 +169,10 @@ public final class JsonValues<T> implements Format<T> {
         public boolean advance() {
             for (int next; (next = bounds.skipBlank(bytes, end, block.length())) < block.length(); ) {
                 start = next;
-                if (parser.tryLine(bytes, start)) {
+                Object value = parser.tryLine(bytes, start);
+                if (value != RecordParser.DECLINED) {
                     endAt(parser.end());
-                    return emit(parser.value());
+                    return emit(parser.cast(value));
                 }
                 endAt(bounds.end(bytes, start, block.length()));
                 try {

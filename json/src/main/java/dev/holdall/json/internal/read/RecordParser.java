@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
  * Parses one thread's records: on the tuned path where it can, and otherwise with Jackson, which has the last word.
  */
 public final class RecordParser<T> {
-    private static final int PADDING = 64;
+    static final int PADDING = 64;
     private static final int MAX_SCRATCH_BYTES = 1 << 20;
 
     /** After so many declined records in a row, only one in so many is tried, as declining takes time too. */
     private static final int DISCOURAGED = 64;
+
+    /** In place of a value. A field that held each record would cost the collector's barrier. */
+    static final Object DECLINED = new Object();
 
     private final Mapping<T> mapping;
     private final boolean takesNull;
@@ -41,7 +44,6 @@ public final class RecordParser<T> {
     /** Whether the last record was a line, so that the next is worth parsing before its end is known. */
     private boolean expectsLine;
 
-    private @Nullable Object value;
     private int end;
 
     public RecordParser(Mapping<T> mapping) {
@@ -75,13 +77,13 @@ public final class RecordParser<T> {
 
     /** Has this file's {@code key=value} folders fill the properties that its records lack. */
     void enter(String name) {
-        if (name.equals(file) || !mapping.target.hasProperties()) {
+        if (name.equals(file)) {
             return;
         }
         file = name;
         Map<String, String> values = new LinkedHashMap<>();
         PartitionFolders.of(name).forEach((key, value) -> {
-            if (value != null) {
+            if (value != null && mapping.target.hasProperties()) {
                 values.put(key, value);
             }
         });
@@ -92,11 +94,12 @@ public final class RecordParser<T> {
     }
 
     /**
-     * Whether the tuned path has found one record from {@code start} to the line's end, which then has a {@link #value}
-     * and an {@link #end}. A line end must come, and after that {@link #PADDING} readable bytes.
+     * The record from {@code start} to the line's {@link #end}, or {@link #DECLINED} unless the tuned path finds just one
+     * there. A line end must come, and after that {@link #PADDING} readable bytes.
      */
-    boolean tryLine(byte[] bytes, int start) {
-        return expectsLine && tryTuned(bytes, start);
+    @Nullable
+    Object tryLine(byte[] bytes, int start) {
+        return expectsLine ? tryTuned(bytes, start) : DECLINED;
     }
 
     /** Parses a range that is to hold one record, in any layout. */
@@ -107,7 +110,7 @@ public final class RecordParser<T> {
                 && Bytes.lineEnd(bytes, start) >= end;
         expectsLine = isLine;
         if (isLine) {
-            return tryTuned(bytes, start) ? value() : throughJackson(bytes, start, end);
+            return orJackson(tryTuned(bytes, start), bytes, start, end);
         } else if (lenient) {
             return parseWithoutLayout(bytes, start, end);
         }
@@ -117,7 +120,7 @@ public final class RecordParser<T> {
         if (Bytes.lineEnd(line, 0) < copy.size()) {
             return parseWithoutLayout(bytes, start, end);
         }
-        return tryTuned(line, 0) ? value() : throughJackson(bytes, start, end);
+        return orJackson(tryTuned(line, 0), bytes, start, end);
     }
 
     /** Like {@link #parse}, where even on one line the spaces are not to be kept in a tree. */
@@ -125,10 +128,9 @@ public final class RecordParser<T> {
         ByteSink plain = sinkFor(end - start);
         normalizer.write(bytes, start, end, plain);
         byte[] line = ended(plain);
-        if (tryTuned(line, 0) && this.end == plain.size()) {
-            return value();
-        }
-        return lenient ? throughJackson(line, 0, plain.size()) : throughJackson(bytes, start, end);
+        Object tried = tryTuned(line, 0);
+        Object value = this.end == plain.size() ? tried : DECLINED;
+        return lenient ? orJackson(value, line, 0, plain.size()) : orJackson(value, bytes, start, end);
     }
 
     /** Whether a range is one value, whatever its type. */
@@ -149,39 +151,42 @@ public final class RecordParser<T> {
         return bytes;
     }
 
-    private boolean tryTuned(byte[] bytes, int start) {
+    private @Nullable Object tryTuned(byte[] bytes, int start) {
+        Object value;
         if (sinceTuned >= DISCOURAGED && sinceTuned % DISCOURAGED != 0) {
-            return false;
+            return DECLINED;
         } else if (trees != null) {
             value = trees.parse(bytes, start);
             end = trees.end();
             if (value == null) {
-                return false;
+                return DECLINED;
             }
         } else if (tuned == null) {
-            return false;
+            return DECLINED;
         } else {
             try {
                 end = Tokens.skipSpace(bytes, tuned.scan(bytes, start));
                 if (!RecordBounds.isLineEnd(bytes[end])) {
-                    return false;
+                    return DECLINED;
                 }
                 value = tuned.build();
             } catch (Declined e) {
-                return false;
+                return DECLINED;
             }
             if (value == null && !takesNull) {
-                return false;
+                return DECLINED;
             }
         }
         sinceTuned = 0;
-        return true;
+        return value;
     }
 
-    private T throughJackson(byte[] bytes, int start, int end) throws BadJson {
+    private T orJackson(@Nullable Object tried, byte[] bytes, int start, int end) throws BadJson {
+        if (tried != DECLINED) {
+            return cast(tried);
+        }
         sinceTuned++;
-        value = jackson().parse(bytes, start, end, folders);
-        return value();
+        return cast(jackson().parse(bytes, start, end, folders));
     }
 
     private JacksonParser jackson() {
@@ -191,12 +196,9 @@ public final class RecordParser<T> {
         return jackson;
     }
 
-    /** Hands over the last record, so that an idle parser holds none. */
     @SuppressWarnings({"unchecked", "NullAway"}) // both paths build the target type, and null where that takes it
-    T value() {
-        Object built = value;
-        value = null;
-        return (T) built;
+    T cast(@Nullable Object value) {
+        return (T) value;
     }
 
     int end() {

@@ -1,7 +1,7 @@
 package dev.holdall.table;
 
-import dev.holdall.Order;
 import dev.holdall.Fold;
+import dev.holdall.Order;
 import dev.holdall.Pair;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
@@ -63,7 +63,10 @@ final class Counted extends Derived implements InOrder {
         if (known != null) {
             return pack(totals, known, wanted);
         }
-        Plan<Batch> outline = pack(totals, Schema.of(List.of(valueName(column), COUNT), List.of(ColumnType.STRING, ColumnType.LONG)), wanted);
+        Plan<Batch> outline = pack(
+                totals,
+                Schema.of(List.of(valueName(column), COUNT), List.of(ColumnType.STRING, ColumnType.LONG)),
+                wanted);
         return new Plan.Deferred<Batch>(
                 "valueCounts",
                 List.of(),

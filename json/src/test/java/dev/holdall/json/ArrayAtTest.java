@@ -1,14 +1,11 @@
 package dev.holdall.json;
 
-import java.util.Random;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import dev.holdall.Located;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.holdall.Located;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.io.BadRecord;
 import java.io.IOException;
@@ -17,6 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -75,7 +75,8 @@ class ArrayAtTest {
             line += expected.isEmpty() || lineEnd.isEmpty() ? 0 : 1;
             expected.add(new Located<>(note, file.toString(), line));
             boolean isSplit = random.nextBoolean();
-            document.append(isSplit ? "{\n" : "{").append(mapper.writeValueAsString(note).substring(1));
+            document.append(isSplit ? "{\n" : "{")
+                    .append(mapper.writeValueAsString(note).substring(1));
             line += isSplit ? 1 : 0;
         }
         Files.writeString(file, document + "]");

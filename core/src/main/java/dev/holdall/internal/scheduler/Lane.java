@@ -1,7 +1,7 @@
 package dev.holdall.internal.scheduler;
 
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.spill.SizeEstimator;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
 import org.jspecify.annotations.Nullable;

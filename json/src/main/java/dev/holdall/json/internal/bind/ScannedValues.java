@@ -65,8 +65,8 @@ public final class ScannedValues {
     private @Nullable FolderValues folderValues;
     private byte[] bytes = {};
 
-    /** Whether the strings in all slots are sure to be ASCII without escapes. */
-    private boolean plain;
+    /** See {@link FieldScanner#escapedSlots}. */
+    private long escaped;
 
     public ScannedValues(Binding binding, int maxDepth, StringTable table, TextValues texts) {
         this(binding, maxDepth, table, texts, new ArrayList<>(), 0);
@@ -110,10 +110,10 @@ public final class ScannedValues {
             bytes = line;
         }
         int end = scanner.scan(line, start);
-        plain = scanner.isPlain();
+        escaped = scanner.escapedSlots();
         if (folderValues != null && folderValues.areNeededBy(spans)) {
             bytes = folderValues.addTo(line, start, end, spans);
-            plain = false;
+            escaped = -1;
         }
         return end;
     }
@@ -181,7 +181,7 @@ public final class ScannedValues {
         if (bytes[start] != '"') {
             return parser.parse(texts, bytes, numberStart(slot), end(slot));
         }
-        return plain && end(slot) > start + 2
+        return isPlain(slot) && end(slot) > start + 2
                 ? parser.parse(texts, bytes, start + 1, end(slot) - 1)
                 : asParsed(slot, parser, 1);
     }
@@ -209,7 +209,7 @@ public final class ScannedValues {
         if (bytes[start] != '"') {
             return Scalars.text(bytes, numberStart(slot), end(slot));
         }
-        return plain
+        return isPlain(slot)
                 ? strings[slot].getPlain(bytes, start + 1, end(slot) - 1)
                 : strings[slot].get(bytes, start + 1, end(slot) - 1);
     }
@@ -241,10 +241,8 @@ public final class ScannedValues {
     Collection<@Nullable Object> addElements(int slot, Binding element, Collection<@Nullable Object> into) {
         int at = skipSpace(bytes, start(slot, '[') + 1);
         while (bytes[at] != ']') {
-            int end = element.ofStrings && bytes[at] == '"' ? Bytes.plainEnd(bytes, at + 1) : at;
-            if (end > at && bytes[end] == '"') {
-                into.add(strings[slot].getPlain(bytes, at + 1, end));
-                at = Tokens.nextElement(bytes, end + 1);
+            if (element.ofStrings && bytes[at] == '"') {
+                at = Tokens.nextElement(bytes, addString(strings[slot], at + 1, into));
             } else {
                 ScannedValues reader = reader(slot, element);
                 at = Tokens.nextElement(bytes, reader.scanElement(bytes, at));
@@ -252,6 +250,15 @@ public final class ScannedValues {
             }
         }
         return into;
+    }
+
+    /** Returns the position after the string's closing quote. */
+    private int addString(StringTable.Field field, int start, Collection<@Nullable Object> into) {
+        int stop = Bytes.plainEnd(bytes, start);
+        boolean isPlain = bytes[stop] == '"';
+        int end = isPlain ? stop : Tokens.stringEnd(bytes, stop) - 1;
+        into.add(isPlain ? field.getPlain(bytes, start, end) : field.get(bytes, start, end));
+        return end + 1;
     }
 
     Map<Object, @Nullable Object> putMembers(
@@ -299,7 +306,7 @@ public final class ScannedValues {
         if (bytes != line) {
             bytes = line;
         }
-        plain = false;
+        escaped = -1;
         spans[0] = start;
         spans[1] = first == '"' ? Tokens.stringEnd(line, start + 1) : Tokens.atomEnd(line, start);
         return spans[1];
@@ -339,6 +346,10 @@ public final class ScannedValues {
             throw Declined.LINE;
         }
         return start;
+    }
+
+    private boolean isPlain(int slot) {
+        return (escaped >>> slot & 1) == 0;
     }
 
     private int numberStart(int slot) {

@@ -79,14 +79,14 @@ public final class StrictMapper {
     }
 
     /** Takes bytes for UTF-8. Numbers keep Jackson's limit of 1,000 digits, as their cost grows faster than they do. */
-    public static JsonFactory factory(int maxDepth, int longestKey) {
+    public static JsonFactory factory(int maxDepth, int maxKeyLength) {
         return JsonFactory.builder()
                 .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                 .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
                 .disable(TokenStreamFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(maxDepth)
-                        .maxNameLength(longestKey)
+                        .maxNameLength(maxKeyLength)
                         .maxStringLength(Integer.MAX_VALUE)
                         .build())
                 .streamWriteConstraints(StreamWriteConstraints.builder()

@@ -104,7 +104,8 @@ public final class JsonDocuments<T> implements Format<T> {
         }
 
         private Position position(Element at) {
-            return new Position(slice.name(), at.line(), new String(at.bytes(), at.start(), at.end() - at.start(), UTF_8));
+            return new Position(
+                    slice.name(), at.line(), new String(at.bytes(), at.start(), at.end() - at.start(), UTF_8));
         }
 
         @Override

@@ -39,7 +39,7 @@ public final class FieldScanner {
 
     private LearntPaths layout;
     private int surprises;
-    private boolean plain;
+    private long escaped;
 
     private int[] members = new int[16];
     private int memberCount;
@@ -73,7 +73,7 @@ public final class FieldScanner {
             surprises = 0;
         }
         Arrays.fill(spans, 0, layout.aliased.isEmpty() ? spans.length / 2 : spans.length, ABSENT);
-        plain = true;
+        escaped = 0;
         memberCount = 0;
         mayRepeat = false;
         Site site = layout.start;
@@ -93,7 +93,7 @@ public final class FieldScanner {
                     end++;
                 } else {
                     end = Tokens.stringEnd(bytes, end);
-                    plain &= transition.slot < 0;
+                    escaped |= transition.slot < 0 ? 0 : 1L << transition.slot;
                 }
                 start--;
             } else if (transition.kind != Transition.END) {
@@ -141,9 +141,9 @@ public final class FieldScanner {
         return mayRepeat;
     }
 
-    /** Whether every string in {@link #spans} is sure to be ASCII without escapes. */
-    public boolean isPlain() {
-        return plain;
+    /** A string in {@link #spans} is sure to be ASCII without escapes unless the bit {@code 1L << slot} is set here. */
+    public long escapedSlots() {
+        return escaped;
     }
 
     /** Gives each absent field the value that was found under another spelling of its key. */
@@ -159,6 +159,7 @@ public final class FieldScanner {
             }
             if (field.children.isEmpty()) {
                 note(field.slot, spans[alias], spans[alias + 1]);
+                escaped |= (escaped >>> field.aliasSlot() & 1) << field.slot;
                 continue;
             }
             FieldScanner inner = aliasScanners[field.slot];
@@ -167,7 +168,7 @@ public final class FieldScanner {
                 aliasScanners[field.slot] = inner;
             }
             inner.scan(bytes, spans[alias]);
-            plain &= inner.plain;
+            escaped |= inner.escaped;
             for (int slot = field.slot; slot < wanted.slots(); slot++) {
                 if (inner.spans[2 * slot] != ABSENT) {
                     note(slot, inner.spans[2 * slot], inner.spans[2 * slot + 1]);

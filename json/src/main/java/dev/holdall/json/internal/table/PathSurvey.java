@@ -1,6 +1,5 @@
 package dev.holdall.json.internal.table;
 
-import dev.holdall.json.internal.scan.Tokens;
 import static dev.holdall.json.internal.scan.Tokens.atomEnd;
 import static dev.holdall.json.internal.scan.Tokens.skipPast;
 import static dev.holdall.json.internal.scan.Tokens.skipSpace;
@@ -10,6 +9,7 @@ import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.json.internal.scan.JsonStrings;
 import dev.holdall.json.internal.scan.Literal;
 import dev.holdall.json.internal.scan.Scalars;
+import dev.holdall.json.internal.scan.Tokens;
 import dev.holdall.json.internal.tree.TreeBuilder;
 import dev.holdall.json.internal.tree.TreeBytes;
 import dev.holdall.table.Projection;

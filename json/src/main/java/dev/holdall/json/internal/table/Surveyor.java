@@ -1,14 +1,14 @@
 package dev.holdall.json.internal.table;
 
-import java.util.function.Supplier;
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.Pool;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
 import dev.holdall.table.Projection;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 

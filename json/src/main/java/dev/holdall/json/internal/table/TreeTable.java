@@ -1,6 +1,5 @@
 package dev.holdall.json.internal.table;
 
-import java.util.ArrayList;
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.bytes.Pool;
@@ -19,6 +18,7 @@ import dev.holdall.table.Table;
 import dev.holdall.table.TableSource;
 import java.io.Serializable;
 import java.lang.ref.SoftReference;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -132,8 +132,8 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
                 NAME,
                 trees,
                 (input, task) -> {
-                    Surveyor surveyor =
-                            idle.take(() -> new Surveyor(wanted, limit, builds, task.memory(), inProcess ? idle : null));
+                    Surveyor surveyor = idle.take(
+                            () -> new Surveyor(wanted, limit, builds, task.memory(), inProcess ? idle : null));
                     return Cursor.over(List.of(surveyor.survey(input, task)));
                 },
                 true);

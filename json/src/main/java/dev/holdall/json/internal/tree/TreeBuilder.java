@@ -99,8 +99,7 @@ public final class TreeBuilder {
                 at = skipPast(':', bytes, keyEnd);
             }
             height = Math.max(height, pass(bytes));
-            at = skipSpace(bytes, at);
-            at = bytes[at] == ',' ? skipSpace(bytes, at + 1) : at;
+            at = Tokens.nextElement(bytes, at);
         }
         at++;
         Arrays.sort(hashes, outer, hashCount);

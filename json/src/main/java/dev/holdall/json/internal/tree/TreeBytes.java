@@ -230,8 +230,7 @@ public final class TreeBytes {
             if (hasKey(at, key)) {
                 return value;
             }
-            at = skipSpace(bytes, endOf(value));
-            at = bytes[at] == ',' ? skipSpace(bytes, at + 1) : at;
+            at = Tokens.nextElement(bytes, endOf(value));
         }
         return -1;
     }
@@ -363,8 +362,7 @@ public final class TreeBytes {
             } else {
                 at = endOf(at);
             }
-            at = skipSpace(bytes, at);
-            at = bytes[at] == ',' ? skipSpace(bytes, at + 1) : at;
+            at = Tokens.nextElement(bytes, at);
         }
         end = at + 1;
         starts = found;

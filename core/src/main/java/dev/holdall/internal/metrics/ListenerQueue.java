@@ -12,7 +12,7 @@ public final class ListenerQueue {
     private static final long KEEP_ALIVE_MILLIS = 500;
 
     /** Each wake-up takes a core from a worker, so the thread rests after it has delivered, unless an action waits. */
-    private static final long REST_MILLIS = 25;
+    private static final long REST_MILLIS = 100;
 
     private final JobListener listener;
     private List<JobEvent> waiting = new ArrayList<>();
@@ -73,7 +73,9 @@ public final class ListenerQueue {
 
     private void attend() {
         for (List<JobEvent> events = next(0); !events.isEmpty(); events = next(events.size())) {
-            events.forEach(this::deliver);
+            for (JobEvent event : events) {
+                deliver(event);
+            }
         }
     }
 

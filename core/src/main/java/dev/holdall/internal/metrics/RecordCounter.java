@@ -5,10 +5,14 @@ import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Bundle;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
+import dev.holdall.spi.Task;
 import java.lang.reflect.ParameterizedType;
 import org.jspecify.annotations.Nullable;
 
-/** Passes elements on, counts the records inside {@link Bundle}s, and estimates how many a chunk has. */
+/**
+ * Passes elements on, with a check for cancellation before each. For listeners, it also counts the records inside
+ * {@link Bundle}s, and estimates how many a chunk has.
+ */
 public final class RecordCounter<T extends @Nullable Object> extends MarkingCursor<T> {
     private static final ClassValue<Boolean> GIVES_BUNDLES = new ClassValue<>() {
         @Override
@@ -24,16 +28,18 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
     };
 
     private final Cursor<T> input;
-    private final Runnable checkCancelled;
+    private final Task task;
+    private final boolean counts;
     private boolean exhausted;
     private long beyondCount;
     private long nextLook = 1;
     private long estimate = -1;
 
-    public RecordCounter(Cursor<T> input, Runnable checkCancelled) {
+    public RecordCounter(Cursor<T> input, Task task, boolean counts) {
         super(input);
         this.input = input;
-        this.checkCancelled = checkCancelled;
+        this.task = task;
+        this.counts = counts;
     }
 
     /** Goes by the declared type, so that steps on single records are never wrapped. */
@@ -47,7 +53,7 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
 
     @Override
     public boolean advance() {
-        checkCancelled.run();
+        task.checkCancelled();
         mark(true);
         if (!input.advance()) {
             mark(false);
@@ -55,14 +61,20 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
             return false;
         }
         T element = input.current();
+        if (counts) {
+            note(element);
+        }
+        return emitAndRest(element);
+    }
+
+    private void note(T element) {
         if (element instanceof Bundle bundle) {
             beyondCount += bundle.size() - 1;
             estimate(bundle.size() == 0 ? null : bundle.place(bundle.size() - 1));
         } else if (count() == nextLook) {
-            nextLook *= 2;
+            nextLook *= 8;
             OutOfLine.run(() -> estimate(input.place()));
         }
-        return emitAndRest(element);
     }
 
     /** Extrapolates the chunk's number of records from how far into its block the latest record lies. */

@@ -176,13 +176,13 @@ final class Evaluator {
         }
     }
 
-    private static <T extends @Nullable Object> Pipe<T> counted(
+    private <T extends @Nullable Object> Pipe<T> counted(
             Plan<?> node, int partition, Scope scope, Meter.OfCursors meter, Pipe<T> pipe) {
         if (scope.meter() == Meter.OfPartition.NONE) {
             return pipe;
         }
         Pipe<T> counted = RecordCounter.isNeededFor(pipe.cursor())
-                ? pipe.<T>then(bundles -> new RecordCounter<T>(bundles, scope::check))
+                ? pipe.<T>then(bundles -> task(node, partition, scope).<T>watch(bundles))
                 : pipe;
         return counted.closing(meter.count(node, partition, counted.cursor()));
     }
@@ -193,7 +193,7 @@ final class Evaluator {
         if (chunked != null && (scope.scheduler.permits() > 1 || scope.meter() != Meter.OfPartition.NONE)) {
             return openChunks(plan, chunked, partition, scope);
         }
-        return Evaluator.<T>counted(plan, partition, scope, scope.meter(), openNode(plan, partition, scope));
+        return this.<T>counted(plan, partition, scope, scope.meter(), openNode(plan, partition, scope));
     }
 
     @SuppressWarnings("unchecked") // an exchange is a plan of pages, which the compiler cannot see from T

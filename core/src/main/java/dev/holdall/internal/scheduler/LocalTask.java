@@ -8,7 +8,6 @@ import dev.holdall.internal.spill.SpillSpace;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Skipped;
-import dev.holdall.spi.StepCursor;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -133,15 +132,6 @@ final class LocalTask extends AbstractTask {
 
     /** The same elements, with a check for cancellation before each. */
     <T extends @Nullable Object> Cursor<T> watch(Cursor<T> input) {
-        if (scope.meter() != Meter.OfPartition.NONE) {
-            return new RecordCounter<T>(input, scope::check);
-        }
-        return new StepCursor<T>(input) {
-            @Override
-            public boolean advance() {
-                scope.check();
-                return input.advance() && emit(input.current());
-            }
-        };
+        return new RecordCounter<T>(input, this, scope.meter() != Meter.OfPartition.NONE);
     }
 }

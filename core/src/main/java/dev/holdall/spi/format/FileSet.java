@@ -37,6 +37,9 @@ public final class FileSet implements Serializable {
     private final List<List<Range>> partitions = new ArrayList<>();
     private final long id = LineIndex.newSnapshotId();
 
+    /** Kept, because a dashboard asks for it several times a second, and it takes a loop over all files. */
+    private transient @Nullable String summary;
+
     private FileSet(ReadOptions options, List<InputFile> files, List<String> leftOut, boolean splits) {
         this.options = options;
         this.files = files;
@@ -178,10 +181,17 @@ public final class FileSet implements Serializable {
 
     @Override
     public String toString() {
+        if (summary == null) {
+            summary = summarize();
+        }
+        return summary;
+    }
+
+    private String summarize() {
         int shown = Math.min(3, options.files.size());
         return String.format(
                 Locale.ROOT,
-                "%s%s: %,d %s, %s",
+                "%s%s: %s, %s",
                 String.join(
                         ", ",
                         options.files.stream()
@@ -189,8 +199,11 @@ public final class FileSet implements Serializable {
                                 .map(HttpAddress::shown)
                                 .toList()),
                 shown < options.files.size() ? ", ..." : "",
-                files.size(),
-                files.size() == 1 ? "file" : "files",
-                hasKnownLength() ? String.format(Locale.ROOT, "%,d bytes", bytes()) : "of unknown length");
+                amount(files.size(), "file"),
+                hasKnownLength() ? amount(bytes(), "byte") : "of unknown length");
+    }
+
+    private static String amount(long number, String unit) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, unit, number == 1 ? "" : "s");
     }
 }

@@ -501,7 +501,7 @@ class LogsTest {
                 "time=1 message=\"a \\\"b\\u00e9\" c",
                 "2024-03-01T10:00:00Z stdout F:x text",
                 dockerLine(new Output(TEN_UTC, "stdout", "a\"b"), false).strip(),
-                "#Fields: time message\n1 \"a b\"");
+                "#Fields: time message\n1 \"a b\"\n\033[0m");
         Random random = new Random(2);
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < 5000; i++) {

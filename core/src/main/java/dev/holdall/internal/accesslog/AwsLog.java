@@ -15,6 +15,7 @@ import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.Separators;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
+import dev.holdall.spi.format.Line;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,8 +34,8 @@ public final class AwsLog<R> implements Decoding<R> {
     private static final int PARTS = 6;
     private static final long HTTPS = Search.wordOf("https://");
 
-    // What an unwanted field is accepted as at a glance.
-    private static final byte NO_GLANCE = 0;
+    // The quick checks for a field that no component takes.
+    private static final byte NO_QUICK_CHECK = 0;
     private static final byte QUOTED_WORD = 1;
     private static final byte DIGITS = 2;
     private static final byte DECIMAL = 3;
@@ -81,27 +82,27 @@ public final class AwsLog<R> implements Decoding<R> {
         private final Separators spaces = new Separators();
         private final int[] allFields = IntStream.range(0, parts).toArray();
 
-        /** The others can be any word, and no component takes them. */
-        private final int[] fieldsOfNote = IntStream.range(0, parts)
+        /** Those that are checked or wanted. Any word will do for the others. */
+        private final int[] markedFields = IntStream.range(0, parts)
                 .filter(field -> (shapes[field] != Shape.TEXT && shapes[field] != Shape.ENDPOINT)
                         || (field == client && wantsClient)
                         || Arrays.stream(slots).anyMatch(slot -> slot == field))
                 .toArray();
 
-        private final byte[] glances = new byte[parts];
+        private final byte[] quickChecks = new byte[parts];
         private final Supplier<R> constructor = binding.bind(marks, slots, this::conversion);
 
         AwsDecoder() {
             super(new Marks(new int[2 * (layout.shapes().size() + PARTS)], true, AwsLog::decode));
             for (int field = 0; field < parts; field++) {
-                glances[field] = switch (shapes[field]) {
+                quickChecks[field] = switch (shapes[field]) {
                     case QUOTED -> QUOTED_WORD;
                     case WHOLE, MILLISECONDS -> DIGITS;
                     case SECONDS -> DECIMAL;
-                    default -> NO_GLANCE;
+                    default -> NO_QUICK_CHECK;
                 };
             }
-            Arrays.stream(slots).filter(slot -> slot < parts).forEach(slot -> glances[slot] = NO_GLANCE);
+            Arrays.stream(slots).filter(slot -> slot < parts).forEach(slot -> quickChecks[slot] = NO_QUICK_CHECK);
         }
 
         private @Nullable FieldConversion conversion(int component) {
@@ -117,6 +118,18 @@ public final class AwsLog<R> implements Decoding<R> {
         }
 
         @Override
+        public R parse(Line line) {
+            byte[] bytes = line.bytes();
+            int end = spaces.splitLine(bytes, line.start(), ' ');
+            if (end < 0 || bytes[end - 1] == ' ') {
+                return super.parse(line);
+            }
+            line.endsAt(end);
+            marks.in(bytes);
+            return buildFromWords(bytes);
+        }
+
+        @Override
         protected R build(byte[] bytes, int from, int lineEnd) {
             int to = lineEnd;
             while (to > from && bytes[to - 1] == ' ') {
@@ -125,7 +138,12 @@ public final class AwsLog<R> implements Decoding<R> {
             if (to - from > Separators.MAX_LINE_BYTES) {
                 throw bad("it is longer than any line that AWS writes");
             }
-            int field = markFields(bytes, spaces.split(bytes, from, to, ' ', printable));
+            spaces.split(bytes, from, to, ' ');
+            return buildFromWords(bytes);
+        }
+
+        private R buildFromWords(byte[] bytes) {
+            int field = markFields(bytes, spaces.bounds());
             if (field < layout.requiredFields()) {
                 throw bad("it ends before the " + layout.names().get(field).get(0));
             }
@@ -142,7 +160,7 @@ public final class AwsLog<R> implements Decoding<R> {
         private int markFields(byte[] bytes, int[] bounds) {
             int words = spaces.pieces();
             int inner = 0; // the spaces within the fields so far
-            int[] fields = spaces.hasEmptyPiece() ? allFields : fieldsOfNote;
+            int[] fields = spaces.hasEmptyPiece() ? allFields : markedFields;
             for (int i = pastUsual(bytes, bounds, fields, 0, 0);
                     i < fields.length && fields[i] + inner < words;
                     i = pastUsual(bytes, bounds, fields, i + 1, inner)) {
@@ -152,28 +170,28 @@ public final class AwsLog<R> implements Decoding<R> {
             return words - inner;
         }
 
-        /** Passes over the fields that nobody wants, for as long as they are short numbers or single words in quotes. */
+        /** Skips unwanted fields while they are short numbers or single words in quotes, and gives the next index. */
         private int pastUsual(byte[] bytes, int[] bounds, int[] fields, int first, int inner) {
-            byte[] glances = this.glances;
+            byte[] quickChecks = this.quickChecks;
             int present = spaces.pieces() - inner;
             int i = first;
             while (i < fields.length) {
                 int field = fields[i];
-                int glance = glances[field];
-                if (glance == NO_GLANCE || field >= present) {
+                int check = quickChecks[field];
+                if (check == NO_QUICK_CHECK || field >= present) {
                     break;
                 }
                 int from = bounds[field + inner] + 1;
                 int length = bounds[field + inner + 1] - from;
-                long start = Bytes.word(bytes, from);
-                if (glance == QUOTED_WORD) {
-                    int end = (int) Bytes.word(bytes, from + length - 2);
-                    if ((byte) start != '"' || length < 2 || (byte) (end >> 8) != '"' || (byte) end == '\\') {
+                if (check == QUOTED_WORD) {
+                    int last = from + length - 1;
+                    if (length < 2 || bytes[from] != '"' || bytes[last] != '"' || bytes[last - 1] == '\\') {
                         break;
                     }
                 } else {
+                    long start = Bytes.word(bytes, from);
                     long others = Search.nonDigits(start);
-                    others ^= glance == DECIMAL && (byte) (start >> 8) == '.' ? 0x8000 : 0;
+                    others ^= check == DECIMAL && (byte) (start >> 8) == '.' ? 0x8000 : 0;
                     if (length == 0 || Long.numberOfTrailingZeros(others) != 8 * length + 7) {
                         break;
                     }

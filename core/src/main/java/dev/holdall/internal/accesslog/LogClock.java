@@ -2,7 +2,7 @@ package dev.holdall.internal.accesslog;
 
 import static dev.holdall.internal.bytes.Bytes.HIGH_BITS;
 import static dev.holdall.internal.bytes.Bytes.word;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static dev.holdall.internal.text.Search.wordOf;
 
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.TextValues;
@@ -18,10 +18,10 @@ final class LogClock {
     static final int LENGTH = 26;
 
     private static final int CLOCK = 12;
-    private static final long MIDNIGHT = word("00:00:00".getBytes(US_ASCII), 0);
+    private static final long MIDNIGHT = wordOf("00:00:00");
 
     /** Lifts a byte to its high bit where it is above what that place may hold. */
-    private static final long HEADROOM = ~HIGH_BITS - (word("29:59:59".getBytes(US_ASCII), 0) ^ MIDNIGHT);
+    private static final long HEADROOM = ~HIGH_BITS - (wordOf("29:59:59") ^ MIDNIGHT);
 
     private final TimeValues values;
     private long dateStart;

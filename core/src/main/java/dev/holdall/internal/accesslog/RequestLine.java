@@ -1,15 +1,15 @@
 package dev.holdall.internal.accesslog;
 
 import static dev.holdall.internal.bytes.Bytes.word;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static dev.holdall.internal.text.Search.wordOf;
 
 import dev.holdall.internal.text.Marks;
 import java.util.Arrays;
 
 /** Takes a request such as {@code GET /index.html HTTP/1.1} apart. A server logs whatever it was sent, junk included. */
 final class RequestLine {
-    private static final long HTTP_1_1 = word("HTTP/1.1".getBytes(US_ASCII), 0);
-    private static final int GET = (int) word("GET /any".getBytes(US_ASCII), 0);
+    private static final long HTTP_1_1 = wordOf("HTTP/1.1");
+    private static final int GET = (int) wordOf("GET ");
 
     private RequestLine() {}
 

@@ -4,10 +4,11 @@ import static dev.holdall.internal.bytes.Bytes.HIGH_BITS;
 import static dev.holdall.internal.bytes.Bytes.ONES;
 import static dev.holdall.internal.bytes.Bytes.word;
 import static dev.holdall.internal.text.Marks.ABSENT;
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static dev.holdall.internal.text.Search.has;
+import static dev.holdall.internal.text.Search.wordOf;
 
+import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.text.Search;
-import java.util.Arrays;
 
 /**
  * Marks the fields of the common and the combined format, with which nearly every layout begins, in straight code. It
@@ -22,11 +23,11 @@ final class UsualFields {
 
     static final int COMBINED = 9;
 
-    private static final long AFTER_HOST = text(" - - [");
-    private static final long AFTER_TIME = text("] \"");
-    private static final long AFTER_REQUEST = text("\" ");
-    private static final long AFTER_SIZE = text(" \"");
-    private static final long AFTER_REFERRER = text("\" \"");
+    private static final long AFTER_HOST = wordOf(" - - [");
+    private static final long AFTER_TIME = wordOf("] \"");
+    private static final long AFTER_REQUEST = wordOf("\" ");
+    private static final long AFTER_SIZE = wordOf(" \"");
+    private static final long AFTER_REFERRER = wordOf("\" \"");
 
     private UsualFields() {}
 
@@ -97,18 +98,8 @@ final class UsualFields {
             low = (((low ^ swap) - limit * ONES) | low) & HIGH_BITS;
             high = (((high ^ swap) - limit * ONES) | high) & HIGH_BITS;
             if ((low | high) != 0) {
-                // Without a branch, as which word it is in cannot be foreseen.
-                int bits = Long.numberOfTrailingZeros(low);
-                return at + ((bits + (Long.numberOfTrailingZeros(high) & -(bits >>> 6))) >>> 3);
+                return at + Bytes.firstMarked(low, high);
             }
         }
-    }
-
-    private static boolean has(byte[] bytes, int at, long text, int length) {
-        return (word(bytes, at) & ((1L << (8 * length)) - 1)) == text;
-    }
-
-    private static long text(String ascii) {
-        return word(Arrays.copyOf(ascii.getBytes(US_ASCII), Long.BYTES), 0);
     }
 }

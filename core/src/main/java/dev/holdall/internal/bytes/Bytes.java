@@ -76,10 +76,8 @@ public final class Bytes {
     /** The next byte beyond ASCII, or control character other than a tab. There must be one, and 15 bytes after it. */
     public static int printableEnd(byte[] bytes, int from) {
         for (int at = from; ; ) {
-            long first = word(bytes, at);
-            long second = word(bytes, at + 8);
-            first = ((first - spaces) | first) & HIGH_BITS;
-            second = ((second - spaces) | second) & HIGH_BITS;
+            long first = marked(bytes, at) & HIGH_BITS;
+            long second = marked(bytes, at + 8) & HIGH_BITS;
             if ((first | second) == 0) {
                 at += 16;
                 continue;
@@ -90,6 +88,38 @@ public final class Bytes {
             }
             at++;
         }
+    }
+
+    /**
+     * A bit for each of 64 bytes that is a control character or beyond ASCII. A space just after a control character may
+     * have its bit set too.
+     */
+    public static long unprintable(byte[] bytes, int from) {
+        long bits = gather(0, marked(bytes, from + 56) & HIGH_BITS);
+        bits = gather(bits, marked(bytes, from + 48) & HIGH_BITS);
+        bits = gather(bits, marked(bytes, from + 40) & HIGH_BITS);
+        bits = gather(bits, marked(bytes, from + 32) & HIGH_BITS);
+        bits = gather(bits, marked(bytes, from + 24) & HIGH_BITS);
+        bits = gather(bits, marked(bytes, from + 16) & HIGH_BITS);
+        bits = gather(bits, marked(bytes, from + 8) & HIGH_BITS);
+        return gather(bits, marked(bytes, from) & HIGH_BITS);
+    }
+
+    /** Whether {@link #unprintable} has any bit, which is quicker to tell. */
+    public static boolean hasUnprintable(byte[] bytes, int from) {
+        long first =
+                marked(bytes, from) | marked(bytes, from + 8) | marked(bytes, from + 16) | marked(bytes, from + 24);
+        long second = marked(bytes, from + 32)
+                | marked(bytes, from + 40)
+                | marked(bytes, from + 48)
+                | marked(bytes, from + 56);
+        return ((first | second) & HIGH_BITS) != 0;
+    }
+
+    /** A word in which each unprintable byte has its high bit set. */
+    private static long marked(byte[] bytes, int at) {
+        long word = word(bytes, at);
+        return (word - spaces) | word;
     }
 
     /** The index of the first of sixteen bytes that has a bit set, without a branch. */

@@ -3,7 +3,7 @@ package dev.holdall.internal.bytes;
 /**
  * The runs of NUL bytes that a crash or {@code copytruncate} leaves in a file.
  *
- * <p>Any NULs before a line are a hole, and are passed over. Within a line, {@link #MIN_LENGTH} in a row are one: the text
+ * <p>Any NULs before a line are a hole, and are skipped. Within a line, {@link #MIN_LENGTH} in a row are one: the text
  * before it has been cut off, and a new line begins after it.
  */
 public final class Holes {

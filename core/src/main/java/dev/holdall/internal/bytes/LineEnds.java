@@ -1,6 +1,5 @@
 package dev.holdall.internal.bytes;
 
-import static dev.holdall.internal.bytes.Bytes.HIGH_BITS;
 import static dev.holdall.internal.bytes.Bytes.word;
 
 /**
@@ -12,9 +11,6 @@ import static dev.holdall.internal.bytes.Bytes.word;
 public final class LineEnds {
     /** Small enough for the text to be in the first-level cache still when it is parsed. */
     private static final int WINDOW = 8 << 10;
-
-    /** Not final, so that it stays in a register. */
-    private static long spaces = ' ' * Bytes.ONES;
 
     private final byte[] bytes;
     private final int length;
@@ -72,21 +68,8 @@ public final class LineEnds {
         byte[] map = bitmap;
         int words = Math.min(WINDOW - 1, length - from) / Long.SIZE + 1;
         for (int i = 0; i < words; i++) {
-            int at = from + Long.SIZE * i;
-            long bits = Bytes.gather(0, unprintable(word(text, at + 56)));
-            bits = Bytes.gather(bits, unprintable(word(text, at + 48)));
-            bits = Bytes.gather(bits, unprintable(word(text, at + 40)));
-            bits = Bytes.gather(bits, unprintable(word(text, at + 32)));
-            bits = Bytes.gather(bits, unprintable(word(text, at + 24)));
-            bits = Bytes.gather(bits, unprintable(word(text, at + 16)));
-            bits = Bytes.gather(bits, unprintable(word(text, at + 8)));
-            Bytes.setWord(map, Long.BYTES * i, Bytes.gather(bits, unprintable(word(text, at))));
+            Bytes.setWord(map, Long.BYTES * i, Bytes.unprintable(text, from + Long.SIZE * i));
         }
         base = from;
-    }
-
-    /** Also marks a space that follows a control character, which only costs time. */
-    private static long unprintable(long word) {
-        return ((word - spaces) | word) & HIGH_BITS;
     }
 }

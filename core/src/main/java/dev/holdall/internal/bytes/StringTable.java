@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 public final class StringTable {
     /** Four words, less one byte for the length. */
-    private static final int LONGEST = 31;
+    private static final int MAX_LENGTH = 31;
 
     /** A larger table falls out of the core's cache, and finding a string there takes longer than making one. */
     private static final int MAX_SIZE = 1 << 12;
@@ -33,7 +33,7 @@ public final class StringTable {
     private static final int PAUSE = 200_000;
 
     /** Four masks for each length. */
-    private static final long[] MASKS = new long[4 * (LONGEST + 1)];
+    private static final long[] MASKS = new long[4 * (MAX_LENGTH + 1)];
 
     static {
         for (int i = 0; i < MASKS.length; i++) {
@@ -98,7 +98,7 @@ public final class StringTable {
                 paused--;
                 return false;
             }
-            return length <= LONGEST;
+            return length <= MAX_LENGTH;
         }
 
         private String missed(byte[] bytes, int from, int to) {

@@ -46,7 +46,7 @@ final class ContainerLines {
     final List<ContainerLine> others = new ArrayList<>();
     int[] rows = new int[16 * ROW];
 
-    /** In numbers, not in rows. */
+    /** The index in {@link #rows} after the last row. */
     int size;
 
     /**

@@ -63,6 +63,7 @@ public final class Containers<R> implements Format<R> {
         private final LineBinder binder = binders.take(LineBinder::new);
         private final ContainerLines lines;
         private final int[] rows;
+        private final int size;
         private int next;
         private int nextOther;
 
@@ -70,11 +71,12 @@ public final class Containers<R> implements Format<R> {
             super(block, task);
             this.lines = lines;
             this.rows = lines.rows;
+            this.size = lines.size;
         }
 
         @Override
         public boolean advance() {
-            while (next < lines.size && startAt(rows[next + ContainerLines.START])) {
+            while (next < size && startAt(rows[next + ContainerLines.START])) {
                 int row = next;
                 next += ContainerLines.ROW;
                 ContainerLine other = rows[row + ContainerLines.STREAM] == ContainerLines.OTHER

@@ -43,20 +43,20 @@ record Directives(
         boolean w3c = line.charAt(parts.end(1)) == ':';
         return switch (parts.group(1).toLowerCase(Locale.ROOT)) {
             case "fields" -> w3c ? w3c(value.strip()) : zeek(value, line.charAt(parts.end(1)));
-            case "software" -> written(IIS.matcher(value).matches(), false);
-            case "time" -> value.startsWith("Format:") ? written(iis, value.contains("Local")) : this;
-            case "set_separator" -> marked(value, empty, unset);
-            case "empty_field" -> marked(setSeparator, value, unset);
-            case "unset_field" -> marked(setSeparator, empty, value);
+            case "software" -> withOrigin(IIS.matcher(value).matches(), false);
+            case "time" -> value.startsWith("Format:") ? withOrigin(iis, value.contains("Local")) : this;
+            case "set_separator" -> withMarkers(value, empty, unset);
+            case "empty_field" -> withMarkers(setSeparator, value, unset);
+            case "unset_field" -> withMarkers(setSeparator, empty, value);
             default -> this;
         };
     }
 
-    private Directives written(boolean byIis, boolean inLocalTime) {
+    private Directives withOrigin(boolean byIis, boolean inLocalTime) {
         return new Directives(fields, separator, zeek, byIis, inLocalTime, setSeparator, empty, unset);
     }
 
-    private Directives marked(String inSets, String asEmpty, String asUnset) {
+    private Directives withMarkers(String inSets, String asEmpty, String asUnset) {
         return new Directives(fields, separator, zeek, iis, localTime, inSets, asEmpty, asUnset);
     }
 

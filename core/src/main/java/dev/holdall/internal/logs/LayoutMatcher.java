@@ -12,6 +12,7 @@ import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +102,10 @@ final class LayoutMatcher {
 
     private final Op[] ops;
     private final int[] marks;
+
+    /** Whether the layout is usual fields and then the message, which can be tried with no record of the choices. */
+    private final boolean isUsual;
+
     private byte[] bytes = {};
     private int to;
     private boolean strict;
@@ -113,6 +118,11 @@ final class LayoutMatcher {
             ops[i] = new Op(steps.get(i), i + 1 < ops.length ? ops[i + 1] : null);
         }
         this.marks = marks;
+        int message = ops.length - 2;
+        this.isUsual = message >= 0
+                && message % 2 == 0
+                && ops[message].kind == Kind.MESSAGE
+                && IntStream.range(0, message / 2).allMatch(i -> ops[2 * i].usual != Usual.NONE);
     }
 
     boolean matches(byte[] entry, int from, int end) {
@@ -120,6 +130,9 @@ final class LayoutMatcher {
             bytes = entry;
         }
         to = end;
+        if (isUsual && matchesUsual(from)) {
+            return true;
+        }
         strict = true;
         while (!match(from)) {
             if (!strict) {
@@ -127,6 +140,22 @@ final class LayoutMatcher {
             }
             strict = false;
         }
+        return true;
+    }
+
+    private boolean matchesUsual(int from) {
+        int at = from;
+        int message = ops.length - 2;
+        for (int index = 0; index < message; index += 2) {
+            Op op = ops[index];
+            at = usualEnd(op, index, at);
+            if (at == NONE) {
+                return false;
+            }
+            at += op.afterLength;
+        }
+        mark(message, at, to);
+        mark(message + 1, Marks.ABSENT, to);
         return true;
     }
 

@@ -225,7 +225,7 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
         /** Marks a value that ends no earlier than {@code earliest}, and gives where it ends. */
         private int bare(int slot, byte[] bytes, int from, int earliest, int to) {
             int end = bytes[earliest] == ' ' || earliest == to ? earliest : find(bytes, earliest, to, ' ', '\t');
-            end = printable ? end : beforeNextPair(bytes, from, end);
+            end = marks.plain ? end : beforeNextPair(bytes, from, end);
             if (slot != UNWANTED) {
                 marks.set(slot, from, end);
             }

@@ -137,11 +137,12 @@ public final class W3c<R> implements Format<R> {
         @Override
         public boolean advance() {
             while (next < length() && startAt(Holes.skip(bytes, next))) {
-                int end = ends.find(start());
+                int split = decoder.trySplit(bytes, start());
+                int end = split >= 0 ? split : ends.find(start());
                 next = LineEnds.past(bytes, end);
                 checkEnd(end);
                 try {
-                    R row = row(start(), end);
+                    R row = split >= 0 ? decoder.buildSplit(bytes) : row(start(), end);
                     if (row != null) {
                         return emit(row);
                     }

@@ -153,27 +153,51 @@ final class W3cRows<R> extends FieldDecoder<R> {
         return null;
     }
 
+    /** Splits the usual row, for {@link #buildSplit}, and gives its end. Gives -1 for any other line. */
+    int trySplit(byte[] bytes, int from) {
+        if (fault != null || bytes[from] <= '#') {
+            return -1;
+        }
+        char separator = separator(bytes, from);
+        int end = separator >= 0x80 || mayQuote(separator) ? -1 : separators.splitLine(bytes, from, separator);
+        return end >= 0 && separators.pieces() == fieldCount && bytes[end - 1] != ' ' ? end : -1;
+    }
+
+    R buildSplit(byte[] bytes) {
+        marks.in(bytes, true);
+        return build(bytes, separators.bounds(), false);
+    }
+
+    private char separator(byte[] bytes, int from) {
+        return directives.separator() != Directives.SPACE_OR_TAB
+                ? directives.separator()
+                : bytes[Search.wordEnd(bytes, from)] == '\t' ? '\t' : ' ';
+    }
+
+    private boolean mayQuote(char separator) {
+        return blockHasQuotes && !directives.zeek() && !directives.iis() && separator != '\t';
+    }
+
     @Override
     protected R build(byte[] bytes, int from, int to) {
         if (fault != null) {
             throw new IllegalArgumentException(fault);
         }
-        char separator = directives.separator() != Directives.SPACE_OR_TAB
-                ? directives.separator()
-                : bytes[Search.wordEnd(bytes, from)] == '\t' ? '\t' : ' ';
+        char separator = separator(bytes, from);
         int end = to;
-        while (separator == ' ' && bytes[end - 1] == ' ') {
+        while (separator == ' ' && end > from && bytes[end - 1] == ' ') {
             end--;
         }
-        boolean mayQuote = blockHasQuotes && !directives.zeek() && !directives.iis() && separator != '\t';
-        boolean quoted = mayQuote && find(bytes, from, end, '"') < end;
-        boolean plain = !quoted && separator < 0x80 && end - from <= Separators.MAX_LINE_BYTES;
-        int[] bounds = plain ? separators.split(bytes, from, end, separator, printable) : splitBounds;
-        int count = plain ? separators.pieces() : split(bytes, from, end, separator, quoted);
+        boolean quoted = mayQuote(separator);
+        int count = split(bytes, from, end, separator, quoted);
         if (count != fieldCount) {
             throw new IllegalArgumentException("it has " + (count > fieldCount ? "more than " + fieldCount : count)
                     + " fields, and the #Fields line before it names " + fieldCount);
         }
+        return build(bytes, splitBounds, quoted);
+    }
+
+    private R build(byte[] bytes, int[] bounds, boolean quoted) {
         for (int slot = 0; slot < columns.length; slot++) {
             int column = columns[slot];
             if (column == NONE) {

@@ -1,16 +1,13 @@
 package dev.holdall.internal.regex;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static dev.holdall.internal.bytes.Bytes.HIGH_BITS;
+import static dev.holdall.internal.bytes.Bytes.ONES;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import dev.holdall.internal.bytes.Bytes;
 import java.util.function.IntPredicate;
 
 /** A set of byte values, and the quickest way to pass over a run of them. */
 final class ByteSet {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-    private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = ONES << 7;
     static final char ESCAPE = 0x1B;
     private static final int VALUES = 256;
 
@@ -55,7 +52,7 @@ final class ByteSet {
             return to;
         } else if (lacksLittle) {
             for (; at <= to - Long.BYTES; at += Long.BYTES) {
-                long word = (long) WORDS.get(bytes, at);
+                long word = Bytes.word(bytes, at);
                 long suspects = ((word - floor) | ((word ^ stop) - ONES)) & ~word & HIGH_BITS;
                 if (suspects != 0) {
                     at += Long.numberOfTrailingZeros(suspects) >>> 3;
@@ -77,9 +74,9 @@ final class ByteSet {
                 all |= bytes[at] == ESCAPE ? -1 : bytes[at];
             }
         } else {
-            all = oddBytes((long) WORDS.get(bytes, to - Long.BYTES));
+            all = oddBytes(Bytes.word(bytes, to - Long.BYTES));
             for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-                all |= oddBytes((long) WORDS.get(bytes, at));
+                all |= oddBytes(Bytes.word(bytes, at));
             }
         }
         return (all & HIGH_BITS) == 0;

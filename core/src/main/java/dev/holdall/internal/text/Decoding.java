@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What becomes of a record's text, however the records are told apart. */
+/** Turns a record's text into an element, whether records are lines, entries or delimited. */
 public interface Decoding<T> extends Serializable {
     /** For one thread at a time. What it throws makes a bad record. */
     interface Decoder<T> extends LineParser<T> {

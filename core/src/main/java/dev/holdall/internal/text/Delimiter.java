@@ -15,9 +15,9 @@ import dev.holdall.spi.format.Slice;
  * only after those.
  */
 public final class Delimiter implements Splitter {
-    private static final int LONGEST = 1024;
+    private static final int MAX_BYTES = 1024;
     private static final int FIRST_PROBE = 4096;
-    private static final int USUAL_PROBE = 256 << 10;
+    private static final int MAX_PROBE = 256 << 10;
     private static final int NONE = -1;
 
     private final String text;
@@ -34,8 +34,8 @@ public final class Delimiter implements Splitter {
     public Delimiter(String text) {
         this.text = text;
         this.delimiter = text.getBytes(UTF_8);
-        if (text.isEmpty() || delimiter.length > LONGEST || !new String(delimiter, UTF_8).equals(text)) {
-            throw new IllegalArgumentException("A delimiter must be text of 1 to " + LONGEST + " bytes");
+        if (text.isEmpty() || delimiter.length > MAX_BYTES || !new String(delimiter, UTF_8).equals(text)) {
+            throw new IllegalArgumentException("A delimiter must be text of 1 to " + MAX_BYTES + " bytes");
         }
         this.takesReturns = text.contains("\n") && !text.contains("\r");
         this.takesBareReturns = takesReturns && delimiter.length > 1;
@@ -48,7 +48,7 @@ public final class Delimiter implements Splitter {
         long reach = slice.options().maxRecordBytes() + 2L * longestMatch + 2;
         long lastSeen = offset;
         long at = Math.max(0, offset - longestMatch);
-        for (int size = FIRST_PROBE; at < end; size = Math.min(4 * size, USUAL_PROBE)) {
+        for (int size = FIRST_PROBE; at < end; size = Math.min(4 * size, MAX_PROBE)) {
             int before = (int) Math.min(at, longestMatch);
             int span = (int) Math.min(size, end - at);
             byte[] bytes = slice.peekBytes(at - before, at + span + longestMatch);

@@ -16,23 +16,23 @@ import java.util.List;
 public record Entries(EntryStart start) implements Splitter {
     private static final int FIRST_PROBE = 4096;
     private static final int USUAL_PROBE = 256 << 10;
-    private static final int LARGEST_PROBE = Integer.MAX_VALUE - 64;
+    private static final int MAX_PROBE = Integer.MAX_VALUE - 64;
 
     @Override
     public long cut(Slice slice, long offset, long limit) {
-        int most = slice.options().maxRecordBytes();
+        int maxRecordBytes = slice.options().maxRecordBytes();
         long end = Math.min(limit, slice.fileEnd());
-        long tooFar = limit == NO_LIMIT ? offset + most + 3 : end;
-        Starts starts = new Starts(most);
+        long tooFar = limit == NO_LIMIT ? offset + maxRecordBytes + 3 : end;
+        Starts starts = new Starts(maxRecordBytes);
         long at = LineFormat.lineStart(slice, offset, tooFar);
         if (at < end && slice.peekBytes(at - 1, at)[0] == 0) {
             return at;
         }
         long size = FIRST_PROBE;
         while (at < end) {
-            byte[] text = slice.peekBytes(at, at + Math.min(size, LARGEST_PROBE));
+            byte[] text = slice.peekBytes(at, at + Math.min(size, MAX_PROBE));
             int whole = at + text.length == slice.fileEnd() ? text.length : LineFormat.lastLineStart(text, text.length);
-            if (whole == 0 && text.length > most + 1) {
+            if (whole == 0 && text.length > maxRecordBytes + 1) {
                 return at;
             }
             byte[] bytes = FieldDecoder.padded(text, whole);

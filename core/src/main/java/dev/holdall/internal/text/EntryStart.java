@@ -3,7 +3,7 @@ package dev.holdall.internal.text;
 import java.io.Serializable;
 import java.util.List;
 
-/** Tells the lines that begin an entry. {@code toString} ends the phrase "entries that start with". */
+/** Recognizes the lines that begin an entry. {@code toString} ends the phrase "entries that start with". */
 public interface EntryStart extends Serializable {
     /** For one thread. */
     @FunctionalInterface

@@ -24,7 +24,7 @@ public interface FieldConversion {
         return to(JavaType.of(type), notation);
     }
 
-    /** The usual conversion to a type other than String. It passes over padding, and gives null for the likes of NA. */
+    /** The usual conversion to a type other than String. It ignores padding, and gives null for NA and the like. */
     static FieldConversion to(JavaType type, Notation notation) {
         FieldParser parser = new FieldParser(type);
         TextValues values = new TextValues(notation);

@@ -12,9 +12,6 @@ public abstract class FieldDecoder<R> implements Decoding.Decoder<R> {
 
     protected final Marks marks;
 
-    /** Whether the text that is being built is known to be printable ASCII, tabs and line ends. */
-    protected boolean printable;
-
     protected FieldDecoder(Marks marks) {
         this.marks = marks;
     }
@@ -27,7 +24,6 @@ public abstract class FieldDecoder<R> implements Decoding.Decoder<R> {
         if (!printable && Bytes.text(bytes, from, to).indexOf(Colors.ESCAPE) >= 0) {
             return null;
         }
-        this.printable = printable;
         marks.in(bytes, printable);
         return build(bytes, from, to);
     }
@@ -36,7 +32,6 @@ public abstract class FieldDecoder<R> implements Decoding.Decoder<R> {
     public final R decode(String text) {
         byte[] bytes = Colors.strip(text).getBytes(UTF_8);
         byte[] padded = padded(bytes, bytes.length);
-        printable = false;
         marks.in(padded, false);
         return build(padded, 0, bytes.length);
     }

@@ -5,43 +5,42 @@ import static dev.holdall.internal.bytes.Bytes.ONES;
 import static dev.holdall.internal.bytes.Bytes.gather;
 
 import dev.holdall.internal.bytes.Bytes;
+import java.util.Arrays;
 
 /**
  * Lists the separators of a line. For one thread.
  *
- * <p>A search for one field's end has to wait for that of the field before. These are found 64 bytes at a time, and a
- * field that nobody wants then costs next to nothing.
+ * <p>A search for one field's end has to wait for that of the field before. These are found 64 bytes at a time, together
+ * with the line's end, and a field that nobody wants then costs next to nothing.
  */
 public final class Separators {
-    /** The list takes four times as much. */
+    /** The list can take four times as much. */
     public static final int MAX_LINE_BYTES = 1 << 20;
 
     /** Not final, so that it stays in a register. */
     private static long lowBits = ~HIGH_BITS;
 
-    private int[] bounds = {};
+    private int[] bounds = new int[4 * Long.SIZE];
     private int pieces;
     private boolean adjacent;
 
     /**
-     * The index just before each piece of a range, and then its end. They are good until the next call. 64 bytes must
-     * follow the range.
-     *
-     * @param ascii whether the range is known to be ASCII
+     * Splits a block's line, and gives its end. Gives -1 for one that is left to {@link #split}, because it is very long, or
+     * has a byte beyond ASCII or a control character other than the separator.
      */
-    public int[] split(byte[] bytes, int from, int to, char separator, boolean ascii) {
-        if (bounds.length < to - from + Long.BYTES) {
-            bounds = new int[2 * (to - from) + Long.BYTES];
-        }
+    public int splitLine(byte[] bytes, int from, char ascii) {
         int[] found = bounds;
-        long repeated = separator * ONES;
+        long repeated = ascii * ONES;
         found[0] = from - 1;
         int size = 1;
         long pairs = 0;
         long before = 1;
-        for (int at = from; at < to; at += Long.SIZE) {
-            long others = ascii ? others(bytes, at, repeated) : othersInUtf8(bytes, at, separator);
-            long mask = ~others & (-1L >>> Math.max(0, at + Long.SIZE - to));
+        for (int at = from; at - from < MAX_LINE_BYTES && size < found.length - Long.SIZE; at += Long.SIZE) {
+            long mask = ~others(bytes, at, repeated);
+            long ends = Bytes.hasUnprintable(bytes, at) ? Bytes.unprintable(bytes, at) : 0;
+            // A byte beyond ASCII may pass for a separator, and must still end the line.
+            ends &= ascii < ' ' ? exactOthers(bytes, at, ascii) : -1;
+            mask &= ends ^ (ends - 1);
             pairs |= mask & (mask << 1 | before);
             before = mask >>> 63;
             int next = size;
@@ -58,19 +57,43 @@ public final class Separators {
                 mask &= mask - 1;
                 next += 4;
             } while (mask != 0);
+            if (ends != 0) {
+                int end = at + Long.numberOfTrailingZeros(ends);
+                found[size] = end;
+                pieces = size;
+                adjacent = pairs != 0;
+                return bytes[end] == '\n' || bytes[end] == '\r' ? end : -1;
+            }
         }
-        found[size] = to;
-        pieces = size;
-        adjacent = pairs != 0;
-        return found;
+        return -1;
     }
 
-    /** How many the last range had. */
+    /** Splits any range. */
+    public void split(byte[] bytes, int from, int to, char ascii) {
+        bounds[0] = from - 1;
+        pieces = 0;
+        adjacent = false;
+        for (int at = from; at <= to; at++) {
+            int end = Search.find(bytes, at, to, ascii);
+            adjacent |= end == at && end < to;
+            if (++pieces == bounds.length) {
+                bounds = Arrays.copyOf(bounds, 2 * pieces);
+            }
+            bounds[pieces] = end;
+            at = end;
+        }
+    }
+
+    /** The index just before each piece of what was split last, and then its end. */
+    public int[] bounds() {
+        return bounds;
+    }
+
     public int pieces() {
         return pieces;
     }
 
-    /** Whether one of those is empty, other than the last. */
+    /** Whether a piece other than the last is empty. */
     public boolean hasEmptyPiece() {
         return adjacent;
     }
@@ -87,15 +110,15 @@ public final class Separators {
         return gather(bits, differing(bytes, from, repeated));
     }
 
-    private static long differing(byte[] bytes, int at, long repeated) {
-        return ((Bytes.word(bytes, at) ^ repeated) + lowBits) & HIGH_BITS;
-    }
-
-    private static long othersInUtf8(byte[] bytes, int from, char separator) {
+    private static long exactOthers(byte[] bytes, int from, char ascii) {
         long bits = 0;
         for (int at = from + 56; at >= from; at -= Long.BYTES) {
-            bits = gather(bits, Bytes.matches(Bytes.word(bytes, at), separator));
+            bits = gather(bits, Bytes.matches(Bytes.word(bytes, at), ascii));
         }
         return ~bits;
+    }
+
+    private static long differing(byte[] bytes, int at, long repeated) {
+        return ((Bytes.word(bytes, at) ^ repeated) + lowBits) & HIGH_BITS;
     }
 }

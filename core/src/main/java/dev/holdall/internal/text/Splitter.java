@@ -6,7 +6,7 @@ import dev.holdall.spi.format.Slice;
 import java.io.Serializable;
 import java.util.List;
 
-/** Tells apart records that are not lines. {@code toString} describes them for {@code explain()}. */
+/** Splits text into records that are not lines. {@code toString} describes them for {@code explain()}. */
 public interface Splitter extends Serializable {
     /** The limit of a search for where a slice's last record ends. */
     long NO_LIMIT = Long.MAX_VALUE;

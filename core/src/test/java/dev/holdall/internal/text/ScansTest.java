@@ -48,18 +48,35 @@ class ScansTest {
     @Test
     void everySeparatorIsListed() {
         Separators separators = new Separators();
+        int atOnce = 0;
         for (int round = 0; round < 5000; round++) {
             boolean ascii = random.nextBoolean();
             char separator = " \t,".charAt(round % 3);
-            String line = text(random.nextInt(200), " \t,!\177" + (ascii ? "" : "\u00a0\u00ac\u00ff"), 1 + round % 7);
+            String line = text(
+                    random.nextInt(200),
+                    separator + ",!\177" + (ascii ? "" : " \t\u0089\u00a0\u00ac\u00f6\u00ff"),
+                    1 + round % 7);
             int[] expected = IntStream.rangeClosed(-1, line.length())
                     .filter(i -> i < 0 || i == line.length() || line.charAt(i) == separator)
                     .toArray();
 
-            int[] found = separators.split(padded(line + "\n\u00ff ,"), 0, line.length(), separator, ascii);
+            byte[] bytes = padded(line + "\n\u00ff ,");
 
-            assertThat(Arrays.copyOf(found, separators.pieces() + 1)).isEqualTo(expected);
+            separators.split(bytes, 0, line.length(), separator);
+            assertThat(Arrays.copyOf(separators.bounds(), separators.pieces() + 1))
+                    .isEqualTo(expected);
+            boolean hasEmptyPiece = separators.hasEmptyPiece();
+            assertThat(hasEmptyPiece).isEqualTo((separator + line).contains("" + separator + separator));
+
+            if (separators.splitLine(bytes, 0, separator) >= 0) {
+                atOnce++;
+                assertThat(line).matches("[ -\177" + separator + "]*");
+                assertThat(Arrays.copyOf(separators.bounds(), separators.pieces() + 1))
+                        .isEqualTo(expected);
+                assertThat(separators.hasEmptyPiece()).isEqualTo(hasEmptyPiece);
+            }
         }
+        assertThat(atOnce).isGreaterThan(1000);
     }
 
     @Test

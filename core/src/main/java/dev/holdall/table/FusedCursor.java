@@ -19,11 +19,15 @@ final class FusedCursor<T, R extends @Nullable Object> extends MapCursor<T, R> {
     /** The step before the filters, which are numbered from 0 and followed by the map. */
     static final int CONSTRUCTOR = -1;
 
-    final RowCursor<T> rows;
-    final Supplier<Object> cells;
+    /** The most rows that are dropped between two checks for cancellation, as a check slows the whole loop. */
+    private static final int STRIDE = 128;
+
     final Condition<? super T>[] filters;
     private final List<FilterCursor<T>> filterSteps;
-    private final Supplier<Boolean> loop;
+    private final RowCursor<T> rows;
+    private final Supplier<Object> cells;
+    private final RecordCode.Copy code;
+    private final Supplier<Boolean> search = this::search;
 
     /** @param cells gives what {@code code} builds the records of the current batch from */
     @SuppressWarnings("unchecked") // the array stays in this package
@@ -36,7 +40,7 @@ final class FusedCursor<T, R extends @Nullable Object> extends MapCursor<T, R> {
         super(map);
         this.rows = rows;
         this.cells = cells;
-        this.loop = () -> code.<T, R>advance(this);
+        this.code = code;
         this.filterSteps = filters;
         this.filters = (Condition<? super T>[]) new Condition<?>[filters.size()];
         for (int i = 0; i < filters.size(); i++) {
@@ -46,7 +50,23 @@ final class FusedCursor<T, R extends @Nullable Object> extends MapCursor<T, R> {
 
     @Override
     public boolean advance() {
-        return isWatched() ? super.advance() : OutOfLine.get(loop);
+        if (isWatched()) {
+            return super.advance();
+        }
+        // Entering the loop takes as long as several rows, so the next row is tried by itself.
+        return rows.hasNext() && (code.<T, R>offer(cells.get(), ++rows.row, this) || OutOfLine.get(search));
+    }
+
+    private boolean search() {
+        while (rows.hasNext()) {
+            int from = rows.row + 1;
+            int to = from + (int) Math.min(STRIDE, rows.remaining());
+            if (code.offerEach(cells.get(), from, to, this)) {
+                return true;
+            }
+            rows.row = to - 1;
+        }
+        return false;
     }
 
     boolean give(int row, R result) {

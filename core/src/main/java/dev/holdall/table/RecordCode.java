@@ -24,8 +24,11 @@ final class RecordCode {
         /** The record of a row. Lets through what its constructor throws. */
         abstract Object build(Object cells, int row);
 
-        /** Has {@code steps} give its result for the next row that passes its filters. False if there is none. */
-        abstract <T, R extends @Nullable Object> boolean advance(FusedCursor<T, R> steps);
+        /** Has {@code steps} give its result for a row, unless a filter drops it. Returns whether it did. */
+        abstract <T, R extends @Nullable Object> boolean offer(Object cells, int row, FusedCursor<T, R> steps);
+
+        /** Offers the rows of a range until one gives a result. */
+        abstract boolean offerEach(Object cells, int from, int to, FusedCursor<?, ?> steps);
     }
 
     final Copy plain;

@@ -61,6 +61,11 @@ public abstract class Cursor<T extends @Nullable Object> implements AutoCloseabl
         return true;
     }
 
+    /** Counts elements that a later step has taken without calling {@link #advance}. */
+    protected final void addToCount(long elements) {
+        count += elements;
+    }
+
     /** The remaining elements as an iterator, which does not close this cursor. */
     public final Iterator<T> iterator() {
         return new Iterator<T>() {

@@ -24,7 +24,7 @@ final class RecordCode {
         /** The record of a row. Lets through what its constructor throws. */
         abstract Object build(Object cells, int row);
 
-        /** Has {@code steps} give its result for a row, unless a filter drops it. Returns whether it did. */
+        /** Has {@code steps} emit its result for a row, unless a filter drops the row. Returns whether it did. */
         abstract <T, R extends @Nullable Object> boolean offer(Object cells, int row, FusedCursor<T, R> steps);
 
         /** Offers the rows of a range until one gives a result. */

@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdall.engine.HoldallException;
+import dev.holdall.function.Fn;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.plan.FilterCursor;
@@ -112,9 +113,10 @@ final class RecordReader<R> implements Serializable {
         }
 
         @Override
-        public <V extends @Nullable Object> Cursor<V> fuse(List<FilterCursor<R>> filters, MapCursor<R, V> map) {
-            RecordCode.Copy code = CODE.get(type).copyFor(map.function);
-            return new FusedCursor<R, V>(this, () -> loader.cells, code, filters, map);
+        public <V extends @Nullable Object> Cursor<V> fuse(
+                List<FilterCursor<R>> filters, Fn<? super R, ? extends V> function, Task mapTask) {
+            RecordCode.Copy code = CODE.get(type).copyFor(function);
+            return new FusedCursor<R, V>(this, () -> loader.cells, code, filters, function, mapTask);
         }
     }
 

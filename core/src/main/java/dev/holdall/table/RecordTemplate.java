@@ -1,6 +1,6 @@
 package dev.holdall.table;
 
-import dev.holdall.function.Condition;
+import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.types.Handles;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandle;
@@ -33,23 +33,26 @@ final class RecordTemplate extends RecordCode.Copy {
     @Override
     @SuppressWarnings("unchecked") // made by the constructor of T
     <T, R extends @Nullable Object> boolean offer(Object cells, int row, FusedCursor<T, R> steps) {
-        Condition<? super T>[] filters = steps.filters;
+        FilterCursor<T>[] filters = steps.filters;
         int step = FusedCursor.CONSTRUCTOR;
         try {
             T record = (T) (Object) CONSTRUCTOR.invokeExact(cells, row);
             step = 0;
             // Most rows end at the first filter, and are spared the loop over the others.
             if (filters.length > 0) {
-                if (!filters[0].test(record)) {
+                filters[0].startTest();
+                if (!filters[0].endTest(filters[0].keep.test(record))) {
                     return false;
                 }
                 for (step = 1; step < filters.length; step++) {
-                    if (!filters[step].test(record)) {
+                    filters[step].startTest();
+                    if (!filters[step].endTest(filters[step].keep.test(record))) {
                         return false;
                     }
                 }
             }
-            return steps.give(row, steps.function.apply(record));
+            steps.startMap(row);
+            return steps.endMap(steps.function.apply(record));
         } catch (Throwable e) {
             throw steps.failure(row, step, e);
         }

@@ -18,10 +18,7 @@ class RowCursor<T extends @Nullable Object> extends Cursor<T> {
         throw new NoSuchElementException();
     };
     private @Nullable Batch batch;
-
-    /** The current row of the batch. */
-    int row = -1;
-
+    private int row = -1;
     private int lastRow = -1;
 
     /** @param readerOf gives what reads the rows of a batch */
@@ -47,6 +44,17 @@ class RowCursor<T extends @Nullable Object> extends Cursor<T> {
     final boolean hasNext() {
         task.checkCancelled();
         return row < lastRow || OutOfLine.get(this::nextBatch);
+    }
+
+    /** The index in the batch of the row after the current one. */
+    final int nextRow() {
+        return row + 1;
+    }
+
+    /** Moves to a later row of the batch, for a cursor that has built the elements up to there in this one's place. */
+    final void skipTo(int later) {
+        addToCount((long) later - row);
+        row = later;
     }
 
     @Override

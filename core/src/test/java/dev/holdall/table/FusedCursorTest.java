@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.holdall.Bag;
 import dev.holdall.csv.Csv;
 import dev.holdall.engine.HoldallException;
+import dev.holdall.engine.JobView;
 import dev.holdall.function.Condition;
+import dev.holdall.local.LocalEngine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,6 +98,26 @@ class FusedCursorTest {
         }
         assertThat(failureOf(even.map(failing::test)))
                 .contains("items.csv, line 702", "map at FusedCursorTest", "broken");
+    }
+
+    @Test
+    void aListenerGetsTheCountOfEachStep() {
+        CompletableFuture<JobView> job = new CompletableFuture<>();
+        try (LocalEngine engine = LocalEngine.builder()
+                .listener(event -> job.complete(event.job()))
+                .build()) {
+            table.on(engine)
+                    .as(Item.class)
+                    .filter(item -> item.n() % 500 < 2)
+                    .filter(item -> item.n() % 2 == 0)
+                    .map(Item::name)
+                    .count();
+        }
+
+        assertThat(job.join().outline().stages().stream()
+                        .flatMap(stage -> stage.steps().stream())
+                        .map(step -> step.name() + " " + step.out()))
+                .containsSubsequence("as " + ROWS, "filter 40", "filter 20", "map 20");
     }
 
     private static String failureOf(Bag<?> bag) {

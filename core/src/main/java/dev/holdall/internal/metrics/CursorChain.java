@@ -1,5 +1,6 @@
 package dev.holdall.internal.metrics;
 
+import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import java.util.ArrayList;
@@ -56,7 +57,12 @@ final class CursorChain {
             Cursor<?> cursor = cursors.get(node);
             // Some nodes only pass on their input's cursor.
             if (cursor != null && cursor != before) {
-                links.add(new Link(CallStack.nameOf(cursor), node, true));
+                // The steps that are fused into a cursor mark their work, except for the first, which gets its frame.
+                int fused = cursor instanceof MarkingCursor<?> fusing ? fusing.fusedCursors() : 0;
+                List<Link> replaced = links.subList(Math.max(0, links.size() - fused), links.size());
+                Plan<?> owner = replaced.isEmpty() ? node : replaced.get(0).node;
+                replaced.clear();
+                links.add(new Link(CallStack.nameOf(cursor), owner, true));
                 before = cursor;
             }
             if (node == chunked && helping) {

@@ -33,4 +33,18 @@ public final class FilterCursor<T extends @Nullable Object> extends MarkingCurso
         }
         return false;
     }
+
+    /** For a cursor that calls {@link #keep} in this one's place, before it does. */
+    public void startTest() {
+        mark(true);
+    }
+
+    /** Ends what {@link #startTest} began, and returns {@code kept}. */
+    public boolean endTest(boolean kept) {
+        mark(false);
+        if (kept) {
+            addToCount(1);
+        }
+        return kept;
+    }
 }

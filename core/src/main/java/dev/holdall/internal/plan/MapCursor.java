@@ -8,26 +8,23 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a function's result for each element. */
-public class MapCursor<T extends @Nullable Object, R extends @Nullable Object> extends MarkingCursor<R> {
+public final class MapCursor<T extends @Nullable Object, R extends @Nullable Object> extends MarkingCursor<R> {
     /** A cursor that builds its elements, and can run the steps up to a map in the same loop. */
     public interface Fusible<T extends @Nullable Object> {
-        /** A cursor to use in place of {@code map}, which reads this one through {@code filters}, in their order. */
-        <R extends @Nullable Object> Cursor<R> fuse(List<FilterCursor<T>> filters, MapCursor<T, R> map);
+        /** The results of {@code function} for the elements that pass {@code filters}, which are tested in their order. */
+        <R extends @Nullable Object> Cursor<R> fuse(
+                List<FilterCursor<T>> filters, Fn<? super T, ? extends R> function, Task task);
     }
 
     private final Cursor<T> input;
-    public final Fn<? super T, ? extends R> function;
-    public final Task task;
+    private final Fn<? super T, ? extends R> function;
+    private final Task task;
 
     private MapCursor(Cursor<T> input, Fn<? super T, ? extends R> function, Task task) {
         super(input);
         this.input = input;
         this.function = function;
         this.task = task;
-    }
-
-    protected MapCursor(MapCursor<T, R> replaced) {
-        this(replaced.input, replaced.function, replaced.task);
     }
 
     @SuppressWarnings("unchecked") // a cursor is fusible for its own elements
@@ -39,8 +36,9 @@ public class MapCursor<T extends @Nullable Object, R extends @Nullable Object> e
             filters.add(0, filter);
             origin = filter.input;
         }
-        MapCursor<T, R> map = new MapCursor<T, R>(input, function, task);
-        return origin instanceof Fusible<?> fusible ? ((Fusible<T>) fusible).<R>fuse(filters, map) : map;
+        return origin instanceof Fusible<?> fusible
+                ? ((Fusible<T>) fusible).<R>fuse(filters, function, task)
+                : new MapCursor<T, R>(input, function, task);
     }
 
     @Override

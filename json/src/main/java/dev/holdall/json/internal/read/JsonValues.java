@@ -11,9 +11,9 @@ import dev.holdall.json.internal.mapper.BadJson;
 import dev.holdall.json.internal.scan.Tokens;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Block;
+import dev.holdall.spi.format.BlockCursor;
 import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.Slice;
@@ -147,45 +147,36 @@ public final class JsonValues<T> implements Format<T> {
         };
     }
 
-    private final class Records extends Cursor<T> {
-        private final Block block;
-        private final byte[] bytes;
-        private final int limit;
-        private final Task task;
+    private final class Records extends BlockCursor<T> {
         private final RecordParser<T> parser = parsers.take(() -> new RecordParser<>(mapping));
-        private int start;
         private int end;
-        private boolean closed;
 
         Records(Slice slice, Block block, Task task) {
-            this.block = block;
-            this.bytes = block.bytes();
-            this.limit = slice.options().maxRecordBytes();
-            this.task = task;
+            super(block, task);
             parser.enter(slice.name());
         }
 
         @Override
         public boolean advance() {
-            for (int next; (next = bounds.skipBlank(bytes, end, block.length())) < block.length(); ) {
-                start = next;
+            while (startAt(bounds.skipBlank(bytes, end, length()))) {
+                int start = start();
                 Object value = parser.tryLine(bytes, start);
                 if (value != RecordParser.DECLINED) {
                     endAt(parser.end());
                     return emit(parser.cast(value));
                 }
-                endAt(bounds.end(bytes, start, block.length()));
+                endAt(bounds.end(bytes, start, length()));
                 try {
-                    return emit(parse());
+                    return emit(parse(start));
                 } catch (BadJson e) {
                     end = bounds.cutOffEnd(bytes, start, end);
-                    block.reject(task, start, end, e);
+                    reject(end, e);
                 }
             }
             return false;
         }
 
-        private T parse() throws BadJson {
+        private T parse(int start) throws BadJson {
             if (bytes[end] == 0 && (!Tokens.isOpener(bytes[start]) || bounds.closingEnd(bytes, start, end) < 0)) {
                 throw new BadJson(String.valueOf(Holes.cutOff().getMessage()));
             }
@@ -203,25 +194,13 @@ public final class JsonValues<T> implements Format<T> {
         }
 
         private void endAt(int index) {
-            if (index - start > limit) {
-                throw block.tooLong(start);
-            }
+            checkEnd(index);
             end = index;
         }
 
         @Override
-        public Place place() {
-            return block.place(start);
-        }
-
-        @Override
-        public void close() {
-            if (!closed) {
-                closed = true;
-                end = block.length();
-                block.release();
-                parsers.give(parser);
-            }
+        protected void recycle() {
+            parsers.give(parser);
         }
     }
 }

@@ -96,16 +96,21 @@ final class W3cRows<R> extends FieldDecoder<R> {
     private @Nullable FieldConversion conversion(int component) {
         JavaType type = binding.model().type(component);
         if (type.isSequence() && type.raw() != byte[].class) {
-            return (bytes, from, to) -> Converter.convert(
-                    from == to
-                            ? List.of()
-                            : Arrays.stream(Bytes.text(bytes, from, to)
-                                            .split(Pattern.quote(directives.setSeparator()), -1))
-                                    .map(this::element)
-                                    .toList(),
-                    type);
+            return (bytes, from, to) -> Converter.convert(sequence(Bytes.text(bytes, from, to)), type);
         }
         return binding.timeConversion(component);
+    }
+
+    /** The elements between the separators, or the text itself if it is a JSON array, which Zeek never writes. */
+    private Object sequence(String text) {
+        if (text.isEmpty()) {
+            return List.of();
+        } else if (!directives.zeek() && text.startsWith("[") && text.endsWith("]")) {
+            return text;
+        }
+        return Arrays.stream(text.split(Pattern.quote(directives.setSeparator()), -1))
+                .map(this::element)
+                .toList();
     }
 
     private @Nullable String element(String text) {

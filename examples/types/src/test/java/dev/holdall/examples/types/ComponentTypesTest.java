@@ -227,6 +227,11 @@ public class ComponentTypesTest {
         String pairs = each(" ", (i, c) -> "p" + i + c.column + "=\"" + c.text.replace("\"", "\\\"") + '"');
         Path logfmt = Files.writeString(folder.resolve("pairs.log"), pairs + "\n");
         assertSame(Logs.from(logfmt).logfmt(type(kind)).toList(), expected);
+
+        Path w3c = Files.writeString(
+                folder.resolve("w3c.log"),
+                "#Fields: " + header.replace(',', '\t') + "\n" + each("\t", (i, c) -> c.text) + "\n");
+        assertSame(Logs.from(w3c).w3c(type(kind)).toList(), expected);
     }
 
     @ParameterizedTest

@@ -39,6 +39,14 @@ class LooseKeysTest {
     }
 
     @Test
+    void stringsUnderOtherSpellingsAreDecoded() throws Exception {
+        assertThat(tuned(
+                        Parsers.of(Order.class),
+                        "{'created_at':'é\\n','credit_card':{'card_number':'\\u00e9','expiryYear':1}}"))
+                .isEqualTo(new Order("é\n", new Card("é", 1), null));
+    }
+
+    @Test
     void otherSpellingsBindAtAnyDepth() throws Exception {
         assertThat(tuned(
                         Parsers.of(Order.class),

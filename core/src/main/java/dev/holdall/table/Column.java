@@ -312,9 +312,19 @@ public abstract sealed class Column {
         /** Whole numbers are common among doubles, and share their boxes as small ints do. */
         private static final int MAX_SHARED = 1024;
 
-        private static final Double[] SHARED = IntStream.range(-MAX_SHARED, MAX_SHARED)
-                .mapToObj(whole -> (double) whole)
-                .toArray(Double[]::new);
+        private static final int SHARED_MASK = 2 * MAX_SHARED - 1;
+
+        /** Both are indexed by a number's low bits. */
+        private static final Double[] SHARED = new Double[2 * MAX_SHARED];
+
+        private static final long[] SHARED_BITS = new long[SHARED.length];
+
+        static {
+            for (int whole = -MAX_SHARED; whole < MAX_SHARED; whole++) {
+                SHARED[whole & SHARED_MASK] = (double) whole;
+                SHARED_BITS[whole & SHARED_MASK] = Double.doubleToRawLongBits(whole);
+            }
+        }
 
         private final long[] bits;
 
@@ -330,10 +340,8 @@ public abstract sealed class Column {
         @Override
         Double box(int row) {
             double value = getDouble(row);
-            int whole = (int) value;
-            boolean shared =
-                    Double.doubleToRawLongBits(whole) == bits[row] && whole >= -MAX_SHARED && whole < MAX_SHARED;
-            return shared ? SHARED[whole + MAX_SHARED] : Double.valueOf(value);
+            int index = (int) value & SHARED_MASK;
+            return SHARED_BITS[index] == bits[row] ? SHARED[index] : Double.valueOf(value);
         }
     }
 

@@ -19,16 +19,13 @@ final class FusedCursor<T, R extends @Nullable Object> extends MarkingCursor<R> 
     /** The step before the filters, which are numbered from 0 and followed by the map. */
     static final int CONSTRUCTOR = -1;
 
-    /** The most rows that are dropped between two checks for cancellation, as a check slows the whole loop. */
-    private static final int STRIDE = 128;
-
+    final RowCursor<T> rows;
+    final Supplier<Object> cells;
     final FilterCursor<T>[] filters;
     final Fn<? super T, ? extends R> function;
     private final Task task;
-    private final RowCursor<T> rows;
-    private final Supplier<Object> cells;
     private final RecordCode.Copy code;
-    private final Supplier<Boolean> search = this::search;
+    private final Supplier<Boolean> search;
 
     /** @param cells gives what {@code code} builds the records of the current batch from */
     @SuppressWarnings("unchecked") // the array stays in this package
@@ -43,6 +40,7 @@ final class FusedCursor<T, R extends @Nullable Object> extends MarkingCursor<R> 
         this.rows = rows;
         this.cells = cells;
         this.code = code;
+        this.search = () -> code.search(this);
         this.filters = (FilterCursor<T>[]) filters.toArray(new FilterCursor<?>[0]);
         this.function = function;
         this.task = task;
@@ -65,18 +63,6 @@ final class FusedCursor<T, R extends @Nullable Object> extends MarkingCursor<R> 
         }
         rows.skipTo(row);
         return OutOfLine.get(search);
-    }
-
-    private boolean search() {
-        while (rows.hasNext()) {
-            int from = rows.nextRow();
-            int to = from + (int) Math.min(STRIDE, rows.remaining());
-            if (code.offerEach(cells.get(), from, to, this)) {
-                return true;
-            }
-            rows.skipTo(to - 1);
-        }
-        return false;
     }
 
     void startMap(int row) {

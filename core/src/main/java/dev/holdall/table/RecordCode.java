@@ -27,8 +27,8 @@ final class RecordCode {
         /** Has {@code steps} emit its result for a row, unless a filter drops the row. Returns whether it did. */
         abstract <T, R extends @Nullable Object> boolean offer(Object cells, int row, FusedCursor<T, R> steps);
 
-        /** Offers the rows of a range until one gives a result. */
-        abstract boolean offerEach(Object cells, int from, int to, FusedCursor<?, ?> steps);
+        /** Offers the next rows until one gives a result. False if none does. */
+        abstract boolean search(FusedCursor<?, ?> steps);
     }
 
     final Copy plain;

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The class that {@link RecordCode} copies. It is never initialized itself. */
 final class RecordTemplate extends RecordCode.Copy {
+    /** The most rows that are dropped between two checks for cancellation, as a check slows the whole loop. */
+    private static final int STRIDE = 128;
+
     private static final MethodHandle CONSTRUCTOR;
 
     static {
@@ -59,11 +62,17 @@ final class RecordTemplate extends RecordCode.Copy {
     }
 
     @Override
-    boolean offerEach(Object cells, int from, int to, FusedCursor<?, ?> steps) {
-        for (int row = from; row < to; row++) {
-            if (offer(cells, row, steps)) {
-                return true;
+    boolean search(FusedCursor<?, ?> steps) {
+        RowCursor<?> rows = steps.rows;
+        while (rows.hasNext()) {
+            Object cells = steps.cells.get();
+            int end = rows.nextRow() + (int) Math.min(STRIDE, rows.remaining());
+            for (int row = rows.nextRow(); row < end; row++) {
+                if (offer(cells, row, steps)) {
+                    return true;
+                }
             }
+            rows.skipTo(end - 1);
         }
         return false;
     }

@@ -83,9 +83,10 @@ public class ByteInput {
 
     public final long readVarint() {
         long value = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+        // With a counter, the JIT would unroll all ten rounds into every caller.
+        for (long weight = 1; weight != 0; weight <<= 7) {
             int part = readByte();
-            value |= (long) (part & 0x7F) << shift;
+            value |= (part & 0x7F) * weight;
             if (part < 0x80) {
                 return value;
             }

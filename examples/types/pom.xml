@@ -43,6 +43,12 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.holdall</groupId>
+      <artifactId>holdall-delta</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The tests run both compilers themselves. -->
     <dependency>
       <groupId>org.projectlombok</groupId>

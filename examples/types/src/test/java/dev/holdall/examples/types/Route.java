@@ -3,10 +3,14 @@ package dev.holdall.examples.types;
 import dev.holdall.Bag;
 import dev.holdall.avro.Avro;
 import dev.holdall.csv.Csv;
+import dev.holdall.delta.Delta;
 import dev.holdall.duckdb.DuckDb;
 import dev.holdall.json.Json;
 import dev.holdall.parquet.Parquet;
+import dev.holdall.table.ColumnType;
+import dev.holdall.table.Row;
 import dev.holdall.table.Table;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 
 /** The ways on which an element is taken apart and built again. */
@@ -14,6 +18,7 @@ enum Route {
     AVRO,
     CSV,
     CSV_FROM_TABLE,
+    DELTA,
     JSON,
     JSON_FROM_TABLE,
     PARQUET,
@@ -37,6 +42,10 @@ enum Route {
             case CSV_FROM_TABLE -> {
                 Table.from(bag, type).write(Csv.to(file + ".csv"));
                 yield Csv.read(file + ".csv", type);
+            }
+            case DELTA -> {
+                withFixedScales(Table.from(bag, type)).write(Delta.to(file));
+                yield Delta.read(file).as(type);
             }
             case JSON -> {
                 bag.write(Json.to(file + ".jsonl"));
@@ -62,5 +71,17 @@ enum Route {
             case SHUFFLE -> bag.sortBy(element -> 0);
             case PERSIST -> bag.persist();
         };
+    }
+
+    /** Delta has no decimal without a scale, so each column gets that of its first value. */
+    private static Table withFixedScales(Table table) {
+        Row first = table.rows().first();
+        Table fixed = table;
+        for (String name : table.schema().names()) {
+            if (first.get(name) instanceof BigDecimal value) {
+                fixed = fixed.cast(name, ColumnType.decimal(38, value.scale()));
+            }
+        }
+        return fixed;
     }
 }

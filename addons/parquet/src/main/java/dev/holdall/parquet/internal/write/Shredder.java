@@ -1,6 +1,7 @@
 package dev.holdall.parquet.internal.write;
 
 import dev.holdall.engine.HoldallException;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.table.Column;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Schema;
@@ -102,7 +103,8 @@ final class Shredder {
             shredValues(map.keys(), entries, sink);
             shred(map.values(), entries, sink);
         } else {
-            sink.write(column, levels);
+            // Or the JIT compiles all encoders into each level of this recursion.
+            OutOfLine.run(() -> sink.write(column, levels));
         }
     }
 }

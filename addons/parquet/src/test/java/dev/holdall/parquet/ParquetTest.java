@@ -267,6 +267,18 @@ class ParquetTest {
     }
 
     @Test
+    void aQuestionMarkIsToldFromAnUnpairedSurrogateInTextThatNeverRepeats() {
+        Object[] texts = IntStream.range(0, 20_000).mapToObj(i -> "n" + i).toArray();
+        texts[19_999] = "why?";
+        column(ColumnType.STRING, texts).write(Parquet.to(folder + "/ok/*.parquet"));
+        assertThat(values(Parquet.read(folder + "/ok"))).isEqualTo(List.of(texts));
+
+        texts[19_999] = "why\uD83D";
+        assertThatThrownBy(() -> column(ColumnType.STRING, texts).write(Parquet.to(folder + "/no/*.parquet")))
+                .hasMessageContainingAll("\"v\"", "surrogate");
+    }
+
+    @Test
     void whatParquetCannotHoldIsRefusedWithItsAddress() throws IOException {
         Table lines = Parquet.from(file("in.parquet", "FROM range(9) AS r(i)")).read();
         Table text = lines.withColumn(

@@ -2,6 +2,7 @@ package dev.holdall.parquet.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Surrogates;
 import dev.holdall.internal.convert.Formatter;
 import dev.holdall.parquet.internal.format.ByteInput;
@@ -66,22 +67,36 @@ final class BinaryWriter extends ValueEncoder {
             if (value instanceof byte[] bytes) {
                 append(bytes, plain);
             } else {
-                append(Formatter.display(value), i, plain);
+                String text = Formatter.display(value);
+                requireEncodable(text, i);
+                append(text.getBytes(UTF_8), plain);
             }
         }
     }
 
     private void addPlain(Column.Strings strings, int[] rows, int count) {
+        int start = plain.size();
         for (int i = 0; i < count; i++) {
-            append(strings.getString(rows[i]), i, plain);
+            append(strings.getString(rows[i]).getBytes(UTF_8), plain);
+        }
+        if (mayHaveReplaced(plain, start)) {
+            for (int i = 0; i < count; i++) {
+                requireEncodable(strings.getString(rows[i]), i);
+            }
         }
     }
 
     private void addPending(Column.Strings strings, int[] rows, int count, Workspace workspace) {
         int[] firsts = workspace.ints(count);
         int distinct = position(strings, rows, count, workspace.zeros(strings.codes()), firsts);
+        int start = pending.size();
         for (int i = 0; i < distinct; i++) {
-            append(strings.getString(rows[firsts[i]]), firsts[i], pending);
+            append(strings.getString(rows[firsts[i]]).getBytes(UTF_8), pending);
+        }
+        if (mayHaveReplaced(pending, start)) {
+            for (int i = 0; i < distinct; i++) {
+                requireEncodable(strings.getString(rows[firsts[i]]), firsts[i]);
+            }
         }
         pendingValues += distinct;
         pendingCodes += count;
@@ -131,34 +146,30 @@ final class BinaryWriter extends ValueEncoder {
         pendingCodes = 0;
     }
 
-    private void append(String text, int at, ByteOutput out) {
-        int length = text.length();
-        int start = out.extend(Integer.BYTES + length) + Integer.BYTES;
-        byte[] bytes = out.array();
-        int all = 0;
-        for (int i = 0; i < length; i++) {
-            char c = text.charAt(i);
-            bytes[start + i] = (byte) c;
-            all |= c;
+    /** Encoding turns an unpaired surrogate into a question mark, so text without one needs no check. */
+    private static boolean mayHaveReplaced(ByteOutput values, int start) {
+        byte[] bytes = values.array();
+        long found = 0;
+        for (int at = start, end = values.size(); at < end; at += Long.BYTES) {
+            found |= Bytes.matches(ByteInput.longAt(bytes, at), '?');
         }
-        if (all < 0x80) {
-            out.setInt(start - Integer.BYTES, length);
-            return;
-        }
-        if (all >= Character.MIN_SURROGATE && Surrogates.hasUnpaired(text)) {
+        return found != 0;
+    }
+
+    private void requireEncodable(String text, int at) {
+        if (Surrogates.hasUnpaired(text)) {
             throw new Misfit(
                     leaf, at, Misfit.Remedy.NONE, "holds an unpaired surrogate, which cannot be written as UTF-8");
         }
-        out.truncate(start - Integer.BYTES);
-        append(text.getBytes(UTF_8), out);
     }
 
     private static void append(byte[] value, ByteOutput out) {
-        out.writeInt(value.length);
-        out.write(value, 0, value.length);
+        int at = out.extend(Integer.BYTES + value.length);
+        out.setInt(at, value.length);
+        System.arraycopy(value, 0, out.array(), at + Integer.BYTES, value.length);
     }
 
-    /** A pass of its own, since reading a word whose bytes have just been stored one by one stalls the processor. */
+    /** A pass of its own, since reading a word that has just been stored in parts stalls the processor. */
     private void boundFrom(int start, ByteOutput values) {
         byte[] bytes = values.array();
         for (int at = start, end = values.size(); at < end; ) {

@@ -6,7 +6,6 @@ import dev.holdall.parquet.internal.format.RleEncoder;
 import dev.holdall.table.Column;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +43,11 @@ final class Levels {
     }
 
     static Levels ofRows(int size) {
-        return new Levels(size, size, IntStream.range(0, size).toArray(), 0, 0, null, null);
+        int[] rows = new int[size];
+        for (int row = 0; row < size; row++) {
+            rows[row] = row;
+        }
+        return new Levels(size, size, rows, 0, 0, null, null);
     }
 
     private int definition(int entry) {

@@ -32,6 +32,12 @@ public final class StringTable {
 
     private static final int PAUSE = 200_000;
 
+    /**
+     * With so many fields that make new strings, reading a block pushes the table out of the core's cache. A lookup then
+     * costs more than a new string, unless the same few values keep coming.
+     */
+    private static final int MANY_PAUSED = 4;
+
     /** Four masks for each length. */
     private static final long[] MASKS = new long[4 * (MAX_LENGTH + 1)];
 
@@ -61,6 +67,8 @@ public final class StringTable {
 
     /** By all fields. It may wrap around. */
     private int allMisses;
+
+    private int pausedFields;
 
     public StringTable(Decoder decoder) {
         this.decoder = decoder;
@@ -95,7 +103,9 @@ public final class StringTable {
 
         private boolean looksUp(int length) {
             if (paused > 0) {
-                paused--;
+                if (--paused == 0) {
+                    pausedFields--;
+                }
                 return false;
             }
             return length <= MAX_LENGTH;
@@ -115,7 +125,13 @@ public final class StringTable {
             int all = allMisses - allMissesBefore;
             boolean crowded = all > 2L * misses;
             long needed = misses == TRIAL_MISSES ? 2L * all : crowded ? misses + misses / 32 : 0;
-            paused = Integer.toUnsignedLong(lookups) < needed ? PAUSE : 0;
+            if (pausedFields >= MANY_PAUSED) {
+                needed = Math.max(needed, 4L * misses);
+            }
+            if (Integer.toUnsignedLong(lookups) < needed) {
+                paused = PAUSE;
+                pausedFields++;
+            }
             if (paused > 0 || misses == TRIAL_MISSES) {
                 lookups = 0;
                 misses = 0;

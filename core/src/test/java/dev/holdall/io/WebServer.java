@@ -125,6 +125,12 @@ final class WebServer implements AutoCloseable {
             head(out, 416, "Content-Length: 0\r\nContent-Range: bytes */" + content.length);
             return;
         }
+        // Decided before the head is sent, after which a test may go on and plan a drop for its next request.
+        boolean isProbe = "bytes=0-0".equals(asked);
+        boolean dropped = !isProbe && to - from > dropAfter && drops.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+        if (dropped) {
+            onDrop.run();
+        }
         head(
                 out,
                 range == null ? 200 : 206,
@@ -133,11 +139,6 @@ final class WebServer implements AutoCloseable {
                                 ? ""
                                 : "\r\nContent-Range: bytes " + from + "-" + (to - 1) + "/" + content.length)
                         + (tags ? "\r\nETag: \"" + Arrays.hashCode(content) + "\"" : ""));
-        boolean isProbe = "bytes=0-0".equals(asked);
-        boolean dropped = !isProbe && to - from > dropAfter && drops.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
-        if (dropped) {
-            onDrop.run();
-        }
         if (chunked && to > from) {
             out.write((Integer.toHexString(to - from) + "\r\n").getBytes(ISO_8859_1));
         }

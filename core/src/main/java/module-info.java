@@ -92,6 +92,7 @@ module dev.holdall {
     uses dev.holdall.spi.storage.FileStorage.Provider;
 
     provides dev.holdall.internal.codec.CustomSerializer with
+            dev.holdall.internal.folds.Quantiles.Serializer,
             dev.holdall.internal.table.TableSerializers.OfRow,
             dev.holdall.internal.table.TableSerializers.OfBatch,
             dev.holdall.internal.table.TableSerializers.OfType;

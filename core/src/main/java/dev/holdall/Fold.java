@@ -71,7 +71,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
     /** The number of elements, nulls included. */
     public static <T extends @Nullable Object> Fold<T, Long> count() {
         return Fold.<T, long[], Long>builtIn(
-                Traits.SUMMARY,
+                Traits.EXACT,
                 () -> new long[1],
                 (count, element) -> {
                     count[0]++;
@@ -88,7 +88,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
     public static <T extends @Nullable Object> Fold<T, Long> sumLong(Fn<? super T, ? extends @Nullable Number> value) {
         Objects.requireNonNull(value, "value");
         return Fold.<T, long[], Long>builtIn(
-                Traits.SUMMARY,
+                Traits.EXACT,
                 ExactSum::start,
                 (sum, element) -> ExactSum.add(sum, value.apply(element)),
                 ExactSum::merge,
@@ -264,7 +264,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
                     type.getSimpleName() + " needs a fold for each of " + names + ", not " + folds.length + " folds");
         }
         Fold<T, List<@Nullable Object>> all = Fold.<T, Boolean, List<@Nullable Object>>builtIn(
-                Traits.SUMMARY, () -> true, (none, element) -> none, (none, later) -> none, none -> new ArrayList<>());
+                Traits.EXACT, () -> true, (none, element) -> none, (none, later) -> none, none -> new ArrayList<>());
         for (Fold<? super T, ?> fold : folds) {
             all = Fold.<T>appending(all, fold);
         }
@@ -349,16 +349,21 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
      * @param serializable whether an accumulator can pass through a shuffle
      * @param keepsElements whether an accumulator may hold an element, or a part of one
      * @param spills whether an accumulator may outgrow the heap, and so must be finished in a task
+     * @param exact whether the result is the same wherever the input is cut, so that each chunk may be folded by itself
      */
-    record Traits(boolean serializable, boolean keepsElements, boolean spills) implements Serializable {
-        static final Traits CUSTOM = new Traits(true, true, false);
-        static final Traits COLLECTOR = new Traits(false, true, false);
-        static final Traits SUMMARY = new Traits(true, false, false);
-        static final Traits ALL_VALUES = new Traits(true, false, true);
+    record Traits(boolean serializable, boolean keepsElements, boolean spills, boolean exact) implements Serializable {
+        static final Traits CUSTOM = new Traits(true, true, false, false);
+        static final Traits COLLECTOR = new Traits(false, true, false, false);
+        static final Traits EXACT = new Traits(true, false, false, true);
+        static final Traits SUMMARY = new Traits(true, false, false, false);
+        static final Traits ALL_VALUES = new Traits(true, false, true, false);
 
         Traits and(Traits other) {
             return new Traits(
-                    serializable && other.serializable, keepsElements || other.keepsElements, spills || other.spills);
+                    serializable && other.serializable,
+                    keepsElements || other.keepsElements,
+                    spills || other.spills,
+                    exact && other.exact);
         }
     }
 

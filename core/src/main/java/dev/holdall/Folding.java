@@ -29,9 +29,8 @@ final class Folding {
     static <T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object> R fold(
             Job job, boolean inProcess, Plan<T> plan, Fold.Steps<T, A, R> fold) {
         String name = "fold";
-        Fn<T, A> first = element -> fold.add().apply(fold.start().create(), element);
         if (!fold.traits().spills() && (inProcess || fold.traits().serializable())) {
-            List<A> merged = reduce(job, Folding.<T, A>partials(name, plan, first, fold.add()), fold.merge());
+            List<A> merged = reduce(job, Folding.<T, A>partials(name, plan, fold), fold.merge());
             return call(
                     CallSites.label(name),
                     () -> fold.finish().apply(merged.isEmpty() ? fold.start().create() : merged.get(0)));
@@ -44,6 +43,17 @@ final class Folding {
                         CallSites.label(name),
                         () -> fold.finish().apply(fold.start().create()))
                 : result.get(0).value();
+    }
+
+    /** An exact fold takes each chunk on the thread that has read it, so no element waits for another thread. */
+    private static <T extends @Nullable Object, A extends @Nullable Object> Plan<A> partials(
+            String name, Plan<T> plan, Fold.Steps<T, A, ?> fold) {
+        Fn<T, A> first = element -> fold.add().apply(fold.start().create(), element);
+        if (!fold.traits().exact()) {
+            return Folding.<T, A>partials(name, plan, first, fold.add());
+        }
+        Plan<A> ofChunks = new Plan.Step<T, A>(name, plan, new Reduction<T, A>(first, fold.add()), true);
+        return Folding.<A, A>partials(name, ofChunks, chunk -> chunk, fold.merge());
     }
 
     /** The accumulator of each partition that is not empty. */

@@ -9,7 +9,6 @@ import dev.holdall.internal.files.CommitLogs;
 import dev.holdall.internal.files.FileFailures;
 import dev.holdall.internal.files.OutputPattern;
 import dev.holdall.internal.files.Storages;
-import dev.holdall.internal.write.BackgroundSync;
 import dev.holdall.internal.write.JoinedKeys;
 import dev.holdall.internal.write.Publisher;
 import dev.holdall.internal.write.StagedFile;
@@ -179,17 +178,15 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
                 CommitLogs.refuseWithinDelta(
                         storage, pattern.root + "/" + pattern.tail.split("/", 2)[0]);
             }
-            boolean local = storage.equals(Storages.local()) && Engines.inProcess(Bags.engine(bag));
-            try (Staging staging = new Staging(storage, pattern);
-                    BackgroundSync background = local ? new BackgroundSync(storage) : null;
+            try (Staging staging = new Staging(storage, pattern, Bags.engine(bag));
                     Transaction.Member advancing = options.checkpoint == null
                             ? null
                             : options.checkpoint.transaction.join(
                                     Bags.engine(bag), pattern.toString(), options.storage == null)) {
                 Publisher publisher = new Publisher(storage, pattern, staging, options.mode, advancing);
-                publisher.begin(Bags.engine(bag));
-                PartWriter writer =
-                        new PartWriter(storage, staging.folder(), options.path, options.maxFileBytes, background);
+                publisher.begin();
+                PartWriter writer = new PartWriter(
+                        storage, staging.folder(), options.path, options.maxFileBytes, staging.background());
                 WritePlan<E> plan = new WritePlan<E>(name, Bags.plan(bag), encoding.get(), writer);
                 Staged staged = Engines.<Staged>run(Bags.engine(bag), "write", Bags.plan(bag), job -> {
                     publisher.refuseOwnInput(Bags.plan(bag), job);

@@ -21,10 +21,10 @@ final class ColumnBuilder {
     /** Strings stay coded while there are no more distinct ones than this, plus one for every two rows. */
     private static final int FREE_ENTRIES = 256;
 
-    /** Strings with {@link #MANY_DISTINCT} values in so many first rows would break that rule later, and stop at once. */
+    /** With {@link #MANY_DISTINCT} values in so many first rows, a batch repeats too few to pay for the lookups. */
     private static final int FIRST_ROWS = 128;
 
-    private static final int MANY_DISTINCT = 124;
+    private static final int MANY_DISTINCT = 96;
 
     private static final int STRING_OVERHEAD = 40;
     private static final boolean[] NO_BOOLEANS = {};

@@ -50,7 +50,7 @@ public final class Requests {
         }
     }
 
-    private static void onOtherThreads(Collection<String> paths, Request request) throws IOException {
+    static void onOtherThreads(Collection<String> paths, Request request) throws IOException {
         AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
         ExecutorService threads = Executors.newFixedThreadPool(MAX_THREADS, task -> {
             Thread thread = new Thread(task, "holdall-request");

@@ -1,6 +1,10 @@
 package dev.holdall.internal.folds;
 
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.internal.codec.Codec;
 import dev.holdall.internal.codec.Copier;
+import dev.holdall.internal.codec.CustomSerializer;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Spool;
 import dev.holdall.spi.Task;
@@ -183,6 +187,33 @@ public final class Quantiles extends Accumulator {
             overflow.running = true;
         }
         return this;
+    }
+
+    /** Public only so that the service loader finds it. Reflection would be slow for the many small ones of a fold by key. */
+    public static final class Serializer implements CustomSerializer<Quantiles> {
+        @Override
+        public Class<Quantiles> type() {
+            return Quantiles.class;
+        }
+
+        @Override
+        public void write(Codec codec, Output out, Quantiles numbers) {
+            if (numbers.overflow != null) {
+                throw new IllegalArgumentException(
+                        "the numbers of an exact quantile cannot leave the task that spills them");
+            }
+            out.writeVarIntFlag(numbers.rounded, numbers.size, true);
+            out.writeLongs(numbers.values, 0, numbers.size);
+        }
+
+        @Override
+        public Quantiles read(Codec codec, Input in, Class<? extends Quantiles> type) {
+            Quantiles numbers = new Quantiles();
+            numbers.rounded = in.readVarIntFlag();
+            numbers.size = in.readVarIntFlag(true);
+            numbers.values = in.readLongs(numbers.size);
+            return numbers;
+        }
     }
 
     /** What only a large accumulator needs. */

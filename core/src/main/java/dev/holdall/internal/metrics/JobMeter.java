@@ -128,6 +128,7 @@ public final class JobMeter implements Meter, JobView {
         Outcome outcome = thrown != null ? Outcome.FAILED : stopped ? Outcome.STOPPED : Outcome.FINISHED;
         post(at -> new JobEvent.JobEnded(this, at, outcome, thrown));
         long deadline = System.nanoTime() + FLUSH_TIMEOUT_NANOS;
+        listeners.forEach(ListenerQueue::hurry);
         listeners.forEach(listener -> listener.flush(deadline));
     }
 

@@ -46,6 +46,12 @@ public final class ListenerQueue {
         }
     }
 
+    /** Ends the thread's rest, so that several listeners catch up side by side before a {@link #flush}. */
+    synchronized void hurry() {
+        awaited = posted;
+        notifyAll();
+    }
+
     /**
      * Waits until the listener has received all events so far. Returns at once if an earlier wait timed out and the
      * listener has still not caught up with it.
@@ -55,8 +61,7 @@ public final class ListenerQueue {
             return;
         }
         long wanted = posted;
-        awaited = wanted;
-        notifyAll();
+        hurry();
         boolean interrupted = false;
         while (delivered < wanted && deadlineNanos - System.nanoTime() > 0) {
             try {
@@ -79,27 +84,30 @@ public final class ListenerQueue {
         }
     }
 
-    @SuppressWarnings("WaitNotInLoop") // waking early only delivers, or ends the thread, sooner
     private synchronized List<JobEvent> next(int heard) {
         delivered += heard;
         notifyAll();
-        try {
-            resting = heard > 0 && delivered >= awaited;
-            if (resting) {
-                wait(REST_MILLIS);
-            }
+        if (heard > 0 && delivered >= awaited) {
+            resting = true;
+            pause(REST_MILLIS);
             resting = false;
-            if (waiting.isEmpty()) {
-                wait(KEEP_ALIVE_MILLIS);
-            }
-        } catch (InterruptedException e) {
-            // Only the listener can have done that, and its events must still come.
-            resting = false;
+        }
+        if (waiting.isEmpty()) {
+            pause(KEEP_ALIVE_MILLIS);
         }
         List<JobEvent> events = waiting;
         waiting = new ArrayList<>();
         attended = !events.isEmpty();
         return events;
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // waking early only delivers, or ends the thread, sooner
+    private synchronized void pause(long millis) {
+        try {
+            wait(millis);
+        } catch (InterruptedException e) {
+            // Only the listener can have done that, and its events must still come.
+        }
     }
 
     private void deliver(JobEvent event) {

@@ -1,15 +1,13 @@
 package dev.holdall.internal.write;
 
-import dev.holdall.engine.Engine;
 import dev.holdall.internal.files.FileFailures;
+import dev.holdall.internal.files.HeldFiles;
 import dev.holdall.internal.files.LocalWrites;
 import dev.holdall.internal.files.Marker;
 import dev.holdall.internal.files.Markers;
 import dev.holdall.internal.files.OutputPattern;
 import dev.holdall.internal.files.Requests;
-import dev.holdall.internal.files.Storages;
 import dev.holdall.internal.write.Replacement.Existing;
-import dev.holdall.spi.Engines;
 import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.format.InputFile;
@@ -64,7 +62,7 @@ public final class Publisher {
     }
 
     /** Refuses what cannot be written, before any work, and then opens the staging folder. */
-    public void begin(Engine engine) throws IOException {
+    public void begin() throws IOException {
         Existing existing = Existing.find(storage, pattern);
         existing.check(mode);
         if (pattern.isSingle()) {
@@ -83,7 +81,7 @@ public final class Publisher {
             settleAppends();
         }
         // Executors may run as another user, and need to write there.
-        if (storage.equals(Storages.local()) && Engines.inProcess(engine)) {
+        if (staging.isLocal()) {
             LocalWrites.guard(staging.folder(), before);
         }
     }
@@ -173,7 +171,9 @@ public final class Publisher {
                 storage.move(parts.get(0).path(), path);
                 staging.tidy(staging::syncFolders);
             } else {
-                replace(existing, change);
+                try (HeldFiles unused = new HeldFiles(staging.isLocal() ? change.overwritten() : List.of())) {
+                    replace(existing, change);
+                }
             }
         });
         return List.copyOf(change.parts().keySet());

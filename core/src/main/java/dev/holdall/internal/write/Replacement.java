@@ -126,6 +126,11 @@ record Replacement(Map<String, StagedFile> parts, List<String> replaced, Set<Str
         return new Replacement(byPath, replaced, keys, unfinished);
     }
 
+    /** The old files that a new one is renamed over. */
+    List<String> overwritten() {
+        return replaced.stream().filter(parts::containsKey).toList();
+    }
+
     /** The old files that no new one is renamed over. */
     List<String> stale() {
         return replaced.stream().filter(file -> !parts.containsKey(file)).toList();

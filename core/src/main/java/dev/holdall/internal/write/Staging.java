@@ -1,8 +1,11 @@
 package dev.holdall.internal.write;
 
+import dev.holdall.engine.Engine;
 import dev.holdall.internal.files.Marker;
 import dev.holdall.internal.files.OutputPattern;
 import dev.holdall.internal.files.Requests;
+import dev.holdall.internal.files.Storages;
+import dev.holdall.spi.Engines;
 import dev.holdall.spi.storage.FileStorage;
 import dev.holdall.spi.storage.NewFile;
 import dev.holdall.spi.storage.StoredFile;
@@ -29,13 +32,16 @@ public final class Staging implements AutoCloseable {
     private final OutputPattern pattern;
     private final String shared;
     private final String own;
+    private final @Nullable BackgroundSync background;
 
     /** The folders that go again if they stay empty, innermost first. */
     private final List<String> made = new ArrayList<>();
 
     private @Nullable Closeable lock;
 
-    public Staging(FileStorage storage, OutputPattern pattern) {
+    public Staging(FileStorage storage, OutputPattern pattern, Engine engine) {
+        this.background =
+                storage.equals(Storages.local()) && Engines.inProcess(engine) ? new BackgroundSync(storage) : null;
         this.storage = storage;
         this.pattern = pattern;
         this.shared = pattern.root + "/" + Marker.HIDDEN_PREFIX + pattern.id();
@@ -44,6 +50,16 @@ public final class Staging implements AutoCloseable {
 
     public String folder() {
         return own;
+    }
+
+    /** Whether the files are on this machine's disk, and all tasks run in this JVM. */
+    boolean isLocal() {
+        return background != null;
+    }
+
+    /** What forces the staged files to disk. Null unless they are {@linkplain #isLocal local}. */
+    public @Nullable BackgroundSync background() {
+        return background;
     }
 
     void open() throws IOException {
@@ -111,6 +127,9 @@ public final class Staging implements AutoCloseable {
 
     @Override
     public void close() {
+        if (background != null) {
+            background.close();
+        }
         Closeable held = lock;
         if (held != null) {
             tidy(() -> discard(own));

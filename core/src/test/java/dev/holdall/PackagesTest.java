@@ -66,7 +66,7 @@ class PackagesTest {
             .map(name -> "dev.holdall" + name)
             .toList();
 
-    /** The only import upwards: {@code Bag.parse} gives a {@code BadRecord}, which users import from {@code io}. */
+    /** An import upwards: {@code Bag.parse} gives a {@code BadRecord}, which users import from {@code io}. */
     private static final DescribedPredicate<JavaClass> PARSE = belongToAnyOf(Bag.class, Parsing.class);
 
     @Test
@@ -82,6 +82,9 @@ class PackagesTest {
                 .filter(use -> place(use.getTargetClass()) > place(use.getOriginClass()))
                 .filter(use -> !(PARSE.test(use.getOriginClass())
                         && use.getTargetClass().isEquivalentTo(BadRecord.class)))
+                // Pair itself imports nothing.
+                .filter(use -> !(use.getOriginClass().getPackageName().endsWith(".codec")
+                        && use.getTargetClass().isEquivalentTo(Pair.class)))
                 .map(Dependency::getDescription)
                 .toList();
 

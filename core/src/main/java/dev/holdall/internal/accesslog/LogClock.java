@@ -7,6 +7,7 @@ import static dev.holdall.internal.text.Search.wordOf;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.convert.TimeValues;
+import dev.holdall.internal.types.OutOfLine;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 
@@ -28,6 +29,7 @@ final class LogClock {
     private long dateEnd;
     private long offset = -1;
     private long midnight;
+    private int checked;
 
     LogClock(Notation notation) {
         this.values = new TextValues(notation).times();
@@ -40,7 +42,8 @@ final class LogClock {
             return false;
         }
         long changes = (word(bytes, at) ^ dateStart) | (word(bytes, at + 4) ^ dateEnd) | (offset(bytes, at) ^ offset);
-        return changes == 0 || learn(bytes, at);
+        // Now and then it learns anew, or the JIT would compile the whole parser again at the first change of date.
+        return (changes | ((++checked & 1023) - 1) >>> 31) == 0 || OutOfLine.get(() -> learn(bytes, at));
     }
 
     /** Throws {@link IllegalArgumentException} if the text is a time in no usual spelling. */

@@ -2,6 +2,7 @@ package dev.holdall.internal.bytes;
 
 import static dev.holdall.internal.bytes.Bytes.word;
 
+import dev.holdall.internal.types.OutOfLine;
 import java.util.Arrays;
 
 /**
@@ -21,7 +22,7 @@ public final class StringTable {
     private static final int SLOTS = 1 << SLOT_BITS;
     private static final int MAX_PROBES = 8;
 
-    /** The table is first emptied early. The JIT would leave that branch out, and compile every caller again for it. */
+    /** Most tables stay this small. */
     private static final int FIRST_SIZE = 512;
 
     /** A field is judged each time that it has missed the table so often. */
@@ -103,9 +104,7 @@ public final class StringTable {
 
         private boolean looksUp(int length) {
             if (paused > 0) {
-                if (--paused == 0) {
-                    pausedFields--;
-                }
+                pausedFields -= (--paused - 1) >>> 31; // at zero; the JIT would drop so rare a branch
                 return false;
             }
             return length <= MAX_LENGTH;
@@ -157,7 +156,8 @@ public final class StringTable {
                 return strings[entry];
             }
             if (entry * probesLeft == 0) { // empty, or the last: one branch, as the last comes late
-                return put(slot, a, b, c, d, asker.missed(bytes, from, to));
+                int free = slot;
+                return OutOfLine.get(() -> put(free, a, b, c, d, asker.missed(bytes, from, to)));
             }
             slot = (slot + 1) & (SLOTS - 1);
         }

@@ -222,7 +222,7 @@ final class RecordSerializer extends TypeSerializer {
         out.writeInt(Float.floatToRawIntBits(value));
     }
 
-    private static void put(String name, @Nullable Object value, Codec codec, Output out) {
+    static void put(String name, @Nullable Object value, Codec codec, Output out) {
         try {
             codec.write(out, value);
         } catch (Refusal refusal) {

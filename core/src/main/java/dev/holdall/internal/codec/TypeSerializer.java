@@ -2,6 +2,7 @@ package dev.holdall.internal.codec;
 
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
+import dev.holdall.Pair;
 import dev.holdall.internal.types.JavaType;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -47,6 +48,8 @@ abstract class TypeSerializer {
             return ofEnum(type.isEnum() ? type : type.getSuperclass());
         } else if (JavaType.isJdk(type)) {
             return ofJdk(type);
+        } else if (type == Pair.class) {
+            return new PairSerializer();
         }
         // Most jobs send only records, and loading the serializers with all that they name takes 20 ms.
         List<CustomSerializer<?>> custom = type.isRecord() ? List.of() : Provided.SERIALIZERS;

@@ -8,6 +8,7 @@ import dev.holdall.internal.shuffle.EntryWriter;
 import dev.holdall.internal.shuffle.Lookahead;
 import dev.holdall.internal.shuffle.Sender;
 import dev.holdall.internal.spill.SizeEstimator;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
 import java.util.ArrayList;
@@ -148,13 +149,18 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
     final void hold(long bytes) {
         held = Math.max(0, held + bytes);
         if (held > reserved) {
-            long more = Math.min(held + memory / 16, memory) - reserved;
-            task.reserve(more);
-            reserved += more;
+            OutOfLine.run(this::reserveMore);
         }
         if (held >= memory) {
             requestFlush();
         }
+    }
+
+    /** The first steps are small, so that the JIT has seen one by the time it compiles the table's code. */
+    private void reserveMore() {
+        long more = Math.min(held + Math.min(held / 4, memory / 16), memory) - reserved;
+        task.reserve(more);
+        reserved += more;
     }
 
     /** Has the table written out and cleared before the next element. */

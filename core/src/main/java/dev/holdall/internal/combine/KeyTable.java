@@ -1,6 +1,7 @@
 package dev.holdall.internal.combine;
 
 import dev.holdall.internal.keys.Keys;
+import dev.holdall.internal.types.OutOfLine;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -163,22 +164,29 @@ final class KeyTable<K extends @Nullable Object> {
     /** Adds the key that the last {@link #find} has missed. */
     void add(int miss, K key) {
         if (size == hashes.length) {
-            entries = Arrays.copyOf(entries, 4 * size);
-            hashes = Arrays.copyOf(hashes, 2 * size);
+            OutOfLine.run(this::growEntries);
         }
         entries[2 * size] = key;
-
         hashes[size++] = onlyText ? Keys.hash(key) : lastHash;
         slots[~miss] = lastHash << 32 | size;
         if (size > slots.length / (slots.length < MAX_SPARSE_SLOTS ? 8 : 2)) {
-            long[] larger = new long[2 * slots.length];
-            for (long found : slots) {
-                if (found != 0) {
-                    put(found, larger);
-                }
-            }
-            slots = larger;
+            OutOfLine.run(this::growSlots);
         }
+    }
+
+    private void growEntries() {
+        entries = Arrays.copyOf(entries, 4 * size);
+        hashes = Arrays.copyOf(hashes, 2 * size);
+    }
+
+    private void growSlots() {
+        long[] larger = new long[2 * slots.length];
+        for (long found : slots) {
+            if (found != 0) {
+                put(found, larger);
+            }
+        }
+        slots = larger;
     }
 
     /** Empties it, and leaves room for at most so many keys. */

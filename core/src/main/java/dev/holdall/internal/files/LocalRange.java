@@ -14,8 +14,8 @@ import java.nio.file.Path;
  * <p>It is read and not mapped, since touching a mapped page that another program has cut off can kill the JVM.
  */
 final class LocalRange extends BulkInput {
-    /** The JDK copies through a direct buffer as large as the call. One of this size stays in the nearest cache. */
-    private static final int BYTES_PER_CALL = 32 << 10;
+    /** The JDK copies through a direct buffer as large as the call, and keeps that for the thread. */
+    private static final int BYTES_PER_CALL = 256 << 10;
 
     private final FileChannel channel;
     private final LocalVersion version;

@@ -14,9 +14,6 @@ import java.util.stream.Stream;
 public final class Storages {
     private static final Set<String> S3_SCHEMES = Set.of("s3", "s3a");
     private static final Set<String> HADOOP_SCHEMES = Set.of("hdfs", "gs", "abfs", "abfss", "wasb", "wasbs");
-    private static final Set<String> REMOTE_SCHEMES = Stream.of(S3_SCHEMES, HADOOP_SCHEMES, Set.of("http", "https"))
-            .flatMap(Set::stream)
-            .collect(toUnmodifiableSet());
 
     private Storages() {}
 
@@ -29,7 +26,7 @@ public final class Storages {
     public static FileStorage of(String path) {
         int end = path.indexOf("://");
         int colon = path.indexOf(":/");
-        if (colon != end && REMOTE_SCHEMES.contains(path.substring(0, colon).toLowerCase(Locale.ROOT))) {
+        if (colon != end && isRemote(path.substring(0, colon).toLowerCase(Locale.ROOT))) {
             // A Path drops the second slash, and an output would go to a local folder with a colon in its name.
             throw new HoldallException("Give a path in " + path.substring(0, colon) + " as a String that starts with "
                     + path.substring(0, colon) + "://, with both slashes");
@@ -50,6 +47,10 @@ public final class Storages {
                 .orElseThrow(() ->
                         new HoldallException("Nothing on the class path handles " + scheme + "://" + advice(scheme)))
                 .storage();
+    }
+
+    private static boolean isRemote(String scheme) {
+        return S3_SCHEMES.contains(scheme) || HADOOP_SCHEMES.contains(scheme) || scheme.matches("https?");
     }
 
     private static String advice(String scheme) {

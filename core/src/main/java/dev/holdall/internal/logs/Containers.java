@@ -88,7 +88,7 @@ public final class Containers<R> implements Format<R> {
                     reject(other == null ? Holes.lineEnd(bytes, start()) : other.end, e);
                 }
             }
-            return false;
+            return end();
         }
 
         @Override

@@ -150,7 +150,7 @@ public final class W3c<R> implements Format<R> {
                     reject(end, e);
                 }
             }
-            return false;
+            return end();
         }
 
         /** Null for a directive or a blank line. */

@@ -15,6 +15,7 @@ import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -188,9 +189,9 @@ final class Evaluator {
     }
 
     private <T extends @Nullable Object> Pipe<T> open(Plan<T> plan, int partition, Scope scope) {
-        Plan.Read<?> chunked = chunkedSourceOf(plan);
+        List<Plan<?>> chunked = chunkedNodesOf(plan);
         // With one thread, chunks serve only to tell how far a job is.
-        if (chunked != null && (scope.scheduler.permits() > 1 || scope.meter() != Meter.OfPartition.NONE)) {
+        if (!chunked.isEmpty() && (scope.scheduler.permits() > 1 || scope.meter() != Meter.OfPartition.NONE)) {
             return openChunks(plan, chunked, partition, scope);
         }
         return this.<T>counted(plan, partition, scope, scope.meter(), openNode(plan, partition, scope));
@@ -203,10 +204,7 @@ final class Evaluator {
             return new Pipe<T>(read.source().open(task)).then(task::watch);
         }
         if (plan instanceof Plan.Step<?, T> step) {
-            return step(
-                    step,
-                    task(step, partition, scope, readingOf(step, partition)),
-                    input -> open(input, partition, scope));
+            return step(step, task(step, partition, scope, readingOf(step, partition)), open(step.input(), partition, scope));
         }
         if (plan instanceof Plan.Exchange) {
             return (Pipe<T>) new Pipe<>(PageIndex.receive(Objects.requireNonNull(exchanged.get(plan)), partition));
@@ -222,9 +220,8 @@ final class Evaluator {
 
     @SuppressWarnings("unchecked") // the input is opened from the step's own
     private <A extends @Nullable Object, T extends @Nullable Object> Pipe<T> step(
-            Plan.Step<A, T> step, LocalTask task, Function<Plan<?>, Pipe<?>> open) {
-        Pipe<A> input = (Pipe<A>) open.apply(step.input());
-        return input.<T>then(cursor -> step.transform().apply(cursor, task));
+            Plan.Step<A, T> step, LocalTask task, Pipe<?> input) {
+        return ((Pipe<A>) input).<T>then(cursor -> step.transform().apply(cursor, task));
     }
 
     private <T extends @Nullable Object> Pipe<T> openCache(Plan.Cache<T> persisted, int partition, Scope scope) {
@@ -234,50 +231,39 @@ final class Evaluator {
         return new Pipe<T>(stored).<T>then(task::watch);
     }
 
-    /** The chunked source that {@code plan} is made from by elementwise steps alone, if there is one. */
-    private Plan.@Nullable Read<?> chunkedSourceOf(Plan<?> plan) {
-        if (plan instanceof Plan.Step<?, ?> step) {
-            return step.elementwise() ? chunkedSourceOf(step.input()) : null;
+    /** The nodes from a chunked source up to {@code plan}, if only elementwise steps lie between. Otherwise none. */
+    private List<Plan<?>> chunkedNodesOf(Plan<?> plan) {
+        Deque<Plan<?>> nodes = new ArrayDeque<>();
+        Plan<?> node = plan;
+        while (node instanceof Plan.Deferred || (node instanceof Plan.Step<?, ?> step && step.elementwise())) {
+            nodes.push(node);
+            node = node instanceof Plan.Step<?, ?> step ? step.input() : resolvedOf(node);
         }
-        if (plan instanceof Plan.Deferred) {
-            return chunkedSourceOf(resolvedOf(plan));
-        }
-        return plan instanceof Plan.Read<?> read && read.source() instanceof ChunkedSource ? read : null;
+        nodes.push(node);
+        return node instanceof Plan.Read<?> read && read.source() instanceof ChunkedSource ? List.copyOf(nodes) : List.of();
     }
 
+    /** What a node keeps from one chunk of a partition to the next. */
+    private record ChunkedNode(Plan<?> plan, String label, @Nullable Reading reading) {}
+
     /** Runs the steps on each chunk by itself, so that idle workers can take some. */
-    private <S extends @Nullable Object, T extends @Nullable Object> Pipe<T> openChunks(
-            Plan<T> plan, Plan.Read<S> read, int partition, Scope scope) {
-        Map<Plan<?>, Reading> readings = byIdentity();
-        Cursor<Chunk<S>> chunks = ((ChunkedSource<S>) read.source()).chunks(task(read, partition, scope));
+    private <T extends @Nullable Object> Pipe<T> openChunks(
+            Plan<T> plan, List<Plan<?>> chunked, int partition, Scope scope) {
+        List<ChunkedNode> nodes = new ArrayList<>();
+        for (Plan<?> node : chunked) {
+            nodes.add(new ChunkedNode(node, node.label(), readingOf(node, partition)));
+        }
+        Plan.Read<?> read = (Plan.Read<?>) chunked.get(0);
+        Cursor<? extends Chunk<?>> chunks = ((ChunkedSource<?>) read.source()).chunks(task(read, partition, scope));
         Cursor<Part<T>> parts = new Cursor<Part<T>>() {
             @Override
             public boolean advance() {
                 if (!chunks.advance()) {
                     return false;
                 }
-                Chunk<S> chunk = chunks.current();
+                Chunk<?> chunk = chunks.current();
                 Meter.OfCursors metered = scope.meter().chunk();
-                return emit(lane -> {
-                    Function<Plan<?>, LocalTask> tasks = node -> {
-                        Reading reading = readings.computeIfAbsent(node, unused -> readingOf(node, partition));
-                        return new LocalTask(
-                                node.label(),
-                                partition,
-                                scratch,
-                                lane.scope,
-                                metered,
-                                reading == null ? null : reading.orderedBy(lane::inOrder));
-                    };
-                    LocalTask task = tasks.apply(read);
-                    return stepsOver(
-                            new Pipe<S>(chunk.open(task)).<S>then(task::watch).closing(metered),
-                            plan,
-                            partition,
-                            lane.scope,
-                            metered,
-                            tasks);
-                });
+                return emit(lane -> Evaluator.this.<T>openChunk(chunk, nodes, partition, lane, metered));
             }
 
             @Override
@@ -290,20 +276,21 @@ final class Evaluator {
         return new Pipe<T>(ahead);
     }
 
-    @SuppressWarnings("unchecked") // below the steps is the node that the chunk came from
-    private <T extends @Nullable Object> Pipe<T> stepsOver(
-            Pipe<?> chunk,
-            Plan<T> plan,
-            int partition,
-            Scope scope,
-            Meter.OfCursors metered,
-            Function<Plan<?>, LocalTask> tasks) {
-        Pipe<T> pipe = plan instanceof Plan.Step<?, T> step
-                ? step(step, tasks.apply(step), input -> stepsOver(chunk, input, partition, scope, metered, tasks))
-                : plan instanceof Plan.Deferred
-                        ? stepsOver(chunk, resolvedOf(plan), partition, scope, metered, tasks)
-                        : (Pipe<T>) chunk;
-        return counted(plan, partition, scope, metered, pipe);
+    @SuppressWarnings("unchecked") // the last node is a plan of T
+    private <T extends @Nullable Object> Pipe<T> openChunk(
+            Chunk<?> chunk, List<ChunkedNode> nodes, int partition, Lane<T> lane, Meter.OfCursors metered) {
+        Pipe<?> pipe = null;
+        for (ChunkedNode node : nodes) {
+            Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
+            LocalTask task = new LocalTask(node.label, partition, scratch, lane.scope, metered, reading);
+            if (pipe == null) {
+                pipe = new Pipe<>(chunk.open(task)).then(task::watch).closing(metered);
+            } else if (node.plan instanceof Plan.Step<?, ?> step) {
+                pipe = step(step, task, pipe);
+            }
+            pipe = counted(node.plan, partition, lane.scope, metered, pipe);
+        }
+        return (Pipe<T>) Objects.requireNonNull(pipe);
     }
 
     @SuppressWarnings("unchecked") // a node resolves to a plan of its own type

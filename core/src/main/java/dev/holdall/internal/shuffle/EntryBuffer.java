@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.internal.codec.ClassTable;
 import dev.holdall.internal.spill.AbstractTask;
 import dev.holdall.internal.spill.SpillBuffer;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Task;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ final class EntryBuffer {
     private static final int LAST_CAPACITY = (4 << 20) - (16 << 10);
 
     private static final int BYTES_TO_LIST_AN_ENTRY = 8;
+    private static final int USUAL_ENTRY_BYTES = 1 << 10;
 
     /** Where the caller writes each entry's key and value, between {@link #begin} and {@link #end}. */
     final Output bytes = new Output(4096, -1);
@@ -37,7 +39,6 @@ final class EntryBuffer {
     private int[] starts = new int[65];
     private int[] bucketOf = new int[64];
     private int size;
-    private boolean grown;
     private long reserved;
 
     /**
@@ -77,19 +78,21 @@ final class EntryBuffer {
         skip(EntryFormat.SHORT_HEADER);
     }
 
-    /**
-     * Grows to its full size in one step. In a small heap, each large allocation starts a marking cycle of the
-     * collector.
-     */
+    /** Keeps room for a usual entry, so that the code which writes one never takes its branches for a full buffer. */
     private void makeRoom() {
-        if (starts[size] > FIRST_CAPACITY && !grown) {
-            grown = true;
-            int full = (int) Math.min(memory, LAST_CAPACITY) + (8 << 10);
-            if (memory <= LAST_CAPACITY && full > bytes.getBuffer().length) {
-                bytes.setBuffer(Arrays.copyOf(bytes.getBuffer(), full), -1);
-                bytes.setPosition(starts[size]);
-            }
+        if (bytes.getBuffer().length - starts[size] < USUAL_ENTRY_BYTES) {
+            OutOfLine.run(this::grow);
         }
+    }
+
+    /** In a small heap it soon takes its full size, as each large allocation starts a marking cycle of the collector. */
+    private void grow() {
+        long length = 2L * bytes.getBuffer().length;
+        if (length > 2 * FIRST_CAPACITY && memory <= LAST_CAPACITY) {
+            length = Math.max(memory, starts[size]) + (8 << 10);
+        }
+        bytes.setBuffer(Arrays.copyOf(bytes.getBuffer(), (int) Math.min(length, Integer.MAX_VALUE - 8)), -1);
+        bytes.setPosition(starts[size]);
     }
 
     private void skip(int length) {
@@ -124,17 +127,25 @@ final class EntryBuffer {
 
     private void list(int bucket) {
         if (size == bucketOf.length) {
-            bucketOf = Arrays.copyOf(bucketOf, 2 * size);
-            starts = Arrays.copyOf(starts, 2 * size + 1);
+            OutOfLine.run(this::growList);
         }
         bucketOf[size] = bucket;
         starts[++size] = bytes.position();
         if (2 * held() > reserved) {
-            // The arrays keep their size from one flush to the next.
-            long more = 2 * held() - reserved + Math.min(memory, capacity) / 4;
-            task.reserve(more);
-            reserved += more;
+            OutOfLine.run(this::reserveMore);
         }
+    }
+
+    /** The arrays keep their size from one flush to the next. The first steps are small, as in a combiner. */
+    private void reserveMore() {
+        long more = 2 * held() - reserved + Math.min(held(), Math.min(memory, capacity) / 4);
+        task.reserve(more);
+        reserved += more;
+    }
+
+    private void growList() {
+        bucketOf = Arrays.copyOf(bucketOf, 2 * size);
+        starts = Arrays.copyOf(starts, 2 * size + 1);
     }
 
     void reroute(int entry, long hash, int bucket) {

@@ -61,7 +61,13 @@ public final class EntryWriter {
 
     /** Like {@link #add(Object, Object)}, for a caller that has the key's {@link Keys#hash} already. */
     public void addHashed(long hash, @Nullable Object key, @Nullable Object value) {
-        add(hash, key, value);
+        buffer.begin();
+        Output out = buffer.bytes;
+        int start = out.position();
+        codec.write(out, key);
+        int keyLength = out.position() - start;
+        codec.write(out, value);
+        buffer.end(keyLength, hash, bucketOf(hash));
         if (unhashed != null && Keys.ownHashCode(key) != null) {
             unhashed.set(buffer.size() - 1);
         }
@@ -88,13 +94,10 @@ public final class EntryWriter {
 
     /** Adds an entry at a place of the caller's choice. Hashes rank as signed numbers. */
     public void add(long hash, @Nullable Object key, @Nullable Object value) {
-        buffer.begin();
-        Output out = buffer.bytes;
-        int start = out.position();
-        codec.write(out, key);
-        int keyLength = out.position() - start;
-        codec.write(out, value);
-        buffer.end(keyLength, hash, bucketOf(hash));
+        addHashed(hash, key, value);
+        if (unhashed != null) {
+            unhashed.clear(buffer.size() - 1);
+        }
     }
 
     /** Where a partition's range of hashes begins. */

@@ -42,7 +42,7 @@ final class BlockRecords<T> extends BlockCursor<T> {
                 reject(end, e);
             }
         }
-        return false;
+        return end();
     }
 
     @Override

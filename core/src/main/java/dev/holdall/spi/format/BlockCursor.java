@@ -1,5 +1,6 @@
 package dev.holdall.spi.format;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
@@ -15,7 +16,7 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
     private final int maxRecordBytes;
     private int length;
     private int start;
-    private boolean closed;
+    private boolean recycled;
 
     protected BlockCursor(Block block, Task task) {
         this.block = block;
@@ -25,10 +26,10 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
         this.maxRecordBytes = block.maxRecordBytes();
     }
 
-    /** Called once, on closing, to give back a parser that another block may use. */
+    /** Called once, after the last record, to give back a parser that another block may use. */
     protected abstract void recycle();
 
-    /** The block's length, or 0 once this is closed. */
+    /** The block's length, or 0 after its last record. */
     protected final int length() {
         return length;
     }
@@ -59,6 +60,19 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
         block.reject(task, start, end, cause);
     }
 
+    /**
+     * What {@link #advance} returns after the last record. It frees the parser at once, since a block that was read
+     * ahead is closed much later, and a new parser would have to learn the records again.
+     */
+    protected final boolean end() {
+        length = 0;
+        if (!recycled) {
+            recycled = true;
+            OutOfLine.run(this::recycle);
+        }
+        return false;
+    }
+
     @Override
     public final Place place() {
         return block.place(start);
@@ -66,11 +80,7 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
 
     @Override
     public final void close() {
-        if (!closed) {
-            closed = true;
-            length = 0;
-            block.release();
-            recycle();
-        }
+        block.release();
+        end();
     }
 }

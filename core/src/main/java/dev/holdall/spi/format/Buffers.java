@@ -8,13 +8,30 @@ final class Buffers {
     /** Small enough for a core's own cache, and for the collector to treat as an ordinary object. */
     static final int USUAL_BYTES = 256 << 10;
 
+    private static final int FRESH_BLOCKS = 16;
+
     private final Deque<byte[]> free = new ArrayDeque<>();
+
+    /** So many more blocks get a new array. */
+    private int fresh;
+
+    /**
+     * @param first whether it is the source's first partition. Its first blocks each get a new array, or the JIT would
+     *     assume that parsers never change arrays, and compile them all again at the next partition.
+     */
+    Buffers(boolean first) {
+        this.fresh = first ? FRESH_BLOCKS : 0;
+    }
 
     /** An array with room for {@code bytes} and a block's padding. */
     byte[] take(int bytes) {
         byte[] used;
         synchronized (this) {
             used = free.poll();
+            if (fresh > 0) {
+                fresh--;
+                used = null;
+            }
         }
         return used != null && used.length >= bytes + Block.PADDING ? used : new byte[bytes + Block.PADDING];
     }

@@ -22,6 +22,7 @@ public final class InputFile implements Serializable {
     private final FileStorage storage;
     private final StoredFile stored;
     private final @Nullable ArchiveMember member;
+    private final boolean compressed;
 
     /** The part that is new since a checkpoint, or null to read all of it. */
     final @Nullable Increment increment;
@@ -43,6 +44,7 @@ public final class InputFile implements Serializable {
         this.storage = storage;
         this.stored = stored;
         this.member = member;
+        this.compressed = member != null || Compression.of(stored.path()) != Compression.NONE || !SingleFile.hasRanges(storage);
     }
 
     InputFile with(Increment part, @Nullable Object foundBy) {
@@ -82,7 +84,7 @@ public final class InputFile implements Serializable {
 
     /** Whether its name, its storage or its place in an archive says that it can be read only from its start. */
     boolean isCompressed() {
-        return member != null || Compression.of(stored.path()) != Compression.NONE || !SingleFile.hasRanges(storage);
+        return compressed;
     }
 
     /** If not, its {@link #length} is 0. */

@@ -127,7 +127,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
                 }
                 reject(line.end(), Holes.cutOff());
             }
-            return false;
+            return end();
         }
 
         /** Whether it was a line end that ended the line, and not a hole. */

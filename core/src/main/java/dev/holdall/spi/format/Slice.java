@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
+import dev.holdall.internal.bytes.CountingInput;
 import dev.holdall.internal.bytes.Transcoder;
 import dev.holdall.internal.checkpoint.Increment;
 import dev.holdall.internal.compression.Compression;
@@ -274,7 +275,7 @@ public final class Slice {
         InputStream stored = isWhole()
                 ? range.file().read(counted)
                 : range.file().storage().read(file, from + mark, Math.min(to, fileEnd()) + mark);
-        InputStream raw = counted ? counted(stored) : stored;
+        InputStream raw = counted ? new CountingInput(stored, task::countBytes) : stored;
         if (!isWhole()) {
             return raw;
         }
@@ -321,15 +322,6 @@ public final class Slice {
         }
         Signature.check(head, options.charsetIsGiven);
         return null;
-    }
-
-    private InputStream counted(InputStream stored) {
-        return new ProxyInputStream(stored) {
-            @Override
-            protected void afterRead(int bytes) {
-                task.countBytes(Math.max(0, bytes));
-            }
-        };
     }
 
     /**

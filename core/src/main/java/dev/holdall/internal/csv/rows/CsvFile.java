@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CsvFile {
     public final FileHeader header;
+    final RepeatedHeader repeated;
 
     private final UUID reader;
     private final CsvSettings settings;
@@ -50,6 +51,7 @@ public final class CsvFile {
         this.currencies = currencies;
         this.reader = reader;
         this.header = header;
+        this.repeated = new RepeatedHeader(header);
         this.settings = settings;
     }
 
@@ -63,7 +65,7 @@ public final class CsvFile {
     }
 
     public Rows rows(Slice slice, int[] fields) {
-        return new Rows(header, slice, fields, settings.keepsTotals ? null : offset -> isTotal(offset, slice));
+        return new Rows(this, slice, fields, settings.keepsTotals ? null : offset -> isTotal(offset, slice));
     }
 
     private synchronized boolean isTotal(long offset, Slice slice) {
@@ -130,7 +132,7 @@ public final class CsvFile {
 
     /** Reads from the file's first row until the first field has shown enough. */
     private int[] survey(Slice slice, int[] fields, IntPredicate enough) {
-        Rows rows = new Rows(header, slice, fields, null);
+        Rows rows = new Rows(this, slice, fields, null);
         Cell[] cells = new Cell[fields.length];
         for (int i = 0; i < cells.length; i++) {
             cells[i] = new Cell(rows, fields[i], settings);

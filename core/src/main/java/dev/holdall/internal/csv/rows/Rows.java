@@ -50,11 +50,11 @@ public final class Rows {
      * @param fields those that cells will read; a negative one is passed over
      * @param isTotal whether the row at an offset is the file's total, or null if that is to be read as any other
      */
-    Rows(FileHeader header, Slice slice, int[] fields, @Nullable LongPredicate isTotal) {
+    Rows(CsvFile file, Slice slice, int[] fields, @Nullable LongPredicate isTotal) {
         this.isTotal = isTotal;
         this.ending = isTotal == null ? Long.MAX_VALUE : slice.isWhole() ? 0 : slice.fileEnd() - MAX_ENDING_BYTES;
-        this.header = header;
-        this.repeated = new RepeatedHeader(header);
+        this.header = file.header;
+        this.repeated = file.repeated;
         this.width = header.width();
         this.headerLength = header.text().length;
         this.requotedLength = repeated.requotedLength();

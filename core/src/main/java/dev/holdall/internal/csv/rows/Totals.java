@@ -86,7 +86,7 @@ public final class Totals {
      */
     static long find(CsvFile file, Slice slice) {
         int[] fields = IntStream.range(0, file.header.width()).toArray();
-        Rows rows = new Rows(file.header, slice, fields, null);
+        Rows rows = new Rows(file, slice, fields, null);
         StringTable strings = new StringTable(Cell::decode);
         TypedCell[] cells = new TypedCell[fields.length];
         Arrays.setAll(cells, field -> file.cell(rows, field, slice, strings));

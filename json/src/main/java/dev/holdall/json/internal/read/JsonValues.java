@@ -173,7 +173,7 @@ public final class JsonValues<T> implements Format<T> {
                     reject(end, e);
                 }
             }
-            return false;
+            return end();
         }
 
         private T parse(int start) throws BadJson {

@@ -64,9 +64,9 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
         if (Holes.precede(bytes, length)) {
             return length;
         }
-        int boundary = Math.max(0, length - 1);
+        int boundary = lastCandidate(bytes, length);
         while (boundary > 0 && !isCut(bytes, boundary, length)) {
-            boundary--;
+            boundary = lastCandidate(bytes, boundary);
         }
         for (int at = boundary; ; ) {
             int lastEnd = at;
@@ -88,6 +88,15 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
         }
     }
 
+    /** The last position before {@code limit} that may be a cut, or 0. */
+    private static int lastCandidate(byte[] bytes, int limit) {
+        int at = Math.max(0, limit - 1);
+        while (at > 0 && bytes[at] != '{' && (bytes[at - 1] & 0xFF) > '\r') {
+            at--;
+        }
+        return at;
+    }
+
     /** Like {@link #end}, where more text follows the limit. */
     private int certainEnd(byte[] bytes, int start, int limit) {
         int end = wholeEnd(bytes, start, limit);
@@ -98,7 +107,7 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
     int skipBlank(byte[] bytes, int from, int limit) {
         int at = from;
         while (at < limit) {
-            int next = isSpace(bytes[at]) || bytes[at] == 0 ? at + 1 : commentEnd(bytes, at, limit);
+            int next = isSpace(bytes[at]) || bytes[at] == 0 ? at + 1 : comments ? commentEnd(bytes, at, limit) : at;
             if (next <= at) {
                 break;
             }

@@ -7,7 +7,8 @@ import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Entry;
 import dev.holdall.spi.Task;
 import java.util.ArrayDeque;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -99,9 +100,9 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
 
     /** Queues the candidates for output. Their keys stay to reject worse elements, unless they take too much memory. */
     private void handOver() {
-        for (Candidate<T> candidate : worstFirst.stream()
-                .sorted(Comparator.comparingLong(each -> each.index))
-                .toList()) {
+        List<Candidate<T>> inOrder = new ArrayList<>(worstFirst);
+        inOrder.sort((a, b) -> Long.compare(a.index, b.index));
+        for (Candidate<T> candidate : inOrder) {
             if (candidate.entry != null) {
                 due.add(candidate.entry);
                 held -= candidate.elementBytes;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * leads. {@link HttpURLConnection} is the JDK's one client that can time out within a body.
  */
 public final class HttpAddress implements Serializable {
-    private static final Pattern ILLEGAL = Pattern.compile("[^!-~]|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})");
+    private static final String ILLEGAL = "[^!-~]|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})";
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Set<Integer> TRANSIENT = Set.of(408, 429, 500, 502, 503, 504);
     private static final int MAX_REDIRECTS = 10;
@@ -64,7 +64,8 @@ public final class HttpAddress implements Serializable {
     }
 
     private static URI parse(String url) throws URISyntaxException {
-        return new URI(ILLEGAL.matcher(url)
+        return new URI(Pattern.compile(ILLEGAL)
+                .matcher(url)
                 .replaceAll(mark -> HexFormat.of()
                         .withUpperCase()
                         .withPrefix("%")

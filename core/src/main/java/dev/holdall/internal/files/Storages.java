@@ -1,14 +1,11 @@
 package dev.holdall.internal.files;
 
-import static java.util.stream.Collectors.toUnmodifiableSet;
-
 import dev.holdall.engine.HoldallException;
 import dev.holdall.spi.storage.FileStorage;
 import java.util.List;
 import java.util.Locale;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds the storage that a path is in. */
 public final class Storages {

@@ -21,13 +21,21 @@ public final class Plans {
     public static List<Plan<?>> nodes(List<Plan<?>> roots, Predicate<Plan<?>> stops) {
         Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Plan<?>> nodes = new ArrayList<>();
-        roots.stream().filter(seen::add).forEach(nodes::add);
+        addUnseen(roots, seen, nodes);
         for (int i = 0; i < nodes.size(); i++) {
             if (!stops.test(nodes.get(i))) {
-                nodes.get(i).inputs().stream().filter(seen::add).forEach(nodes::add);
+                addUnseen(nodes.get(i).inputs(), seen, nodes);
             }
         }
         return nodes;
+    }
+
+    private static void addUnseen(List<Plan<?>> found, Set<Plan<?>> seen, List<Plan<?>> nodes) {
+        for (Plan<?> node : found) {
+            if (seen.add(node)) {
+                nodes.add(node);
+            }
+        }
     }
 
     /** Whether a job computes what lies below this node once, however often it reads the node. */

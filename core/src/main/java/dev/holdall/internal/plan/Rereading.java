@@ -27,7 +27,11 @@ public final class Rereading {
         Set<Plan<?>> read = Collections.newSetFromMap(new IdentityHashMap<>());
         List<Plan<?>> shared = new ArrayList<>();
         for (Plan<?> node : Plans.nodes(plan)) {
-            node.inputs().stream().filter(input -> !read.add(input)).forEach(shared::add);
+            for (Plan<?> input : node.inputs()) {
+                if (!read.add(input)) {
+                    shared.add(input);
+                }
+            }
         }
         tell(Plans.nodes(shared, Plans::runsOnce));
     }

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -204,7 +203,10 @@ final class Evaluator {
             return new Pipe<T>(read.source().open(task)).then(task::watch);
         }
         if (plan instanceof Plan.Step<?, T> step) {
-            return step(step, task(step, partition, scope, readingOf(step, partition)), open(step.input(), partition, scope));
+            return step(
+                    step,
+                    task(step, partition, scope, readingOf(step, partition)),
+                    open(step.input(), partition, scope));
         }
         if (plan instanceof Plan.Exchange) {
             return (Pipe<T>) new Pipe<>(PageIndex.receive(Objects.requireNonNull(exchanged.get(plan)), partition));
@@ -240,11 +242,14 @@ final class Evaluator {
             node = node instanceof Plan.Step<?, ?> step ? step.input() : resolvedOf(node);
         }
         nodes.push(node);
-        return node instanceof Plan.Read<?> read && read.source() instanceof ChunkedSource ? List.copyOf(nodes) : List.of();
+        return node instanceof Plan.Read<?> read && read.source() instanceof ChunkedSource
+                ? List.copyOf(nodes)
+                : List.of();
     }
 
     /** What a node keeps from one chunk of a partition to the next. */
-    private record ChunkedNode(Plan<?> plan, String label, @Nullable Reading reading) {}
+    private record ChunkedNode(
+            Plan<?> plan, String label, @Nullable Reading reading) {}
 
     /** Runs the steps on each chunk by itself, so that idle workers can take some. */
     private <T extends @Nullable Object> Pipe<T> openChunks(

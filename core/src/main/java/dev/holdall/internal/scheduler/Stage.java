@@ -50,9 +50,10 @@ final class Stage<R extends @Nullable Object> implements Work {
         }
         job.check();
         Failures.rethrow(stage.failure);
-        List<R> all =
-                new ArrayList<>(stage.results.stream().mapToInt(List::size).sum());
-        stage.results.forEach(all::addAll);
+        List<R> all = new ArrayList<>();
+        for (List<R> part : stage.results) {
+            all.addAll(part);
+        }
         return all;
     }
 

@@ -71,7 +71,11 @@ final class RunMerge<T extends @Nullable Object> extends Cursor<T> {
      */
     static <T extends @Nullable Object> Cursor<T> of(
             List<Page> runs, List<Page> owned, int prefix, KeyOrder order, Task task) {
-        task.awaitRoomFor(runs.stream().mapToInt(Page::largestRecord).max().orElse(0));
+        int largest = 0;
+        for (Page run : runs) {
+            largest = Math.max(largest, run.largestRecord());
+        }
+        task.awaitRoomFor(largest);
         for (List<List<Page>> groups = group(runs, task); groups.size() > 1; groups = group(runs, task)) {
             runs = new ArrayList<>();
             for (List<Page> group : groups) {

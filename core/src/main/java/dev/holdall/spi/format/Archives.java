@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the entries of zip and tar archives that a format reads, and keeps the names of the others. */
@@ -24,9 +23,8 @@ final class Archives {
 
     private static final List<String> TAR_EXTENSIONS = List.of(
             ".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar.zstd");
-    private static final Pattern NOTE = Pattern.compile("(readme|licen[sc]e)(\\.(.*\\.)?txt)?");
-    private static final Pattern DOCUMENT_OR_PICTURE =
-            Pattern.compile("(?s).*\\.(html?|md|rst|pdf|rtf|docx?|odt|png|jpe?g|gif|svg)");
+    private static final String NOTE = "(readme|licen[sc]e)(\\.(.*\\.)?txt)?";
+    private static final String DOCUMENT_OR_PICTURE = "(?s).*\\.(html?|md|rst|pdf|rtf|docx?|odt|png|jpe?g|gif|svg)";
 
     private final List<String> extensions;
     private final List<String> leftOut = new ArrayList<>();
@@ -38,7 +36,12 @@ final class Archives {
 
     static boolean isArchive(String path) {
         String name = lowerCase(path);
-        return name.endsWith(".zip") || TAR_EXTENSIONS.stream().anyMatch(name::endsWith);
+        for (String extension : TAR_EXTENSIONS) {
+            if (name.endsWith(extension)) {
+                return true;
+            }
+        }
+        return name.endsWith(".zip");
     }
 
     static boolean isZip(String path) {
@@ -114,13 +117,12 @@ final class Archives {
 
     /** Any part may be the extension, as in events.json.gz and events.json.1. And licence.csv may well be data. */
     private boolean isOwn(String name) {
-        return !NOTE.matcher(name).matches()
+        return !name.matches(NOTE)
                 && Arrays.stream(name.split("\\.", -1)).skip(1).anyMatch(extensions::contains);
     }
 
     private static boolean mayBeData(String name) {
-        return !NOTE.matcher(name).matches()
-                && !DOCUMENT_OR_PICTURE.matcher(name).matches();
+        return !name.matches(NOTE) && !name.matches(DOCUMENT_OR_PICTURE);
     }
 
     private static String lowerCaseName(ArchiveMember member) {

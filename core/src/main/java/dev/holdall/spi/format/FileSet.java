@@ -141,15 +141,14 @@ public final class FileSet implements Serializable {
 
     /** The number of stored bytes to read, or 0 if it is not known. */
     public long bytes() {
-        return hasKnownLength()
-                ? files.stream()
-                        .mapToLong(file -> file.hasRecords() ? file.length() - (splits ? file.firstByte() : 0) : 0)
-                        .sum()
-                : 0;
-    }
-
-    private boolean hasKnownLength() {
-        return files.stream().allMatch(InputFile::hasKnownLength);
+        long bytes = 0;
+        for (InputFile file : files) {
+            if (!file.hasKnownLength()) {
+                return 0;
+            }
+            bytes += file.hasRecords() ? file.length() - (splits ? file.firstByte() : 0) : 0;
+        }
+        return bytes;
     }
 
     /** The records of these files in a format. */
@@ -200,7 +199,7 @@ public final class FileSet implements Serializable {
                                 .toList()),
                 shown < options.files.size() ? ", ..." : "",
                 amount(files.size(), "file"),
-                hasKnownLength() ? amount(bytes(), "byte") : "of unknown length");
+                files.stream().allMatch(InputFile::hasKnownLength) ? amount(bytes(), "byte") : "of unknown length");
     }
 
     private static String amount(long number, String unit) {

@@ -44,7 +44,8 @@ public final class InputFile implements Serializable {
         this.storage = storage;
         this.stored = stored;
         this.member = member;
-        this.compressed = member != null || Compression.of(stored.path()) != Compression.NONE || !SingleFile.hasRanges(storage);
+        this.compressed =
+                member != null || Compression.of(stored.path()) != Compression.NONE || !SingleFile.hasRanges(storage);
     }
 
     InputFile with(Increment part, @Nullable Object foundBy) {

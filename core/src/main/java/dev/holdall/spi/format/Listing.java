@@ -13,7 +13,6 @@ import dev.holdall.spi.storage.FileStorage;
 import dev.holdall.spi.storage.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -61,7 +60,7 @@ final class Listing {
         if (found.size() == before) {
             throw new HoldallException("No entries match " + HttpAddress.shown(files) + Archives.INSIDE + entries);
         }
-        found.subList(before, found.size()).sort(Comparator.comparing(each -> each.file.name(), NameOrder::compare));
+        found.subList(before, found.size()).sort((a, b) -> NameOrder.compare(a.file.name(), b.file.name()));
     }
 
     private HttpFile pin(String url) {

@@ -22,9 +22,7 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BoundedInputStream;
-import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +35,6 @@ import org.jspecify.annotations.Nullable;
  * starts} at 0, and {@link #blocks} skips what earlier runs have read.
  */
 public final class Slice {
-    /** That of UTF-32LE begins like that of UTF-16LE, so it comes first. */
-    private static final List<ByteOrderMark> MARKS = List.of(
-            ByteOrderMark.UTF_8,
-            ByteOrderMark.UTF_32LE,
-            ByteOrderMark.UTF_32BE,
-            ByteOrderMark.UTF_16LE,
-            ByteOrderMark.UTF_16BE);
-
     /** How much of what has been appended to a file is looked at, to see whether its last record has gone on. */
     private static final int SEQUEL_BYTES = 16 << 10;
 
@@ -87,7 +77,7 @@ public final class Slice {
                 byte[] head = in.readAllBytes();
                 if (Compression.ofContent(head) == Compression.NONE) {
                     ByteOrderMark found = markOf(head, options);
-                    mark = found == null ? 0 : found.equals(ByteOrderMark.UTF_8) ? found.length() : -1;
+                    mark = found == null ? 0 : found == ByteOrderMark.UTF_8 ? found.length() : -1;
                 }
             } catch (IOException e) {
                 task.checkCancelled();
@@ -290,7 +280,7 @@ public final class Slice {
             }
             ByteOrderMark found = markOf(head, options);
             InputStream unmarked = unread(content, head, found == null ? 0 : found.length());
-            charset = Charset.forName(found == null ? options.charset : found.getCharsetName());
+            charset = Charset.forName(found == null ? options.charset : found.charset);
             InputStream text =
                     isTranscoded() ? new Transcoder(unmarked, charset, options.replacesInvalidBytes) : unmarked;
             text.skipNBytes(Math.min(from, stopsAt()));
@@ -315,13 +305,11 @@ public final class Slice {
 
     /** The mark that a file begins with. Fails if it has none and is plainly not text. */
     private static @Nullable ByteOrderMark markOf(byte[] head, ReadOptions options) throws IOException {
-        for (ByteOrderMark mark : MARKS) {
-            if (Arrays.equals(head, 0, Math.min(head.length, mark.length()), mark.getBytes(), 0, mark.length())) {
-                return mark;
-            }
+        ByteOrderMark mark = ByteOrderMark.atStartOf(head);
+        if (mark == null) {
+            Signature.check(head, options.charsetIsGiven);
         }
-        Signature.check(head, options.charsetIsGiven);
-        return null;
+        return mark;
     }
 
     /**

@@ -8,6 +8,7 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.convert.Parser;
 import dev.holdall.internal.convert.TextValues;
+import dev.holdall.internal.types.Handles;
 import dev.holdall.json.internal.scan.Declined;
 import dev.holdall.json.internal.scan.Field;
 import dev.holdall.json.internal.scan.FieldScanner;
@@ -16,6 +17,8 @@ import dev.holdall.json.internal.scan.Scalars;
 import dev.holdall.json.internal.scan.Tokens;
 import dev.holdall.json.internal.tree.Pointers;
 import dev.holdall.json.internal.tree.TreeBuilder;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -34,6 +37,11 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ScannedValues {
     /** Each level scans its part of the record again, so Jackson is quicker with one that nests deeper. */
     private static final int MAX_LEVELS = 32;
+
+    /** Opaque to the JIT, as in {@code OutOfLine}. Otherwise it compiles the decoder again into each cursor above it. */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle decode =
+            Handles.method(MethodHandles.lookup(), Decoder.class, "decode", Object.class, ScannedValues.class);
 
     /** Makes a value of a range of bytes. */
     @FunctionalInterface
@@ -122,7 +130,7 @@ public final class ScannedValues {
     @Nullable
     public Object build() {
         try {
-            return binding.decoder.decode(this);
+            return (Object) decode.invokeExact(binding.decoder, this);
         } catch (Error e) {
             throw e;
         } catch (Throwable e) {

@@ -1,15 +1,18 @@
 package dev.holdall.delta;
 
+import dev.holdall.internal.write.WriteMode;
 import dev.holdall.table.Schema;
 import io.delta.kernel.Operation;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.Transaction;
 import io.delta.kernel.TransactionBuilder;
 import io.delta.kernel.TransactionCommitResult;
+import io.delta.kernel.commit.CommitFailedException;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.ConcurrentWriteException;
+import io.delta.kernel.exceptions.MaxCommitRetryLimitReachedException;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.hook.PostCommitHook.PostCommitHookType;
 import io.delta.kernel.internal.util.Utils;
@@ -18,18 +21,19 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.utils.CloseableIterable;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A transaction of Delta Kernel that creates a table or appends to it, and has been checked against the rows' columns. */
+/** A transaction of Delta Kernel that creates a table or changes it, and has been checked against the rows' columns. */
 final class Commit {
     private static final String WRITER = "Holdall";
 
-    /** Counts only rivals that create or alter the table. Kernel itself retries after those that add or remove files. */
-    private static final int MAX_CONFLICTS = 10;
+    /** Each is a rival's commit, so only a very busy table reaches this. */
+    private static final int MAX_CONFLICTS = 200;
 
     /** Delta's {@code txn} action. Kernel refuses a commit if the log has this application at this version or a later one. */
     record TransactionId(String application, long version) {}
@@ -42,13 +46,17 @@ final class Commit {
     record Request(
             Schema rows,
             @Nullable List<String> partitioning,
-            boolean append,
+            WriteMode mode,
             @Nullable TransactionId id) {}
 
-    /** Another writer has created or altered the table, and it is certain that the files have not been added. */
+    /** Another writer has changed the table, and it is certain that the files have not been added. */
     static final class Conflict extends IOException {
         Conflict(String message, @Nullable Exception cause) {
             super(message, cause);
+        }
+
+        Conflict(Exception cause) {
+            this(Objects.requireNonNullElse(cause.getMessage(), cause.toString()), cause);
         }
     }
 
@@ -72,6 +80,10 @@ final class Commit {
             TableSchemas.checkPartitioning(DeltaColumn.schema(columns()), partitioning());
             TableSchemas.checkFit(request.rows, columns(), partitioning());
         }
+        if (request.mode == WriteMode.REPLACE_KEYS && partitioning().isEmpty()) {
+            throw new IOException(
+                    "replaceKeys() needs partition columns, and it has none. A new table gets them from partitionBy(columns)");
+        }
     }
 
     private Transaction creation(io.delta.kernel.Table table) {
@@ -87,8 +99,9 @@ final class Commit {
     }
 
     private Transaction addition(Snapshot table) throws IOException {
-        if (!request.append) {
-            throw new IOException("it exists. To add to it, use append()");
+        if (request.mode == WriteMode.CREATE) {
+            throw new IOException(
+                    "it exists. To add to it, use append(). To replace the partitions that the job writes, use replaceKeys()");
         }
         WriterFeatures.check(table);
         List<String> keys = table.getPartitionColumnNames();
@@ -96,6 +109,11 @@ final class Commit {
             throw new IOException("it is partitioned by " + keys + ", not by " + request.partitioning);
         }
         UpdateTableTransactionBuilder builder = table.buildUpdateTableTransaction(WRITER, Operation.WRITE);
+        if (request.mode == WriteMode.REPLACE_KEYS) {
+            WriterFeatures.checkRemoval(table);
+            // Kernel would commit after a rival without asking which partitions it has changed.
+            builder = builder.withMaxRetries(0);
+        }
         TransactionId id = request.id;
         return (id == null ? builder : builder.withTransactionId(id.application, id.version)).build(engine);
     }
@@ -143,13 +161,33 @@ final class Commit {
         return added.stream().map(file -> file.action(schema, keys, now)).toList();
     }
 
+    /** What these files replace. If they were made from this table's latest rows, the job started when it read them. */
+    Replacement replacement(List<AddedFile> added, List<TableVersion> inputs) throws IOException {
+        Snapshot start = existing;
+        for (TableVersion input : inputs) {
+            if (start != null
+                    && input.wasLatest()
+                    && input.version() < start.getVersion()
+                    && input.id().equals(start.getMetadata().getId())
+                    && input.folder().realPath().equals(folder.realPath())) {
+                start = io.delta.kernel.Table.forPath(engine, folder.path())
+                        .getSnapshotAsOfVersion(engine, input.version());
+            }
+        }
+        List<DeltaColumn> columns = columns();
+        List<DeltaColumn> keys = partitioning().stream()
+                .map(key -> columns.get(schema().indexOf(key)))
+                .toList();
+        return new Replacement(folder, keys, added, engine, start);
+    }
+
     /** The same commit on the table as it is now, provided that its columns and partitioning have not changed. */
     Commit renewed() throws Conflict {
         Commit renewed;
         try {
             renewed = new Commit(folder, request);
         } catch (IOException | RuntimeException e) {
-            throw new Conflict(Objects.requireNonNullElse(e.getMessage(), e.toString()), e);
+            throw new Conflict(e);
         }
         if (!renewed.columns().equals(columns()) || !renewed.partitioning().equals(partitioning())) {
             throw changed(null);
@@ -163,14 +201,25 @@ final class Commit {
     }
 
     /** After any failure but a {@link Conflict}, the log may or may not have the actions. */
-    void add(List<Row> actions) throws Conflict {
+    void add(List<Row> additions, @Nullable Replacement replacement) throws Conflict {
+        List<Row> actions = new ArrayList<>(replacement == null ? List.of() : replacement.actions());
+        actions.addAll(additions);
         Commit attempt = this;
         for (int conflicts = 1; ; conflicts++) {
             try {
+                if (replacement != null) {
+                    replacement.requireUnchanged(attempt.engine, attempt.existing);
+                }
+            } catch (IOException | RuntimeException e) {
+                throw new Conflict(e);
+            }
+            try {
                 attempt.addOnce(actions);
                 return;
-            } catch (ConcurrentWriteException e) {
-                if (conflicts == MAX_CONFLICTS) {
+            } catch (ConcurrentWriteException | MaxCommitRetryLimitReachedException e) {
+                if (e.getCause() instanceof CommitFailedException failed && !failed.isConflict()) {
+                    throw e;
+                } else if (conflicts == MAX_CONFLICTS) {
                     throw changed(e);
                 }
                 attempt = renewed();

@@ -35,13 +35,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes batches as a table's data files, wherever tasks run: one for each partition of the plan or, after a shuffle, one
- * for each set of partition values. Each has a name of its own, so a task that runs twice harms nothing.
+ * for each set of partition values, and more where their size is limited. Each has a name of its own, so a task that runs twice harms nothing.
  *
  * @param id the write's, which is in each file's name
+ * @param maxFileBytes {@link Long#MAX_VALUE} if there is no limit
  */
-record DataWriter(TableFolder folder, String id, List<DeltaColumn> columns, List<String> partitioning)
+record DataWriter(
+        TableFolder folder, String id, List<DeltaColumn> columns, List<String> partitioning, long maxFileBytes)
         implements Serializable {
-    static final Pattern FILE_NAME = Pattern.compile("part-\\d+-[-0-9a-f]{36}-[0-9a-f]{8}\\.parquet");
+    static final Pattern FILE_NAME = Pattern.compile("part-(\\d+-){1,2}[-0-9a-f]{36}-[0-9a-f]{8}\\.parquet");
 
     static final String NAME = "Delta.to";
 
@@ -144,33 +146,47 @@ record DataWriter(TableFolder folder, String id, List<DeltaColumn> columns, List
     private List<AddedFile> writeAll(Cursor<Entry<List<String>, Batch>> parts, Schema stored, Task task) {
         Cursor<Batch> batches =
                 Cursor.<Entry<List<String>, Batch>, Batch>flatten(parts, part -> Cursor.over(List.of(part.value())));
-        return batches.advance() ? List.of(write(List.of(), batches, stored, task)) : List.of();
+        return write(List.of(), batches, stored, task);
     }
 
     private List<AddedFile> writeEach(Cursor<Page> pages, Schema stored, Task task) {
         List<AddedFile> files = new ArrayList<>();
         try (HashGroups<List<String>, Batch> groups = new HashGroups<>(pages, task)) {
             while (groups.nextKey()) {
-                Cursor<Batch> batches = groups.values();
-                if (batches.advance()) {
-                    files.add(write(List.copyOf(groups.key()), batches, stored, task));
-                }
+                files.addAll(write(List.copyOf(groups.key()), groups.values(), stored, task));
                 groups.rethrow();
             }
         }
         return files;
     }
 
-    /** Writes the current batch and those after it. */
-    private AddedFile write(List<String> values, Cursor<Batch> batches, Schema stored, Task task) {
-        String name = folderOf(values)
-                + String.format(Locale.ROOT, "part-%07d-%s-%.8s.parquet", task.partition(), id, UUID.randomUUID());
+    /** As many files as it takes, and none for no rows. Their names sort in the order of the rows. */
+    private List<AddedFile> write(List<String> values, Cursor<Batch> all, Schema stored, Task task) {
+        Cursor<Batch> batches = maxFileBytes == Long.MAX_VALUE
+                ? all
+                : Cursor.<Batch, Batch>flatten(all, batch -> Cursor.over(Slices.of(batch, maxFileBytes / 8)));
+        List<AddedFile> files = new ArrayList<>();
+        while (batches.advance()) {
+            String name = String.format(
+                    Locale.ROOT,
+                    "part-%07d-%07d-%s-%.8s.parquet",
+                    task.partition(),
+                    files.size(),
+                    id,
+                    UUID.randomUUID());
+            files.add(writeFile(folderOf(values) + name, values, batches, stored));
+        }
+        return files;
+    }
+
+    /** Writes the current batch, and those after it until the file is full. */
+    private AddedFile writeFile(String name, List<String> values, Cursor<Batch> batches, Schema stored) {
         String path = folder.path() + "/" + name;
         try (NewFile file = folder.storage().create(path);
                 ParquetWriter writer = new ParquetWriter(file, Layout.of(stored))) {
             do {
                 writer.write(batches.current());
-            } while (batches.advance());
+            } while (!writer.isFull(maxFileBytes) && batches.advance());
             ParquetWriter.Summary summary = writer.finish();
             file.commit();
             // The file, and each folder that it may have made.

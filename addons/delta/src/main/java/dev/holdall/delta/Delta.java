@@ -1,5 +1,6 @@
 package dev.holdall.delta;
 
+import dev.holdall.internal.write.WriteMode;
 import dev.holdall.table.Table;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,9 +23,9 @@ public final class Delta {
         return from(table.toString());
     }
 
-    /** An output that creates a table, or with {@link DeltaOutput#append} adds to one. */
+    /** An output that creates a table, or changes one with {@link DeltaOutput#append} or {@link DeltaOutput#replaceKeys}. */
     public static DeltaOutput to(String table) {
-        return new DeltaOutput(table, null, null, false, null);
+        return new DeltaOutput(table, null, null, WriteMode.CREATE, Long.MAX_VALUE, null);
     }
 
     public static DeltaOutput to(Path table) {

@@ -11,6 +11,7 @@ import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.util.VectorUtils;
 import io.delta.kernel.utils.CloseableIterator;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Replays a table's log with Delta Kernel. */
@@ -84,26 +86,45 @@ final class DeltaLog {
                 .toList();
 
         List<DataFile> files = new ArrayList<>();
+        eachFile(folder, engine, snapshot, partitioning, (file, entry) -> files.add(file));
+        files.sort(Comparator.comparing(DataFile::partitionValues, PartitionValues::compare)
+                .thenComparingLong(DataFile::written)
+                .thenComparing(DataFile::path));
+        return new TableVersion(
+                folder,
+                snapshot.getMetadata().getId(),
+                snapshot.getVersion(),
+                version == null,
+                columns,
+                partitioning,
+                files,
+                files.size());
+    }
+
+    /** Gives each file of a version, with its entry in the log. */
+    static void eachFile(
+            TableFolder folder,
+            Engine engine,
+            Snapshot snapshot,
+            List<DeltaColumn> partitioning,
+            BiConsumer<DataFile, AddFile> action)
+            throws IOException {
         try (CloseableIterator<FilteredColumnarBatch> batches =
                 snapshot.getScanBuilder().build().getScanFiles(engine)) {
             while (batches.hasNext()) {
                 try (CloseableIterator<Row> rows = batches.next().getRows()) {
                     while (rows.hasNext()) {
-                        files.add(file(folder, partitioning, rows.next()));
+                        AddFile added = new AddFile(rows.next().getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+                        action.accept(file(folder, partitioning, added), added);
                     }
                 }
             }
         }
-        files.sort(Comparator.comparing(DataFile::partitionValues, PartitionValues::compare)
-                .thenComparingLong(DataFile::written)
-                .thenComparing(DataFile::path));
-        return new TableVersion(folder, snapshot.getVersion(), columns, partitioning, files, files.size());
     }
 
-    private static DataFile file(TableFolder folder, List<DeltaColumn> partitioning, Row row) throws IOException {
-        AddFile added = new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+    private static DataFile file(TableFolder folder, List<DeltaColumn> partitioning, AddFile added) throws IOException {
         Map<String, String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        texts.putAll(InternalScanFileUtils.getPartitionValues(row));
+        texts.putAll(VectorUtils.<String, String>toJavaMap(added.getPartitionValues()));
         List<@Nullable Object> values = new ArrayList<>(partitioning.size());
         for (DeltaColumn column : partitioning) {
             values.add(PartitionValues.parse(column, texts.remove(column.storedName())));

@@ -6,6 +6,7 @@ import dev.holdall.internal.files.CommitLogs;
 import dev.holdall.internal.files.FileFailures;
 import dev.holdall.internal.files.Requests;
 import dev.holdall.internal.write.Transaction;
+import dev.holdall.internal.write.WriteMode;
 import dev.holdall.io.Checkpoint;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Engines;
@@ -29,17 +30,19 @@ final class DeltaWrite {
     private final TableFolder folder;
     private final FileStorage storage;
     private final @Nullable List<String> partitioning;
-    private final boolean append;
+    private final WriteMode mode;
+    private final long maxFileBytes;
     private final String id = UUID.randomUUID().toString();
 
     /** Whether the log, or a checkpoint, may refer to this write's files, which must then not be deleted. */
     private boolean mayBeCommitted;
 
-    DeltaWrite(TableFolder folder, @Nullable List<String> partitioning, boolean append) {
+    DeltaWrite(TableFolder folder, @Nullable List<String> partitioning, WriteMode mode, long maxFileBytes) {
         this.folder = folder;
         this.storage = folder.storage();
         this.partitioning = partitioning;
-        this.append = append;
+        this.mode = mode;
+        this.maxFileBytes = maxFileBytes;
     }
 
     WriteResult run(Table rows, @Nullable Checkpoint checkpoint) {
@@ -52,7 +55,7 @@ final class DeltaWrite {
                     return writeNothing(rows, advancing);
                 }
             }
-            Commit commit = new Commit(folder, new Commit.Request(rows.schema(), partitioning, append, null));
+            Commit commit = new Commit(folder, new Commit.Request(rows.schema(), partitioning, mode, null));
             if (commit.createsTable()) {
                 CommitLogs.refuseWithinDelta(storage, folder.path());
                 refuseOtherFiles(folder.path());
@@ -108,7 +111,9 @@ final class DeltaWrite {
     private WriteResult write(Table rows, Commit commit, Transaction.@Nullable Member advancing) throws IOException {
         Plan<Batch> batches = TableSchemas.conform(rows, DeltaColumn.schema(commit.columns()));
         Written written = runJob(
-                rows, new DataWriter(folder, id, commit.columns(), commit.partitioning()).plan(batches), advancing);
+                rows,
+                new DataWriter(folder, id, commit.columns(), commit.partitioning(), maxFileBytes).plan(batches),
+                advancing);
         List<String> paths = written.files.stream()
                 .map(file -> folder.path() + "/" + file.path())
                 .toList();
@@ -118,7 +123,7 @@ final class DeltaWrite {
             }
         }
         if (advancing == null) {
-            commit(commit, written.files);
+            commit(commit, written.files, batches);
         } else {
             // Once the checkpoint has moved, it is too late to find that the table has changed during the job.
             PendingCommit pending = paths.isEmpty()
@@ -137,11 +142,13 @@ final class DeltaWrite {
                 paths, written.files.stream().mapToLong(AddedFile::rows).sum(), written.badRecords);
     }
 
-    private void commit(Commit commit, List<AddedFile> files) throws IOException {
+    private void commit(Commit commit, List<AddedFile> files, Plan<?> input) throws IOException {
         List<Row> actions = commit.actions(files);
+        Replacement replacement =
+                mode == WriteMode.REPLACE_KEYS ? commit.replacement(files, DeltaSource.tablesIn(input)) : null;
         try {
             mayBeCommitted = true;
-            commit.add(actions);
+            commit.add(actions, replacement);
         } catch (Commit.Conflict e) {
             mayBeCommitted = false;
             throw e;

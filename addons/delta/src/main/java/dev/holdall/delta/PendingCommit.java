@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.files.Requests;
 import dev.holdall.internal.write.Transaction;
+import dev.holdall.internal.write.WriteMode;
 import dev.holdall.spi.storage.StoredFile;
 import io.delta.kernel.data.Row;
 import io.delta.kernel.defaults.internal.json.JsonUtils;
@@ -117,7 +118,8 @@ record PendingCommit(TableFolder folder, String markerPath, Closeable deleteFile
                 .map(line -> JsonUtils.rowFromJson(line, SingleAction.FULL_SCHEMA))
                 .toList();
 
-        Commit commit = new Commit(folder, new Commit.Request(DeltaColumn.schema(columns), partitioning, true, id));
+        Commit commit =
+                new Commit(folder, new Commit.Request(DeltaColumn.schema(columns), partitioning, WriteMode.APPEND, id));
         if (!commit.columns().containsAll(columns)) {
             throw new IOException("another writer has changed its columns");
         }
@@ -127,6 +129,6 @@ record PendingCommit(TableFolder folder, String markerPath, Closeable deleteFile
             files.add(folder.resolve(new AddFile(action.getStruct(SingleAction.ADD_FILE_ORDINAL)).getPath()));
         }
         Requests.each(folder.storage(), files, folder::find);
-        commit.add(actions);
+        commit.add(actions, null);
     }
 }

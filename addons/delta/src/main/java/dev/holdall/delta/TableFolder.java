@@ -34,6 +34,10 @@ record TableFolder(FileStorage storage, String path) implements Serializable {
                 storage, new Path(storage.absolute(table)).toString().replaceFirst("(?<=.)/$", ""));
     }
 
+    String realPath() throws IOException {
+        return storage.realPath(path);
+    }
+
     String log() {
         return path + "/_delta_log";
     }

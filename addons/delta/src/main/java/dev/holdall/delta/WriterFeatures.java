@@ -1,6 +1,7 @@
 package dev.holdall.delta;
 
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.internal.TableConfig;
 import io.delta.kernel.internal.tablefeatures.TableFeature;
 import io.delta.kernel.types.ByteType;
 import io.delta.kernel.types.DataType;
@@ -10,12 +11,13 @@ import io.delta.kernel.types.ShortType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.VariantType;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Refuses to append to a table that asks something of its writers which this one does not do. */
+/** Refuses to write to a table that asks something of its writers which this one does not do. */
 final class WriterFeatures {
-    /** These ask nothing of an append, or only what Kernel does. */
+    /** These ask nothing of a write, or only what Kernel does or {@link #checkRemoval} refuses. */
     private static final Set<String> HONOURED = Set.of(
             "appendOnly",
             "changeDataFeed",
@@ -55,6 +57,17 @@ final class WriterFeatures {
             throw needs("checkConstraints");
         }
         check(table.getSchema(), "");
+    }
+
+    /** Kernel would refuse these too, but only after the job. */
+    static void checkRemoval(Snapshot table) throws IOException {
+        for (TableConfig<Boolean> setting :
+                List.of(TableConfig.APPEND_ONLY_ENABLED, TableConfig.CHANGE_DATA_FEED_ENABLED)) {
+            if (setting.fromMetadata(table.getMetadata())) {
+                throw new IOException(
+                        "it has " + setting.getKey() + " = true, which allows append() but not replaceKeys()");
+            }
+        }
     }
 
     private static void check(DataType type, String prefix) throws IOException {

@@ -90,7 +90,7 @@ class AdvancingTest {
     }
 
     /** From the first call that {@code kills} accepts, by its method and path, no call reaches the storage. */
-    private static DeltaOutput dying(String table, BiPredicate<String, String> kills) {
+    static DeltaOutput dying(String table, BiPredicate<String, String> kills) {
         AtomicBoolean dead = new AtomicBoolean();
         Object storage = Proxy.newProxyInstance(
                 Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {

@@ -38,12 +38,12 @@ class CommitTest {
     @TempDir
     Path folder;
 
-    private interface Interceptor {
+    interface Interceptor {
         boolean around(Callable<Boolean> create) throws Exception;
     }
 
     /** An output whose storage lets the interceptor create the files with this ending. */
-    private static DeltaOutput intercepted(String table, String ending, boolean onlyFirst, Interceptor interceptor) {
+    static DeltaOutput intercepted(String table, String ending, boolean onlyFirst, Interceptor interceptor) {
         AtomicBoolean seen = new AtomicBoolean();
         Object storage = Proxy.newProxyInstance(
                 Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
@@ -65,7 +65,7 @@ class CommitTest {
         return intercepted(table, ".json", true, interceptor);
     }
 
-    private static DeltaOutput overtaken(String table, Callable<?> rival) {
+    static DeltaOutput overtaken(String table, Callable<?> rival) {
         return atCommit(table, create -> {
             rival.call();
             return create.call();

@@ -331,7 +331,7 @@ class DeltaLogTest {
     }
 
     /** The rest of an add action: a vector inline ("i"), beside the table ("u") or at an absolute path ("p"). */
-    private static String vector(Lake lake, String storageType, RoaringBitmap rows) throws IOException {
+    static String vector(Lake lake, String storageType, RoaringBitmap rows) throws IOException {
         ByteBuffer bitmap =
                 ByteBuffer.allocate(16 + rows.serializedSizeInBytes()).order(ByteOrder.LITTLE_ENDIAN);
         rows.serialize(bitmap.putInt(1_681_511_377).putLong(1).putInt(0));

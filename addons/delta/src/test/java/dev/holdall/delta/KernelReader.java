@@ -1,5 +1,7 @@
 package dev.holdall.delta;
 
+import dev.holdall.internal.files.Storages;
+import dev.holdall.spi.storage.StoredFile;
 import io.delta.kernel.Scan;
 import io.delta.kernel.Table;
 import io.delta.kernel.data.ColumnVector;
@@ -18,6 +20,7 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +53,9 @@ final class KernelReader {
                         Scan.transformPhysicalData(engine, state, file, stored).toInMemoryList()) {
                     var data = batch.getData();
                     IntStream.range(0, data.getSize())
+                            .filter(row -> batch.getSelectionVector()
+                                    .map(kept -> kept.getBoolean(row))
+                                    .orElse(true))
                             .forEach(row ->
                                     rows.add(IntStream.range(0, data.getSchema().length())
                                             .mapToObj(i -> value(data.getColumnVector(i), row))
@@ -58,6 +64,23 @@ final class KernelReader {
             }
         }
         return rows;
+    }
+
+    /** The rows of a table in any storage, read from a local copy. */
+    static List<List<Object>> rowsOfCopy(String table, Path scratch) throws IOException {
+        Path copy = Files.createTempDirectory(scratch, "copy");
+        copy(TableFolder.of(Storages.of(table), table), table, copy);
+        return rows(copy, null);
+    }
+
+    private static void copy(TableFolder table, String from, Path to) throws IOException {
+        for (StoredFile file : table.storage().list(from)) {
+            if (file.folder()) {
+                copy(table, file.path(), Files.createDirectory(to.resolve(file.name())));
+            } else {
+                Files.write(to.resolve(file.name()), table.open(file).readAllBytes());
+            }
+        }
     }
 
     private static Object value(ColumnVector column, int row) {

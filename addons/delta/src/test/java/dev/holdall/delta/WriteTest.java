@@ -81,7 +81,7 @@ class WriteTest {
     }
 
     /** Rows that fail the job if it starts. */
-    private static Table untouchable() {
+    static Table untouchable() {
         return range(0, 1).where(row -> {
             throw new IllegalStateException("the job has started");
         });

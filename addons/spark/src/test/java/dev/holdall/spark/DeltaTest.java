@@ -35,6 +35,28 @@ class DeltaTest {
                 .containsExactlyInAnyOrderElementsOf(trips.toList());
     }
 
+    @Test
+    void replacesPartitionsWithFilesOfLimitedSize(@TempDir Path folder) throws IOException {
+        Bag<Trip> trips = Bag.range(0, 8000, 2)
+                .map(id -> new Trip(id, id % 2 == 0 ? "a" : null, LocalDate.ofEpochDay(id / 4000), List.of("s" + id)));
+        Table.from(trips, Trip.class).on(SPARK).write(Delta.to(folder).partitionBy("city", "day"));
+
+        List<String> files = Delta.from(folder)
+                .read()
+                .on(SPARK)
+                .where(row -> row.isNull("city") && row.getLong("id") < 3000)
+                .write(Delta.to(folder).replaceKeys().maxFileBytes(4000))
+                .files();
+
+        assertThat(files).hasSizeGreaterThan(1);
+        for (String file : files) {
+            assertThat(Files.size(Path.of(file))).isLessThanOrEqualTo(4000);
+        }
+        assertThat(Delta.from(folder).read().as(Trip.class).sortBy(Trip::id).toList())
+                .isEqualTo(trips.filter(trip -> trip.city() != null || trip.id() / 1000 != 3)
+                        .toList());
+    }
+
     record Line(String text) {}
 
     @Test

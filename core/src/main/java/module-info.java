@@ -68,6 +68,7 @@ module dev.holdall {
             dev.holdall.s3,
             dev.holdall.spark;
     exports dev.holdall.internal.plan to
+            dev.holdall.delta,
             dev.holdall.json,
             dev.holdall.monitor,
             dev.holdall.spark;

@@ -168,8 +168,9 @@ final class Commit {
             if (start != null
                     && input.wasLatest()
                     && input.version() < start.getVersion()
-                    && input.id().equals(start.getMetadata().getId())
-                    && input.folder().realPath().equals(folder.realPath())) {
+                    && !added.isEmpty()
+                    // A folder can have many names, and a copy has the table's id, so a new file tells them apart.
+                    && input.folder().has(added.get(0))) {
                 start = io.delta.kernel.Table.forPath(engine, folder.path())
                         .getSnapshotAsOfVersion(engine, input.version());
             }

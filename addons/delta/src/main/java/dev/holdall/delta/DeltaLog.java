@@ -91,14 +91,7 @@ final class DeltaLog {
                 .thenComparingLong(DataFile::written)
                 .thenComparing(DataFile::path));
         return new TableVersion(
-                folder,
-                snapshot.getMetadata().getId(),
-                snapshot.getVersion(),
-                version == null,
-                columns,
-                partitioning,
-                files,
-                files.size());
+                folder, snapshot.getVersion(), version == null, columns, partitioning, files, files.size());
     }
 
     /** Gives each file of a version, with its entry in the log. */

@@ -1,32 +1,24 @@
 package dev.holdall.delta;
 
+import dev.holdall.internal.plan.Plans;
 import dev.holdall.spi.ChunkedSource;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Task;
 import dev.holdall.table.Batch;
 import dev.holdall.table.Schema;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 
 /** Some columns of a table's files. Each batch is a chunk, so that later steps can use idle workers. */
 record DeltaSource(TableVersion table, List<List<FileRange>> ranges, Schema wanted) implements ChunkedSource<Batch> {
     /** The tables that a plan reads. */
     static List<TableVersion> tablesIn(Plan<?> plan) {
         List<TableVersion> tables = new ArrayList<>();
-        Set<Plan<?>> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (Deque<Plan<?>> todo = new ArrayDeque<>(List.of(plan)); !todo.isEmpty(); ) {
-            Plan<?> node = todo.pop();
+        for (Plan<?> node : Plans.nodes(plan)) {
             if (node instanceof Plan.Read<?> read && read.source() instanceof DeltaSource source) {
                 tables.add(source.table);
-            } else if (seen.add(node)) {
-                todo.addAll(node.inputs());
             }
         }
         return tables;

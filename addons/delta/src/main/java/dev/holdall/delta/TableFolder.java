@@ -34,8 +34,8 @@ record TableFolder(FileStorage storage, String path) implements Serializable {
                 storage, new Path(storage.absolute(table)).toString().replaceFirst("(?<=.)/$", ""));
     }
 
-    String realPath() throws IOException {
-        return storage.realPath(path);
+    boolean has(AddedFile file) throws IOException {
+        return storage.find(path + "/" + file.path()) != null;
     }
 
     String log() {

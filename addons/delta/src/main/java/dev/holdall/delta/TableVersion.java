@@ -10,13 +10,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that is needed of the log to read one version of a table.
  *
- * @param id the table's, which its copies share
  * @param wasLatest whether it was read as the latest version, and not chosen by its number
  * @param allFiles how many files there were before any filter
  */
 record TableVersion(
         TableFolder folder,
-        String id,
         long version,
         boolean wasLatest,
         List<DeltaColumn> columns,
@@ -32,7 +30,7 @@ record TableVersion(
             Predicate<@Nullable Object> keep = filter.bind(partitioning.get(index));
             kept.removeIf(file -> !keep.test(file.partitionValues().get(index)));
         }
-        return new TableVersion(folder, id, version, wasLatest, columns, partitioning, kept, allFiles);
+        return new TableVersion(folder, version, wasLatest, columns, partitioning, kept, allFiles);
     }
 
     /** Delta's names ignore case. */

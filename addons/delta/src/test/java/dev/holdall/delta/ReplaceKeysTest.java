@@ -9,11 +9,15 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.holdall.Bag;
 import dev.holdall.Pass;
 import dev.holdall.engine.HoldallException;
+import dev.holdall.internal.files.Storages;
 import dev.holdall.io.Checkpoint;
+import dev.holdall.io.Storage;
 import dev.holdall.s3.fixture.LocalS3;
+import dev.holdall.spi.storage.StoredFile;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Table;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -254,6 +258,40 @@ class ReplaceKeysTest {
         assertThat(ids(table)).containsExactly(10L, 11L, 12L, 20L);
         Delta.from(table).version(0).read().write(Delta.to(table).replaceKeys());
         assertThat(ids(table)).containsExactly(10L, 11L, 20L, 21L);
+    }
+
+    @Test
+    void theTableIsKnownUnderAnotherNameButItsCopyIsAnotherTable() throws IOException {
+        tableOf(false, 10, 20);
+        String table = SERVER.upload(folder, "named");
+        Table itself = Delta.from("s3://bucket/alias").storage(aliasOfNamed()).read();
+        items(11).write(Delta.to(table).append());
+
+        conflicts(itself, Delta.to(table), "p=1");
+        assertThat(ids(table)).containsExactly(10L, 11L, 20L);
+
+        Delta.from(folder).read().write(Delta.to(table).replaceKeys());
+        assertThat(ids(table)).containsExactly(10L, 20L);
+    }
+
+    /** Like a second mount of a disk, it has the same files under a name that no link resolves. */
+    private static Storage aliasOfNamed() {
+        return (Storage) Proxy.newProxyInstance(
+                Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
+                    if (arguments != null && method.getReturnType() != String.class) {
+                        arguments[0] = renamed(arguments[0], "/alias", "/named");
+                    }
+                    return renamed(method.invoke(Storages.of("s3://bucket"), arguments), "/named", "/alias");
+                });
+    }
+
+    private static Object renamed(Object value, String from, String to) {
+        if (value instanceof StoredFile file) {
+            return new StoredFile(file.path().replace(from, to), file.folder(), file.length(), file.version());
+        } else if (value instanceof List<?> files) {
+            return files.stream().map(file -> renamed(file, from, to)).toList();
+        }
+        return value instanceof String path ? path.replace(from, to) : value;
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.holdall.internal.messages.CallSites;
 import dev.holdall.internal.plan.FileStep;
 import dev.holdall.internal.shuffle.HashExchange;
 import dev.holdall.internal.shuffle.HashGroups;
+import dev.holdall.internal.shuffle.HotKeys;
+import dev.holdall.internal.shuffle.HotKeys.Share;
 import dev.holdall.internal.shuffle.Page;
 import dev.holdall.internal.write.StagedFile;
 import dev.holdall.spi.Cursor;
@@ -17,6 +19,7 @@ import dev.holdall.spi.Entry;
 import dev.holdall.spi.Job;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.Plan;
+import dev.holdall.spi.StepCursor;
 import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Bags;
 import java.io.IOException;
@@ -143,43 +146,31 @@ record WritePlan<T extends @Nullable Object>(String name, Plan<T> input, Encodin
     }
 
     private List<StagedFile> spreadingHotKeys(Job job, Fn<? super T, ? extends @Nullable String> key) {
-        Plan<Page> shuffled = HashExchange.<HotKeys.Writer, @Nullable Object>of(
-                name,
-                new Plan.Step<T, Entry<HotKeys.Writer, @Nullable Object>>(
-                        name, input, (elements, task) -> new HotKeys<T>(elements, key, task), false));
-        Plan.Transform<Page, Ranked> toFiles = (pages, task) -> {
-            List<Ranked> files = new ArrayList<>();
-            try (HashGroups<HotKeys.Writer, @Nullable Object> groups =
-                    new HashGroups<HotKeys.Writer, @Nullable Object>(pages, task)) {
-                while (groups.nextKey()) {
-                    writeRuns(groups.key(), groups.values(), task, files);
-                    groups.rethrow();
-                }
-            }
-            return Cursor.<Ranked>over(files);
-        };
-        return job.collect(new Plan.Step<Page, Ranked>(name, shuffled, toFiles, false)).stream()
+        Plan.Transform<T, List<Share<@Nullable String, T>>> toShares =
+                (elements, task) -> new StepCursor<List<Share<@Nullable String, T>>>(elements) {
+                    @Override
+                    public boolean advance() {
+                        return elements.advance()
+                                && emit(List.<Share<@Nullable String, T>>of(new Share<@Nullable String, T>(
+                                        Pieces.<T>keyOf(elements, key, task), elements.current(), 1)));
+                    }
+                };
+        Plan<Ranked> files = HotKeys.<@Nullable String, T, Ranked>spread(
+                name, new Plan.Step<T, List<Share<@Nullable String, T>>>(name, input, toShares, false), this::writeRun);
+        return job.collect(files).stream()
                 .sorted(Comparator.comparingInt(Ranked::rank))
                 .map(Ranked::file)
                 .toList();
     }
 
-    /** A hot key's files from partition p have rank 2p, and what follows that gap has 2p + 1. */
-    private void writeRuns(HotKeys.Writer own, Cursor<@Nullable Object> values, Task task, List<Ranked> files) {
-        for (int rank = 2 * own.partition(); ; ) {
-            HotKeys.Run<T> run = new HotKeys.Run<T>(values);
-            Resumable<T> elements = new Resumable<T>(run);
-            if (elements.hasMore()) {
-                for (StagedFile file : writer.<T>ofWhole(whole(), elements, task::failure)) {
-                    files.add(new Ranked(file.withKey(own.key()), rank));
-                }
-            }
-            HotKeys.Gap gap = run.end();
-            if (gap == null) {
-                return;
-            }
-            rank = 2 * gap.partition() + 1;
+    private List<Ranked> writeRun(@Nullable String key, int rank, Cursor<T> run, Task task) {
+        Resumable<T> elements = new Resumable<T>(run);
+        if (!elements.hasMore()) {
+            return List.of();
         }
+        return writer.<T>ofWhole(whole(), elements, task::failure).stream()
+                .map(file -> new Ranked(file.withKey(key), rank))
+                .toList();
     }
 
     private Plan<Entry<@Nullable String, Piece>> piecesByKey(

@@ -4,17 +4,14 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.files.FileFailures;
 import dev.holdall.internal.files.KeyNames;
 import dev.holdall.internal.messages.Excerpt;
-import dev.holdall.internal.shuffle.HashExchange;
-import dev.holdall.internal.shuffle.HashGroups;
-import dev.holdall.internal.shuffle.Page;
+import dev.holdall.internal.shuffle.HotKeys;
+import dev.holdall.internal.shuffle.HotKeys.Share;
 import dev.holdall.parquet.internal.write.Layout;
 import dev.holdall.parquet.internal.write.Misfit;
 import dev.holdall.parquet.internal.write.ParquetWriter;
 import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Entry;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.Plan;
-import dev.holdall.spi.Task;
 import dev.holdall.spi.storage.NewFile;
 import dev.holdall.table.Batch;
 import dev.holdall.table.Batches;
@@ -35,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes batches as a table's data files, wherever tasks run: one for each partition of the plan or, after a shuffle, one
- * for each set of partition values, and more where their size is limited. Each has a name of its own, so a task that runs twice harms nothing.
+ * for each set of partition values, and more where that is hot or their size is limited. Each has a name of its own, so a
+ * task that runs twice harms nothing.
  *
  * @param id the write's, which is in each file's name
  * @param maxFileBytes {@link Long#MAX_VALUE} if there is no limit
@@ -52,34 +50,42 @@ record DataWriter(
         Schema stored = DeltaColumn.schema(columns.stream()
                 .filter(column -> !partitioning.contains(column.name()))
                 .toList());
-        Plan<Entry<List<String>, Batch>> parts = new Plan.Step<Batch, Entry<List<String>, Batch>>(
+        if (partitioning.isEmpty()) {
+            Plan<Batch> checked = new Plan.Step<Batch, Batch>(
+                    NAME,
+                    batches,
+                    (input, task) -> Cursor.<Batch, Batch>flatten(
+                            input, batch -> Cursor.over(batch.size() == 0 ? List.of() : List.of(data(batch, stored)))),
+                    true);
+            return new Plan.Step<Batch, AddedFile>(
+                    NAME,
+                    checked,
+                    (input, task) -> Cursor.over(write(List.of(), task.partition(), input, stored)),
+                    false);
+        }
+        Plan<List<Share<List<String>, Batch>>> shares = new Plan.Step<Batch, List<Share<List<String>, Batch>>>(
                 NAME,
                 batches,
-                (input, task) -> Cursor.<Batch, Entry<List<String>, Batch>>flatten(
-                        input, batch -> Cursor.over(split(batch, stored))),
+                (input, task) -> Cursor.<Batch, List<Share<List<String>, Batch>>>flatten(
+                        input, batch -> Cursor.over(List.of(split(batch, stored)))),
                 true);
-        if (partitioning.isEmpty()) {
-            return new Plan.Step<Entry<List<String>, Batch>, AddedFile>(
-                    NAME, parts, (input, task) -> Cursor.over(writeAll(input, stored, task)), false);
-        }
-        return new Plan.Step<Page, AddedFile>(
-                NAME,
-                HashExchange.<List<String>, Batch>of(NAME, parts),
-                (pages, task) -> Cursor.over(writeEach(pages, stored, task)),
-                false);
+        return HotKeys.<List<String>, Batch, AddedFile>spread(
+                NAME, shares, (values, rank, run, task) -> write(List.copyOf(values), rank, run, stored));
     }
 
-    /** The rows by their partition values, without those columns. */
-    private List<Entry<List<String>, Batch>> split(Batch batch, Schema stored) {
+    /** The rows without their partition columns. */
+    private Batch data(Batch batch, Schema stored) {
         refuseNulls(batch);
-        Batch data = Batch.of(
+        return Batch.of(
                         stored,
                         batch.size(),
                         stored.names().stream().map(batch::column).toList())
                 .withPlaces(batch::place);
-        if (partitioning.isEmpty()) {
-            return batch.size() == 0 ? List.of() : List.of(new Entry<>(List.of(), data));
-        }
+    }
+
+    /** The rows by their partition values. */
+    private List<Share<List<String>, Batch>> split(Batch batch, Schema stored) {
+        Batch data = data(batch, stored);
         List<Column> keys = partitioning.stream().map(batch::column).toList();
         Map<List<@Nullable Object>, IntStream.Builder> groups = new LinkedHashMap<>();
         for (int row = 0; row < batch.size(); row++) {
@@ -89,7 +95,7 @@ record DataWriter(
             }
             groups.computeIfAbsent(values, unseen -> IntStream.builder()).add(row);
         }
-        List<Entry<List<String>, Batch>> parts = new ArrayList<>();
+        List<Share<List<String>, Batch>> shares = new ArrayList<>();
         groups.forEach((values, group) -> {
             int[] rows = group.build().toArray();
             List<String> texts = new ArrayList<>();
@@ -100,9 +106,9 @@ record DataWriter(
                     throw failure(batch, rows[0], partitioning.get(texts.size()), e.getMessage());
                 }
             }
-            parts.add(new Entry<>(texts, Batches.take(data, rows)));
+            shares.add(new Share<>(texts, Batches.take(data, rows), rows.length));
         });
-        return parts;
+        return shares;
     }
 
     private void refuseNulls(Batch batch) {
@@ -143,37 +149,15 @@ record DataWriter(
         return place == null ? new HoldallException(message) : new HoldallException(place.position(), message, null);
     }
 
-    private List<AddedFile> writeAll(Cursor<Entry<List<String>, Batch>> parts, Schema stored, Task task) {
-        Cursor<Batch> batches =
-                Cursor.<Entry<List<String>, Batch>, Batch>flatten(parts, part -> Cursor.over(List.of(part.value())));
-        return write(List.of(), batches, stored, task);
-    }
-
-    private List<AddedFile> writeEach(Cursor<Page> pages, Schema stored, Task task) {
-        List<AddedFile> files = new ArrayList<>();
-        try (HashGroups<List<String>, Batch> groups = new HashGroups<>(pages, task)) {
-            while (groups.nextKey()) {
-                files.addAll(write(List.copyOf(groups.key()), groups.values(), stored, task));
-                groups.rethrow();
-            }
-        }
-        return files;
-    }
-
-    /** As many files as it takes, and none for no rows. Their names sort in the order of the rows. */
-    private List<AddedFile> write(List<String> values, Cursor<Batch> all, Schema stored, Task task) {
+    /** As many files as it takes, and none for no rows. Their names sort by rank, and then in the order of the rows. */
+    private List<AddedFile> write(List<String> values, int rank, Cursor<Batch> all, Schema stored) {
         Cursor<Batch> batches = maxFileBytes == Long.MAX_VALUE
                 ? all
                 : Cursor.<Batch, Batch>flatten(all, batch -> Cursor.over(Slices.of(batch, maxFileBytes / 8)));
         List<AddedFile> files = new ArrayList<>();
         while (batches.advance()) {
             String name = String.format(
-                    Locale.ROOT,
-                    "part-%07d-%07d-%s-%.8s.parquet",
-                    task.partition(),
-                    files.size(),
-                    id,
-                    UUID.randomUUID());
+                    Locale.ROOT, "part-%07d-%07d-%s-%.8s.parquet", rank, files.size(), id, UUID.randomUUID());
             files.add(writeFile(folderOf(values) + name, values, batches, stored));
         }
         return files;

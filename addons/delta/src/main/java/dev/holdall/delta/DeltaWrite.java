@@ -19,6 +19,7 @@ import dev.holdall.table.Batches;
 import dev.holdall.table.Table;
 import io.delta.kernel.data.Row;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,10 @@ final class DeltaWrite {
 
     private static Written runJob(Table rows, Plan<AddedFile> plan, Transaction.@Nullable Member advancing) {
         return Engines.<Written>run(Batches.engine(rows), "write", Bags.plan(Batches.of(rows)), job -> {
-            List<AddedFile> files = job.collect(plan);
+            // For readers that take files in the log's order.
+            List<AddedFile> files = job.collect(plan).stream()
+                    .sorted(Comparator.comparing(AddedFile::path))
+                    .toList();
             if (advancing != null) {
                 advancing.reads(plan, job);
             }

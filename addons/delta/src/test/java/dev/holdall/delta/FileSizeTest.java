@@ -60,12 +60,12 @@ class FileSizeTest {
                 sizes(rows.write(partitioned ? output.partitionBy("p") : output).files());
 
         assertThat(sizes).hasSizeGreaterThan(11).allMatch(size -> size <= limit);
-        assertThat(sizes).filteredOn(size -> size < limit / 3 * 2).hasSizeLessThanOrEqualTo(partitioned ? 1 : 3);
+        // The last file from each of the three partitions of the input.
+        assertThat(sizes).filteredOn(size -> size < limit / 3 * 2).hasSizeLessThanOrEqualTo(3);
         List<Long> ids = LongStream.range(0, limit / 2).boxed().toList();
         assertThat(Lake.ids(Delta.read(table))).isEqualTo(ids);
         assertThat(KernelReader.rowsOfCopy(table, folder).stream()
                         .map(row -> row.get(0))
-                        .sorted()
                         .toList())
                 .isEqualTo(ids);
     }

@@ -5,18 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdall.Bag;
 import dev.holdall.delta.Delta;
+import dev.holdall.internal.files.Storages;
 import dev.holdall.io.Checkpoint;
+import dev.holdall.io.Storage;
 import dev.holdall.table.Table;
 import dev.holdall.text.Text;
 import java.io.IOException;
+import java.io.Serializable;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.TaskContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class DeltaTest {
+    private static final Set<Integer> FAILED_TASKS = ConcurrentHashMap.newKeySet();
+
     record Trip(long id, String city, LocalDate day, List<String> stops) {}
 
     @Test
@@ -55,6 +65,37 @@ class DeltaTest {
         assertThat(Delta.from(folder).read().as(Trip.class).sortBy(Trip::id).toList())
                 .isEqualTo(trips.filter(trip -> trip.city() != null || trip.id() / 1000 != 3)
                         .toList());
+    }
+
+    @Test
+    void aHotPartitionIsWrittenBySeveralTasksWhoseRetriesDoubleNothing(@TempDir Path folder) {
+        Bag<Trip> trips = Bag.range(0, 4000, 4)
+                .map(id -> new Trip(id, id % 10 == 0 ? "cold" : "hot", LocalDate.EPOCH, List.of()));
+        FAILED_TASKS.clear();
+        Object flaky = Proxy.newProxyInstance(
+                Storage.class.getClassLoader(),
+                new Class<?>[] {Storage.class},
+                (InvocationHandler & Serializable) (proxy, method, arguments) -> {
+                    // By now the task has a complete file.
+                    if (method.getName().equals("sync") && TaskContext.get() != null && LocalSpark.isFirstAttempt()) {
+                        FAILED_TASKS.add(TaskContext.getPartitionId());
+                        throw new IOException("the disk is away");
+                    }
+                    return method.invoke(Storages.local(), arguments);
+                });
+
+        List<String> files = Table.from(trips, Trip.class)
+                .on(SPARK)
+                .write(Delta.to(folder).partitionBy("city").storage((Storage) flaky))
+                .files();
+
+        assertThat(files)
+                .hasSize(5)
+                .filteredOn(file -> file.contains("city=hot"))
+                .hasSize(4);
+        assertThat(FAILED_TASKS).hasSizeGreaterThan(2);
+        assertThat(Delta.from(folder).read().as(Trip.class).toList())
+                .isEqualTo(trips.sortBy(Trip::city).toList());
     }
 
     record Line(String text) {}

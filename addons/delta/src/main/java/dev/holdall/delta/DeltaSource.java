@@ -1,15 +1,29 @@
 package dev.holdall.delta;
 
+import dev.holdall.internal.plan.Plans;
 import dev.holdall.spi.ChunkedSource;
 import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Plan;
 import dev.holdall.spi.Task;
 import dev.holdall.table.Batch;
 import dev.holdall.table.Schema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
 /** Some columns of a table's files. Each batch is a chunk, so that later steps can use idle workers. */
 record DeltaSource(TableVersion table, List<List<FileRange>> ranges, Schema wanted) implements ChunkedSource<Batch> {
+    /** The tables that a plan reads. */
+    static List<TableVersion> tablesIn(Plan<?> plan) {
+        List<TableVersion> tables = new ArrayList<>();
+        for (Plan<?> node : Plans.nodes(plan)) {
+            if (node instanceof Plan.Read<?> read && read.source() instanceof DeltaSource source) {
+                tables.add(source.table);
+            }
+        }
+        return tables;
+    }
+
     @Override
     public int partitions() {
         return ranges.size();

@@ -34,6 +34,10 @@ record TableFolder(FileStorage storage, String path) implements Serializable {
                 storage, new Path(storage.absolute(table)).toString().replaceFirst("(?<=.)/$", ""));
     }
 
+    boolean has(AddedFile file) throws IOException {
+        return storage.find(path + "/" + file.path()) != null;
+    }
+
     String log() {
         return path + "/_delta_log";
     }

@@ -47,7 +47,7 @@ class ExactlyOnceTest {
     }
 
     private static void run(Path root, Storage storage, Checkpoint done) {
-        Bag<String> lines = Text.from(root.resolveSibling("logs") + "/app.log*")
+        Bag<String> lines = Text.from(root.resolveSibling("logs") + "/app*")
                 .storage(storage)
                 .blockSize(2500)
                 .since(done)
@@ -88,15 +88,15 @@ class ExactlyOnceTest {
     void whateverHappensToTheLogBetweenRuns(long seed) throws IOException {
         RotatingLog log = new RotatingLog(dir.resolve("logs"), seed);
         List<String> read = new ArrayList<>();
-        for (int night = 0; night <= 25; night++) {
-            if (night < 25) {
+        for (int night = 0; night <= 40; night++) {
+            if (night < 40) {
                 log.change();
             } else {
-                log.finish();
+                log.end();
             }
             try (Checkpoint done = Checkpoint.open(Faults.none(), dir + "/done")) {
                 read.addAll(Text.from(log.pattern())
-                        .blockSize(1 + seed * seed * 10 + 300)
+                        .blockSize(301 + seed % 30 * (seed % 30) * 10)
                         .since(done)
                         .read()
                         .toList());
@@ -131,7 +131,7 @@ class ExactlyOnceTest {
         assertThat(roots).hasSizeGreaterThan(30);
 
         log.change();
-        log.finish();
+        log.end();
         roots.parallelStream().forEach(root -> assertExactlyOnce(root, log));
     }
 
@@ -211,7 +211,7 @@ class ExactlyOnceTest {
             }
         }
         assertThat(ends).hasSizeGreaterThan(4);
-        log.finish();
+        log.end();
         assertExactlyOnce(dir.resolve("job"), log);
     }
 }

@@ -99,11 +99,20 @@ final class Candidate {
         return look(Fingerprints::length);
     }
 
+    /** Whether no program can still be copying into it. Where the storage tells no times, that is assumed. */
+    boolean isAtRest() {
+        return look(unused -> content.isSealed() || content.lastModified() == null || isQuietFor(ENTRY_TIMEOUT));
+    }
+
+    /** The part of {@link #isStartOf} that reads only the other's first bytes. */
+    boolean hasHeadOf(Candidate other) {
+        long length = length();
+        return Objects.equals(look(own -> own.head(length)), other.look(its -> its.head(length)));
+    }
+
     boolean isStartOf(Candidate other) {
         long length = length();
-        String head = look(own -> own.head(length));
-        return Objects.equals(head, other.look(its -> its.head(length)))
-                && Objects.equals(look(own -> own.tail(length)), other.look(its -> its.tail(length)));
+        return hasHeadOf(other) && Objects.equals(look(own -> own.tail(length)), other.look(its -> its.tail(length)));
     }
 
     /** Finds its increment and its next bookmark. */

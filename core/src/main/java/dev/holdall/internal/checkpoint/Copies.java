@@ -8,8 +8,8 @@ import java.util.Objects;
 
 /**
  * Finds the files that hold only the start of a file with a related name, as one does while logrotate copies or
- * compresses it. A rotated log that got no further than its banner has the same content as such a copy, so modification
- * times and inodes decide between the two.
+ * compresses it. A rotated log that got no further than its banner has the same content as such a copy. It is left out
+ * until the files show that the log has begun with that text more than once, which each run asks anew.
  */
 final class Copies {
     private final Map<String, Candidate> byPath;
@@ -25,8 +25,16 @@ final class Copies {
 
     /** Whether it holds only the start of a file that has been given a bookmark. */
     boolean isOfRecognizedFile(Candidate file) {
-        return holders.computeIfAbsent(file, this::originalsHolding).stream()
-                .anyMatch(original -> original.before != null);
+        return holders(file).stream().anyMatch(original -> original.before != null);
+    }
+
+    /** Whether a file that has been left out so far has turned out to be a log of its own. */
+    boolean isCleared(Candidate file) {
+        return !holders(file).isEmpty() && holders(file).stream().allMatch(log -> isEarlierLog(file, log));
+    }
+
+    private List<Candidate> holders(Candidate file) {
+        return holders.computeIfAbsent(file, this::originalsHolding);
     }
 
     private List<Candidate> originalsHolding(Candidate file) {
@@ -42,35 +50,46 @@ final class Copies {
 
     private void compare(Candidate original, Candidate derived) {
         if (holdsAllOf(original, derived)) {
-            if (mayShareBanner(original, derived, derived.length())) {
-                // If it were a copy, the log would have grown since, and would still be the same file.
-                if (original.length() == derived.length() || isReplaced(original)) {
-                    return;
-                }
-                Recognition.warn(derived.path() + " is not read, as it holds only the lines with which "
-                        + original.path() + " begins, and so looks like a copy of it");
+            if (!isEarlierLog(derived, original)) {
+                derived.role = Role.COPY;
+                derived.original = original;
             }
-            derived.role = Role.COPY;
-            derived.original = original;
-        } else if (holdsAllOf(derived, original) && !mayShareBanner(original, derived, original.length())) {
+        } else if (holdsAllOf(derived, original) && (RotatedNames.isTwinOf(derived.path(), original.path()) || !original.isNewerThan(derived))) {
             // It may have been listed before its copy was complete.
             original.role = Role.WAITING;
         }
     }
 
-    /** Whether the bytes that a log has in common with its rotated file are few, and the log was written to later. */
-    private static boolean mayShareBanner(Candidate log, Candidate rotated, long commonBytes) {
-        return commonBytes <= Fingerprints.END_BYTES
-                && RotatedNames.isRotationOf(rotated.path(), log.path())
-                && log.isNewerThan(rotated);
+    /** Whether a file with which the log begins is one that was written before it, and not a copy of it. */
+    private boolean isEarlierLog(Candidate file, Candidate log) {
+        if (RotatedNames.isTwinOf(file.path(), log.path())) {
+            return false;
+        }
+        // A touch or a transfer changes times and inodes too, so they never decide about more than a few lines.
+        boolean isShort = file.length() <= Fingerprints.END_BYTES;
+        if (isShort && log.isNewerThan(file) && (log.length() == file.length() || hasBegunAgain(log))) {
+            return true;
+        }
+        return file.isAtRest() && ((isShort && hasBegunAgain(log)) || isBanner(file, log));
     }
 
-    /** Whether the last run saw another file at this path, so that the log is rotated by renaming and not by copying. */
-    private boolean isReplaced(Candidate log) {
-        return bookmarks.stream()
-                .anyMatch(seen -> seen.path().equals(log.path())
-                        && seen.missed() == 0
-                        && !Objects.equals(seen.inode(), log.inode()));
+    /** Whether it has another inode than in the last run, or has been written to and is no longer than it was. */
+    private boolean hasBegunAgain(Candidate log) {
+        return log.role == Role.READ
+                && log.inode() != null
+                && bookmarks.stream()
+                        .filter(seen -> seen.path().equals(log.path()) && seen.missed() == 0)
+                        .anyMatch(seen -> !Objects.equals(seen.inode(), log.inode()) || seen.offset() >= log.length());
+    }
+
+    /** Whether another of the log's rotated files, which cannot be a copy of it, begins with the same text. */
+    private boolean isBanner(Candidate file, Candidate log) {
+        return byPath.values().stream()
+                .anyMatch(other -> other.role != Role.WAITING
+                        && RotatedNames.originals(other.path()).contains(log.path())
+                        && file.hasHeadOf(other)
+                        && !other.isStartOf(log)
+                        && file.isStartOf(other));
     }
 
     /** Whether a file that is being read, or has a bookmark, holds all of one that would otherwise be read from its start. */

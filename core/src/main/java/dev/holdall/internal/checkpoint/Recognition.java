@@ -92,7 +92,7 @@ public final class Recognition {
             // A pattern that holds the date is new each day, and no reader comes back for the bookmarks of the old one.
             if (taken.contains(i) || isOwn(bookmark) || (isNewReader && !reader.exists.test(bookmark.path()))) {
                 removed.add(bookmark);
-                if (!taken.contains(i)) {
+                if (!taken.contains(i) && !isSuperseded(bookmark, added)) {
                     lost.add(bookmark);
                 }
             }
@@ -104,6 +104,15 @@ public final class Recognition {
                 .mapToLong(file -> file.after == null ? 0 : file.after.offset())
                 .toArray();
         return new Advance(ledger, reader.patterns, removed, added, increments, offsets, continues);
+    }
+
+    /** A copy that now has a bookmark of its own must not leave one that would hide the next log with that text. */
+    private static boolean isSuperseded(Bookmark copy, List<Bookmark> current) {
+        return copy.isCopy()
+                && current.stream()
+                        .anyMatch(each -> each.offset() == copy.offset()
+                                && each.head().equals(copy.head())
+                                && each.tail().equals(copy.tail()));
     }
 
     /** The lost bookmarks to keep. Old ones age only when another joins them, so that an idle run has nothing to save. */
@@ -197,8 +206,43 @@ public final class Recognition {
     }
 
     /** An editor renames a file to its backup. The file that it writes in its place may go on from the bookmark. */
-    private static boolean isRenamed(Candidate file, Bookmark bookmark) {
-        return !RotatedNames.isBackupOf(file.path(), bookmark.path()) && startsAlike(file, bookmark);
+    private boolean isRenamed(Candidate file, Bookmark bookmark) {
+        return !RotatedNames.isBackupOf(file.path(), bookmark.path())
+                && startsAlike(file, bookmark)
+                // An object's version may be no more than a digest of its content.
+                && (file.inode() != null || !isLaterLog(file, bookmark));
+    }
+
+    /**
+     * Whether a file only shares its banner with the log of the bookmark, which has been deleted. Text that several of a
+     * log's files begin with identifies none of them, so the rotation must also have led from one name to the other.
+     */
+    private boolean isLaterLog(Candidate file, Bookmark bookmark) {
+        String plain = Compression.stripExtension(file.path());
+        return (bookmark.missed() > 0 || RotatedNames.losesStamp(bookmark.path(), file.path()))
+                && RotatedNames.areKin(bookmark.path(), file.path())
+                && !isShifted(file, bookmark)
+                && kinOf(file)
+                        .anyMatch(other -> !Compression.stripExtension(other.path()).equals(plain)
+                                && startsAlike(other, bookmark)
+                                && endsAlike(other, bookmark));
+    }
+
+    /** Whether its number has moved as those of the log's recognized files have, or up if there are none. */
+    private boolean isShifted(Candidate file, Bookmark bookmark) {
+        Integer shift = RotatedNames.shift(bookmark.path(), file.path());
+        if (shift == null || bookmark.missed() > 0) {
+            return false;
+        }
+        List<Integer> others = kinOf(file)
+                .flatMap(other -> Stream.ofNullable(
+                        other.before == null ? null : RotatedNames.shift(other.before.path(), other.path())))
+                .toList();
+        return others.isEmpty() ? shift > 0 : others.contains(shift);
+    }
+
+    private Stream<Candidate> kinOf(Candidate file) {
+        return files.stream().filter(other -> other.role != Role.WAITING && RotatedNames.areKin(other.path(), file.path()));
     }
 
     private void findGrown() {
@@ -231,7 +275,7 @@ public final class Recognition {
         for (int i : furthestFirst) {
             long offset = bookmarks.get(i).offset();
             List<Candidate> free = Objects.requireNonNull(rivals.get(i)).stream()
-                    .filter(file -> file.before == null)
+                    .filter(file -> file.before == null && !isLaterLog(file, bookmarks.get(i)))
                     // A copy must not be read on from the bookmark of another log with the same banner.
                     .filter(file -> file.length() == offset || !copies.isOfRecognizedFile(file))
                     .toList();
@@ -308,7 +352,10 @@ public final class Recognition {
                 for (Candidate file : withRole(Role.READ)) {
                     if (file.before == null
                             && isExactly(file, copy)
-                            && !RotatedNames.isRotationOf(copy.path(), file.path())) {
+                            && RotatedNames.areKin(copy.path(), file.path())
+                            && !RotatedNames.isRotationOf(copy.path(), file.path())
+                            && !isLaterLog(file, copy)
+                            && !copies.isCleared(file)) {
                         give(i, file);
                         file.role = Role.COPY;
                         break;
@@ -317,6 +364,17 @@ public final class Recognition {
             }
         }
         files.forEach(copies::compareWithOriginals);
+        files.forEach(Recognition::warnIfLeftOut);
+    }
+
+    private static void warnIfLeftOut(Candidate file) {
+        Candidate log = file.original;
+        if (log != null && !RotatedNames.isTwinOf(file.path(), log.path())) {
+            warn(file.path() + " is not read for now, as it holds only the text with which " + log.path()
+                    + " begins, and so may be a copy of it. If it is a log of its own, it is read once other logs show"
+                    + " that text to be a banner, or once you give it a name that begins differently and that the"
+                    + " reader matches");
+        }
     }
 
     private static boolean isExactly(Candidate file, Bookmark bookmark) {

@@ -148,7 +148,9 @@ final class RotatingLog {
     }
 
     private void makeRoom() throws IOException {
-        List<String> names = IntStream.rangeClosed(1, Math.min(rotated, KEPT)).mapToObj(this::name).toList();
+        List<String> names = IntStream.rangeClosed(1, Math.min(rotated, KEPT))
+                .mapToObj(this::name)
+                .toList();
         rotated++;
         for (int age = names.size(); age > 0; age--) {
             for (String extension : List.of("", ".gz")) {

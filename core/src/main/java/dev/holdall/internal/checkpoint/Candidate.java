@@ -41,7 +41,7 @@ final class Candidate {
     @Nullable
     Bookmark before;
 
-    /** The file that it is a copy of, if that has been found out in this run. */
+    /** The file that holds all of it, if that has been found out in this run. */
     @Nullable
     Candidate original;
 

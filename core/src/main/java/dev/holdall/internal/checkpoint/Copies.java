@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Finds the files that hold only the start of a file with a related name, as one does while logrotate copies or
@@ -50,46 +51,55 @@ final class Copies {
 
     private void compare(Candidate original, Candidate derived) {
         if (holdsAllOf(original, derived)) {
-            if (!isEarlierLog(derived, original)) {
+            if (!isEarlierLog(derived, original) && !isJustRotated(derived, original)) {
                 derived.role = Role.COPY;
                 derived.original = original;
             }
-        } else if (holdsAllOf(derived, original) && (RotatedNames.isTwinOf(derived.path(), original.path()) || !original.isNewerThan(derived))) {
+        } else if (holdsAllOf(derived, original)
+                && (RotatedNames.isTwinOf(derived.path(), original.path()) || !original.isNewerThan(derived))) {
             // It may have been listed before its copy was complete.
             original.role = Role.WAITING;
+            original.original = derived;
         }
     }
 
-    /** Whether a file with which the log begins is one that was written before it, and not a copy of it. */
+    /** Whether a file with which the log begins was written before it. A copy is not older than its last byte. */
     private boolean isEarlierLog(Candidate file, Candidate log) {
-        if (RotatedNames.isTwinOf(file.path(), log.path())) {
-            return false;
-        }
-        // A touch or a transfer changes times and inodes too, so they never decide about more than a few lines.
-        boolean isShort = file.length() <= Fingerprints.END_BYTES;
-        if (isShort && log.isNewerThan(file) && (log.length() == file.length() || hasBegunAgain(log))) {
-            return true;
-        }
-        return file.isAtRest() && ((isShort && hasBegunAgain(log)) || isBanner(file, log));
+        return !RotatedNames.isTwinOf(file.path(), log.path())
+                && ((isShort(file) && log.length() == file.length() && log.isNewerThan(file))
+                        || (file.isAtRest() && isBanner(file, log)));
     }
 
-    /** Whether it has another inode than in the last run, or has been written to and is no longer than it was. */
-    private boolean hasBegunAgain(Candidate log) {
-        return log.role == Role.READ
+    /** Whether the log has begun again since the last run: it has another inode, or has changed and is no longer. */
+    private boolean isJustRotated(Candidate file, Candidate log) {
+        return !RotatedNames.isTwinOf(file.path(), log.path())
+                && isShort(file)
+                // Logback and Log4j compress a log after they have begun the next.
+                && (log.isNewerThan(file) || RotatedNames.isCompressed(file.path()))
+                && log.role == Role.READ
                 && log.inode() != null
                 && bookmarks.stream()
                         .filter(seen -> seen.path().equals(log.path()) && seen.missed() == 0)
-                        .anyMatch(seen -> !Objects.equals(seen.inode(), log.inode()) || seen.offset() >= log.length());
+                        .anyMatch(seen -> !Objects.equals(seen.inode(), log.inode()) || seen.offset() >= log.length())
+                // A series of ever longer copies has been transferred with its log.
+                && rotatedFiles(log, file).noneMatch(other -> other.isStartOf(log) && other.length() != file.length());
+    }
+
+    /** A touch or a transfer changes times and inodes too, so those never decide about more than a few lines. */
+    private static boolean isShort(Candidate file) {
+        return file.length() <= Fingerprints.END_BYTES;
     }
 
     /** Whether another of the log's rotated files, which cannot be a copy of it, begins with the same text. */
     private boolean isBanner(Candidate file, Candidate log) {
+        return rotatedFiles(log, file)
+                .anyMatch(other -> file.hasHeadOf(other) && !other.isStartOf(log) && file.isStartOf(other));
+    }
+
+    private Stream<Candidate> rotatedFiles(Candidate log, Candidate except) {
         return byPath.values().stream()
-                .anyMatch(other -> other.role != Role.WAITING
-                        && RotatedNames.originals(other.path()).contains(log.path())
-                        && file.hasHeadOf(other)
-                        && !other.isStartOf(log)
-                        && file.isStartOf(other));
+                .filter(other -> other != except && other.role != Role.WAITING)
+                .filter(other -> originals(other).contains(log));
     }
 
     /** Whether a file that is being read, or has a bookmark, holds all of one that would otherwise be read from its start. */

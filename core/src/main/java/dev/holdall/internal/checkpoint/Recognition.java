@@ -70,6 +70,7 @@ public final class Recognition {
         findRotated();
         findCopies();
         refuseAmbiguous();
+        files.forEach(this::warnIfInDoubt);
         confirmUnchanged();
         Origin origin = new Origin(reader.patterns, reader.decoding);
         eachInParallel(withRole(Role.READ), file -> file.settle(origin, reader.completeLinesOnly));
@@ -196,7 +197,7 @@ public final class Recognition {
                     } else if (!bookmark.isCopy()
                             && file.before == null
                             && isFree(i)
-                            && (samePath || isRenamed(file, bookmark))) {
+                            && ((samePath && bookmark.missed() == 0) || isRenamed(file, bookmark))) {
                         give(i, file);
                         file.role = Role.UNCHANGED;
                     }
@@ -210,7 +211,7 @@ public final class Recognition {
         return !RotatedNames.isBackupOf(file.path(), bookmark.path())
                 && startsAlike(file, bookmark)
                 // An object's version may be no more than a digest of its content.
-                && (file.inode() != null || !isLaterLog(file, bookmark));
+                && (file.inode() != null || !isShared(file, bookmark));
     }
 
     /**
@@ -218,31 +219,42 @@ public final class Recognition {
      * log's files begin with identifies none of them, so the rotation must also have led from one name to the other.
      */
     private boolean isLaterLog(Candidate file, Bookmark bookmark) {
-        String plain = Compression.stripExtension(file.path());
         return (bookmark.missed() > 0 || RotatedNames.losesStamp(bookmark.path(), file.path()))
                 && RotatedNames.areKin(bookmark.path(), file.path())
                 && !isShifted(file, bookmark)
-                && kinOf(file)
-                        .anyMatch(other -> !Compression.stripExtension(other.path()).equals(plain)
-                                && startsAlike(other, bookmark)
-                                && endsAlike(other, bookmark));
+                && isShared(file, bookmark);
     }
 
-    /** Whether its number has moved as those of the log's recognized files have, or up if there are none. */
+    /** Whether another of the log's files begins with the bookmark's text too. */
+    private boolean isShared(Candidate file, Bookmark bookmark) {
+        String plain = Compression.stripExtension(file.path());
+        return kinOf(file)
+                .anyMatch(other -> !Compression.stripExtension(other.path()).equals(plain)
+                        && startsAlike(other, bookmark)
+                        && endsAlike(other, bookmark));
+    }
+
+    /** Whether its number has moved as those of the log's recognized files have. */
     private boolean isShifted(Candidate file, Bookmark bookmark) {
         Integer shift = RotatedNames.shift(bookmark.path(), file.path());
         if (shift == null || bookmark.missed() > 0) {
             return false;
         }
         List<Integer> others = kinOf(file)
+                // An equal object may have been recognized in another's place.
+                .filter(other -> other != file
+                        && other.before != null
+                        && (other.inode() != null || other.before.offset() != bookmark.offset()))
                 .flatMap(other -> Stream.ofNullable(
-                        other.before == null ? null : RotatedNames.shift(other.before.path(), other.path())))
+                        RotatedNames.shift(Objects.requireNonNull(other.before).path(), other.path())))
                 .toList();
-        return others.isEmpty() ? shift > 0 : others.contains(shift);
+        // A local file that is only renamed keeps its version, and only logrotate compresses one as it moves it up.
+        return others.isEmpty() ? shift > 0 || (shift < 0 && file.inode() == null) : others.contains(shift);
     }
 
     private Stream<Candidate> kinOf(Candidate file) {
-        return files.stream().filter(other -> other.role != Role.WAITING && RotatedNames.areKin(other.path(), file.path()));
+        return files.stream()
+                .filter(other -> other.role != Role.WAITING && RotatedNames.areKin(other.path(), file.path()));
     }
 
     private void findGrown() {
@@ -364,16 +376,30 @@ public final class Recognition {
             }
         }
         files.forEach(copies::compareWithOriginals);
-        files.forEach(Recognition::warnIfLeftOut);
     }
 
-    private static void warnIfLeftOut(Candidate file) {
-        Candidate log = file.original;
-        if (log != null && !RotatedNames.isTwinOf(file.path(), log.path())) {
-            warn(file.path() + " is not read for now, as it holds only the text with which " + log.path()
-                    + " begins, and so may be a copy of it. If it is a log of its own, it is read once other logs show"
-                    + " that text to be a banner, or once you give it a name that begins differently and that the"
-                    + " reader matches");
+    /** Where two histories would have left the same files, the run takes the one in which less is new, and says so. */
+    private void warnIfInDoubt(Candidate file) {
+        Candidate whole = file.original;
+        Bookmark before = file.before;
+        if (whole != null
+                && !RotatedNames.isTwinOf(file.path(), whole.path())
+                && !RotatedNames.isTwinOf(whole.path(), file.path())
+                && (file.role == Role.COPY || file.isAtRest())) {
+            warn(file.path() + " is not read for now, as it holds only the text with which " + whole.path()
+                    + " begins, and so may be a copy. If it is not, it is read once later files show that. To have it"
+                    + " read now, give it a name that begins differently and that the reader matches");
+        } else if (file.role == Role.READ
+                && before != null
+                && before.version() != null
+                && before.path().equals(file.path())
+                && RotatedNames.shift(before.path(), file.path()) != null
+                && RotatedNames.originals(file.path()).stream().anyMatch(byPath::containsKey)
+                && !isShifted(file, before)
+                && isShared(file, before)) {
+            warn("The first " + before.offset() + " bytes of " + file.path() + " are not read, as a file of that name"
+                    + " held them in the last run. If this is a later log with the same banner, keep more rotated"
+                    + " files, so that the two can be told apart");
         }
     }
 

@@ -18,7 +18,8 @@ final class RotatedNames {
     private static final Pattern STAMP = Pattern.compile("[^\\p{Alnum}]+\\d");
 
     /** The 1 of app.log.1 or app-1.log, but no part of a date. */
-    private static final Pattern COUNTER = Pattern.compile("(.*\\.(?=\\d+$)|(?!.*\\d{4}).*[._-])(\\d{1,3})(\\.\\p{Alpha}+|)");
+    private static final Pattern COUNTER =
+            Pattern.compile("(.*\\.(?=\\d+$)|(?!.*\\d{4}).*[._-])(\\d{1,3})(\\.\\p{Alpha}+|)");
 
     private static final List<String> BACKUP_SUFFIXES = List.of("~", ".bak", ".orig");
 
@@ -43,6 +44,10 @@ final class RotatedNames {
         return Compression.stripExtension(path).equals(file) || isBackupOf(path, file);
     }
 
+    static boolean isCompressed(String path) {
+        return !Compression.stripExtension(path).equals(path);
+    }
+
     /** Whether both may have come from one log, or one from the other. */
     static boolean areKin(String a, String b) {
         return a.equals(b) || areRelated(a, b) || !Collections.disjoint(originals(a), originals(b));
@@ -51,7 +56,9 @@ final class RotatedNames {
     /** Whether the path has a date or a number that {@code other} has not kept, and that only a shift could change. */
     static boolean losesStamp(String path, String other) {
         String name = plainName(path);
-        return STAMP.matcher(name).find() && !name.equals(plainName(other)) && !originals(other).contains(path);
+        return STAMP.matcher(name).find()
+                && !name.equals(plainName(other))
+                && !originals(other).contains(path);
     }
 
     /** 1 if the second has a higher number, as with logrotate, -1 if a lower, as with Log4j. Null unless both have one. */
@@ -85,7 +92,8 @@ final class RotatedNames {
             for (int end = 1; end < name.length(); end++) {
                 if (!Character.isLetterOrDigit(name.charAt(end))) {
                     originals.add(folder + "/" + name.substring(0, end));
-                    if (end < plain.lastIndexOf('.') && STAMP.matcher(name.substring(end)).lookingAt()) {
+                    if (end < plain.lastIndexOf('.')
+                            && STAMP.matcher(name.substring(end)).lookingAt()) {
                         originals.add(folder + "/" + name.substring(0, end) + extension);
                     }
                 }

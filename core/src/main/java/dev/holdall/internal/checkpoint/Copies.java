@@ -1,6 +1,7 @@
 package dev.holdall.internal.checkpoint;
 
 import dev.holdall.internal.checkpoint.Candidate.Role;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ final class Copies {
 
     /** For each file that has been asked about, those of its originals that begin with all of it. */
     private final Map<Candidate, List<Candidate>> holders = new HashMap<>();
+
+    /** Filled when it is first needed. */
+    private final Map<Candidate, List<Candidate>> byOriginal = new HashMap<>();
 
     Copies(Map<String, Candidate> byPath, List<Bookmark> bookmarks) {
         this.byPath = byPath;
@@ -97,9 +101,15 @@ final class Copies {
     }
 
     private Stream<Candidate> rotatedFiles(Candidate log, Candidate except) {
-        return byPath.values().stream()
-                .filter(other -> other != except && other.role != Role.WAITING)
-                .filter(other -> originals(other).contains(log));
+        if (byOriginal.isEmpty()) {
+            byPath.values()
+                    .forEach(file -> originals(file)
+                            .forEach(original -> byOriginal
+                                    .computeIfAbsent(original, unused -> new ArrayList<>())
+                                    .add(file)));
+        }
+        return byOriginal.getOrDefault(log, List.of()).stream()
+                .filter(other -> other != except && other.role != Role.WAITING);
     }
 
     /** Whether a file that is being read, or has a bookmark, holds all of one that would otherwise be read from its start. */

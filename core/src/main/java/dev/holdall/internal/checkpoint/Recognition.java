@@ -208,10 +208,12 @@ public final class Recognition {
 
     /** An editor renames a file to its backup. The file that it writes in its place may go on from the bookmark. */
     private boolean isRenamed(Candidate file, Bookmark bookmark) {
+        boolean isRotatedObject =
+                file.inode() == null && (hasLog(file) || RotatedNames.losesStamp(bookmark.path(), file.path()));
         return !RotatedNames.isBackupOf(file.path(), bookmark.path())
                 && startsAlike(file, bookmark)
                 // An object's version may be no more than a digest of its content.
-                && (file.inode() != null || !isShared(file, bookmark));
+                && !(isRotatedObject && isShared(file, bookmark));
     }
 
     /**
@@ -250,6 +252,10 @@ public final class Recognition {
                 .toList();
         // A local file that is only renamed keeps its version, and only logrotate compresses one as it moves it up.
         return others.isEmpty() ? shift > 0 || (shift < 0 && file.inode() == null) : others.contains(shift);
+    }
+
+    private boolean hasLog(Candidate file) {
+        return RotatedNames.originals(file.path()).stream().anyMatch(byPath::containsKey);
     }
 
     private Stream<Candidate> kinOf(Candidate file) {
@@ -394,7 +400,7 @@ public final class Recognition {
                 && before.version() != null
                 && before.path().equals(file.path())
                 && RotatedNames.shift(before.path(), file.path()) != null
-                && RotatedNames.originals(file.path()).stream().anyMatch(byPath::containsKey)
+                && hasLog(file)
                 && !isShifted(file, before)
                 && isShared(file, before)) {
             warn("The first " + before.offset() + " bytes of " + file.path() + " are not read, as a file of that name"

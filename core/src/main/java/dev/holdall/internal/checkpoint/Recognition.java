@@ -70,6 +70,7 @@ public final class Recognition {
         findRotated();
         findCopies();
         refuseAmbiguous();
+        files.forEach(this::warnIfInDoubt);
         confirmUnchanged();
         Origin origin = new Origin(reader.patterns, reader.decoding);
         eachInParallel(withRole(Role.READ), file -> file.settle(origin, reader.completeLinesOnly));
@@ -92,7 +93,7 @@ public final class Recognition {
             // A pattern that holds the date is new each day, and no reader comes back for the bookmarks of the old one.
             if (taken.contains(i) || isOwn(bookmark) || (isNewReader && !reader.exists.test(bookmark.path()))) {
                 removed.add(bookmark);
-                if (!taken.contains(i)) {
+                if (!taken.contains(i) && !isSuperseded(bookmark, added)) {
                     lost.add(bookmark);
                 }
             }
@@ -104,6 +105,15 @@ public final class Recognition {
                 .mapToLong(file -> file.after == null ? 0 : file.after.offset())
                 .toArray();
         return new Advance(ledger, reader.patterns, removed, added, increments, offsets, continues);
+    }
+
+    /** A copy that now has a bookmark of its own must not leave one that would hide the next log with that text. */
+    private static boolean isSuperseded(Bookmark copy, List<Bookmark> current) {
+        return copy.isCopy()
+                && current.stream()
+                        .anyMatch(each -> each.offset() == copy.offset()
+                                && each.head().equals(copy.head())
+                                && each.tail().equals(copy.tail()));
     }
 
     /** The lost bookmarks to keep. Old ones age only when another joins them, so that an idle run has nothing to save. */
@@ -187,7 +197,7 @@ public final class Recognition {
                     } else if (!bookmark.isCopy()
                             && file.before == null
                             && isFree(i)
-                            && (samePath || isRenamed(file, bookmark))) {
+                            && ((samePath && bookmark.missed() == 0) || isRenamed(file, bookmark))) {
                         give(i, file);
                         file.role = Role.UNCHANGED;
                     }
@@ -197,8 +207,60 @@ public final class Recognition {
     }
 
     /** An editor renames a file to its backup. The file that it writes in its place may go on from the bookmark. */
-    private static boolean isRenamed(Candidate file, Bookmark bookmark) {
-        return !RotatedNames.isBackupOf(file.path(), bookmark.path()) && startsAlike(file, bookmark);
+    private boolean isRenamed(Candidate file, Bookmark bookmark) {
+        boolean isRotatedObject =
+                file.inode() == null && (hasLog(file) || RotatedNames.losesStamp(bookmark.path(), file.path()));
+        return !RotatedNames.isBackupOf(file.path(), bookmark.path())
+                && startsAlike(file, bookmark)
+                // An object's version may be no more than a digest of its content.
+                && !(isRotatedObject && isShared(file, bookmark));
+    }
+
+    /**
+     * Whether a file only shares its banner with the log of the bookmark, which has been deleted. Text that several of a
+     * log's files begin with identifies none of them, so the rotation must also have led from one name to the other.
+     */
+    private boolean isLaterLog(Candidate file, Bookmark bookmark) {
+        return (bookmark.missed() > 0 || RotatedNames.losesStamp(bookmark.path(), file.path()))
+                && RotatedNames.areKin(bookmark.path(), file.path())
+                && !isShifted(file, bookmark)
+                && isShared(file, bookmark);
+    }
+
+    /** Whether another of the log's files begins with the bookmark's text too. */
+    private boolean isShared(Candidate file, Bookmark bookmark) {
+        String plain = Compression.stripExtension(file.path());
+        return kinOf(file)
+                .anyMatch(other -> !Compression.stripExtension(other.path()).equals(plain)
+                        && startsAlike(other, bookmark)
+                        && endsAlike(other, bookmark));
+    }
+
+    /** Whether its number has moved as those of the log's recognized files have. */
+    private boolean isShifted(Candidate file, Bookmark bookmark) {
+        Integer shift = RotatedNames.shift(bookmark.path(), file.path());
+        if (shift == null || bookmark.missed() > 0) {
+            return false;
+        }
+        List<Integer> others = kinOf(file)
+                // An equal object may have been recognized in another's place.
+                .filter(other -> other != file
+                        && other.before != null
+                        && (other.inode() != null || other.before.offset() != bookmark.offset()))
+                .flatMap(other -> Stream.ofNullable(
+                        RotatedNames.shift(Objects.requireNonNull(other.before).path(), other.path())))
+                .toList();
+        // A local file that is only renamed keeps its version, and only logrotate compresses one as it moves it up.
+        return others.isEmpty() ? shift > 0 || (shift < 0 && file.inode() == null) : others.contains(shift);
+    }
+
+    private boolean hasLog(Candidate file) {
+        return RotatedNames.originals(file.path()).stream().anyMatch(byPath::containsKey);
+    }
+
+    private Stream<Candidate> kinOf(Candidate file) {
+        return files.stream()
+                .filter(other -> other.role != Role.WAITING && RotatedNames.areKin(other.path(), file.path()));
     }
 
     private void findGrown() {
@@ -231,7 +293,7 @@ public final class Recognition {
         for (int i : furthestFirst) {
             long offset = bookmarks.get(i).offset();
             List<Candidate> free = Objects.requireNonNull(rivals.get(i)).stream()
-                    .filter(file -> file.before == null)
+                    .filter(file -> file.before == null && !isLaterLog(file, bookmarks.get(i)))
                     // A copy must not be read on from the bookmark of another log with the same banner.
                     .filter(file -> file.length() == offset || !copies.isOfRecognizedFile(file))
                     .toList();
@@ -308,7 +370,10 @@ public final class Recognition {
                 for (Candidate file : withRole(Role.READ)) {
                     if (file.before == null
                             && isExactly(file, copy)
-                            && !RotatedNames.isRotationOf(copy.path(), file.path())) {
+                            && RotatedNames.areKin(copy.path(), file.path())
+                            && !RotatedNames.isRotationOf(copy.path(), file.path())
+                            && !isLaterLog(file, copy)
+                            && !copies.isCleared(file)) {
                         give(i, file);
                         file.role = Role.COPY;
                         break;
@@ -317,6 +382,31 @@ public final class Recognition {
             }
         }
         files.forEach(copies::compareWithOriginals);
+    }
+
+    /** Where two histories would have left the same files, the run takes the one in which less is new, and says so. */
+    private void warnIfInDoubt(Candidate file) {
+        Candidate whole = file.original;
+        Bookmark before = file.before;
+        if (whole != null
+                && !RotatedNames.isTwinOf(file.path(), whole.path())
+                && !RotatedNames.isTwinOf(whole.path(), file.path())
+                && (file.role == Role.COPY || file.isAtRest())) {
+            warn(file.path() + " is not read for now, as it holds only the text with which " + whole.path()
+                    + " begins, and so may be a copy. If it is not, it is read once later files show that. To have it"
+                    + " read now, give it a name that begins differently and that the reader matches");
+        } else if (file.role == Role.READ
+                && before != null
+                && before.version() != null
+                && before.path().equals(file.path())
+                && RotatedNames.shift(before.path(), file.path()) != null
+                && hasLog(file)
+                && !isShifted(file, before)
+                && isShared(file, before)) {
+            warn("The first " + before.offset() + " bytes of " + file.path() + " are not read, as a file of that name"
+                    + " held them in the last run. If this is a later log with the same banner, keep more rotated"
+                    + " files, so that the two can be told apart");
+        }
     }
 
     private static boolean isExactly(Candidate file, Bookmark bookmark) {

@@ -8,6 +8,8 @@ import dev.holdall.function.Action;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
+import dev.holdall.internal.codec.Lending;
+import dev.holdall.internal.codec.Lending.Lender;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.plan.Explain;
 import dev.holdall.internal.plan.SkipLedger;
@@ -161,8 +163,9 @@ public final class Bag<T extends @Nullable Object> {
     /** Each key with the fold of its elements, which are folded before they are shuffled. */
     public <K extends @Nullable Object, R extends @Nullable Object> Bag<Pair<K, R>> foldBy(
             Fn<? super T, ? extends K> key, Fold<? super T, R> fold) {
+        Lender<T> lender = fold.steps().traits().keepsElements() ? null : Lending.<T>request(plan);
         return withReused(Grouping.<T, K, @Nullable Object, R>foldBy(
-                "foldBy", inputOf(fold), requireNonNull(key), fold.<T>steps()));
+                "foldBy", inputOf("foldBy", fold), Lending.<T, K>guard(lender, requireNonNull(key)), fold.<T>steps()));
     }
 
     /**
@@ -422,14 +425,17 @@ public final class Bag<T extends @Nullable Object> {
 
     /** The number of elements. */
     public long count() {
-        return collect("count", Narrow.<T>counts("count", plan)).stream()
+        return collect("count", Narrow.<T>counts("count", Lending.<T>borrowed("count", plan))).stream()
                 .mapToLong(Long::longValue)
                 .sum();
     }
 
     /** Whether {@code test} is true for some element. Stops at the first such element. */
     public boolean anyMatch(Condition<? super T> test) {
-        return !take("anyMatch", Narrow.<T>filter("anyMatch", plan, requireNonNull(test)), 1)
+        return !take(
+                        "anyMatch",
+                        Narrow.<T>filter("anyMatch", Lending.<T>borrowed("anyMatch", plan), requireNonNull(test)),
+                        1)
                 .isEmpty();
     }
 
@@ -438,7 +444,11 @@ public final class Bag<T extends @Nullable Object> {
      */
     public boolean allMatch(Condition<? super T> test) {
         requireNonNull(test);
-        return take("allMatch", Narrow.<T>filter("allMatch", plan, element -> !test.test(element)), 1)
+        return take(
+                        "allMatch",
+                        Narrow.<T>filter(
+                                "allMatch", Lending.<T>borrowed("allMatch", plan), element -> !test.test(element)),
+                        1)
                 .isEmpty();
     }
 
@@ -449,7 +459,7 @@ public final class Bag<T extends @Nullable Object> {
                 "fold",
                 plan,
                 job -> Folding.<T, @Nullable Object, R>fold(
-                        job, Engines.inProcess(engine()), inputOf(fold), fold.<T>steps()));
+                        job, Engines.inProcess(engine()), inputOf("fold", fold), fold.<T>steps()));
     }
 
     /**
@@ -575,6 +585,11 @@ public final class Bag<T extends @Nullable Object> {
 
     private Plan<T> inputOf(Fold<? super T, ?> fold) {
         return fold.steps().traits().keepsElements() ? held() : inTurn();
+    }
+
+    /** For a step that takes its input directly, and so can borrow what the fold does not keep. */
+    private Plan<T> inputOf(String name, Fold<? super T, ?> fold) {
+        return fold.steps().traits().keepsElements() ? held() : Lending.<T>borrowed(name, inTurn());
     }
 
     /** A copy of the first element, to serve as an accumulator that a function may change. */

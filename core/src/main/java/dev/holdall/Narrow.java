@@ -5,6 +5,8 @@ import dev.holdall.engine.Position;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
+import dev.holdall.internal.codec.Lending;
+import dev.holdall.internal.codec.Lending.Lender;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.GuardedCursor;
 import dev.holdall.internal.plan.MapCursor;
@@ -27,7 +29,13 @@ final class Narrow {
 
     static <T extends @Nullable Object, R extends @Nullable Object> Plan<R> map(
             String name, Plan<T> plan, Fn<? super T, ? extends R> f) {
-        return new Plan.Step<T, R>(name, plan, (input, task) -> MapCursor.<T, R>open(input, f, task), true);
+        Lender<T> lender = Lending.<T>request(plan);
+        Fn<? super T, ? extends R> guarded = Lending.<T, R>guard(lender, f);
+        return new Plan.Step<T, R>(
+                name,
+                plan,
+                (input, task) -> MapCursor.<T, R>open(Lending.<T>borrow(lender, input), guarded, task),
+                true);
     }
 
     static <T extends @Nullable Object> Plan<T> filter(String name, Plan<T> plan, Condition<? super T> keep) {
@@ -37,10 +45,11 @@ final class Narrow {
     /** @param open gives an element's results; {@code S} is closed afterwards if it is a stream */
     static <T extends @Nullable Object, S, R extends @Nullable Object> Plan<R> flatMap(
             String name, Plan<T> plan, Fn<? super T, ? extends S> open, Fn<S, Iterator<? extends R>> iterate) {
+        Lender<T> lender = Lending.<T>request(plan);
         return new Plan.Step<T, R>(
                 name,
                 plan,
-                (input, task) -> new MarkingCursor<R>(input) {
+                (input, task) -> new MarkingCursor<R>(Lending.<T>borrow(lender, input)) {
                     private Iterator<? extends R> results = Collections.emptyIterator();
                     private @Nullable Stream<?> stream;
 
@@ -56,7 +65,7 @@ final class Narrow {
                                     results = iterate.apply(opened);
                                 }
                                 if (results.hasNext()) {
-                                    return emitAndRest(results.next());
+                                    return emitAndRest(Lending.<T, R>passOn(lender, input.current(), results.next()));
                                 }
                                 mark(false);
                             } catch (Exception e) {

@@ -203,7 +203,7 @@ class ListenerTest {
                     .on(serial)
                     .where(row -> seen.add(firstJob.get().progress()))
                     .rows()
-                    .count();
+                    .toList();
         }
 
         assertThat(seen.get(0).fraction()).isBetween(0.49, 0.55);

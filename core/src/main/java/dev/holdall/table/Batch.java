@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -16,6 +17,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows of a table as typed columns, made by a {@link BatchBuilder} or from whole columns. Immutable. For writers of formats. */
 public final class Batch extends Bundle {
+    /** Reads single values of a format whose values show their own kind, before the types of its columns are known. */
+    @FunctionalInterface
+    public interface Peek {
+        /** Stands for a value that is not null, but whose form depends on its column's type. */
+        Object PRESENT = new Object();
+
+        /** Stands for a value whose column may not exist. */
+        Object UNKNOWN = new Object();
+
+        /**
+         * Null, a {@code String} or a {@code Boolean} that a column of any type would give as it is; a {@code Long} or
+         * {@code Double} with the exact value of a number; or one of the two constants.
+         */
+        @Nullable
+        Object value(String column, int row);
+    }
+
     private final Schema schema;
     private final int size;
     private final @Nullable Column[] columns;
@@ -29,7 +47,9 @@ public final class Batch extends Bundle {
     /** See {@link #withCompletion}. */
     private final @Nullable Supplier<Batch> completion;
 
+    private final @Nullable Peek peek;
     private volatile @Nullable Batch complete;
+    private volatile @Nullable IntFunction<Row> ownRows;
 
     Batch(
             Schema schema,
@@ -38,7 +58,7 @@ public final class Batch extends Bundle {
             @Nullable IntFunction<Column> pending,
             @Nullable IntFunction<Supplier<Row>> detacher,
             IntFunction<@Nullable Place> places) {
-        this(schema, size, columns, pending, detacher, places, null);
+        this(schema, size, columns, pending, detacher, places, null, null);
     }
 
     private Batch(
@@ -48,8 +68,10 @@ public final class Batch extends Bundle {
             @Nullable IntFunction<Column> pending,
             @Nullable IntFunction<Supplier<Row>> detacher,
             IntFunction<@Nullable Place> places,
-            @Nullable Supplier<Batch> completion) {
+            @Nullable Supplier<Batch> completion,
+            @Nullable Peek peek) {
         this.completion = completion;
+        this.peek = peek;
         this.schema = schema;
         this.size = size;
         this.columns = columns;
@@ -103,7 +125,7 @@ public final class Batch extends Bundle {
 
     /** This batch with each row's place found on demand, which costs a reader less than a place for every row. */
     public Batch withPlaces(IntFunction<@Nullable Place> places) {
-        return new Batch(schema, size, columns, pending, detacher, places, completion);
+        return new Batch(schema, size, columns, pending, detacher, places, completion, peek);
     }
 
     /**
@@ -112,7 +134,34 @@ public final class Batch extends Bundle {
      * for a name that this batch lacks, or for all its columns.
      */
     public Batch withCompletion(Supplier<Batch> completion) {
-        return new Batch(schema, size, columns, pending, detacher, places, completion);
+        return new Batch(schema, size, columns, pending, detacher, places, completion, peek);
+    }
+
+    /**
+     * For a batch with a {@linkplain #withCompletion completion}, which is then not called for what {@code peek} can
+     * tell. The structs of such a batch may lack members.
+     */
+    public Batch withPeek(Peek peek) {
+        return new Batch(schema, size, columns, pending, detacher, places, completion, peek);
+    }
+
+    /** For a step that has changed what the other names mean. */
+    Batch peekingOnly(Predicate<String> names) {
+        Peek all = peek;
+        return all == null ? this : withPeek((name, row) -> names.test(name) ? all.value(name, row) : Peek.UNKNOWN);
+    }
+
+    @Nullable
+    Object peek(String name, int row) {
+        return peek == null || complete != null ? Peek.UNKNOWN : peek.value(name, row);
+    }
+
+    /** The column or member with all that belongs to it, from the completion if this batch lacks any of that. */
+    Column wholeColumn(String name) {
+        int[] path = schema.find(name);
+        return path == null || (peek != null && schema.type(path).kind() == ColumnType.Kind.STRUCT)
+                ? complete().column(name)
+                : column(path);
     }
 
     /** The same rows with all their columns. */
@@ -138,7 +187,7 @@ public final class Batch extends Bundle {
 
     /** The same rows, with the columns that {@code column} gives for the indexes of another schema. */
     Batch withColumns(Schema other, IntFunction<Column> column) {
-        return derived(new Batch(other, size, new Column[other.size()], column, null, places));
+        return derived(new Batch(other, size, new Column[other.size()], column, null, places, null, peek));
     }
 
     /** A batch that is made from this one. Its columns wait to be asked for only if this one's do. */
@@ -148,13 +197,22 @@ public final class Batch extends Bundle {
 
     /** Makes rows that do not keep this batch in memory. */
     IntFunction<Row> ownRows() {
-        Batch all = complete();
-        IntFunction<Supplier<Row>> detach = all.detacher;
-        if (detach == null) {
-            return row -> Row.copyOf(all, row);
+        IntFunction<Row> rows = ownRows;
+        if (rows == null) {
+            Batch all = complete();
+            IntFunction<Supplier<Row>> detach = all.detacher;
+            WeakReference<Batch> shared = new WeakReference<>(all);
+            rows = detach == null
+                    ? row -> Row.copyOf(all, row)
+                    : row -> new Row(all.schema, shared, row, detach.apply(row));
+            ownRows = rows;
         }
-        WeakReference<Batch> shared = new WeakReference<>(all);
-        return row -> new Row(all.schema, shared, row, detach.apply(row));
+        return rows;
+    }
+
+    /** Makes rows that leave this batch's columns pending until they are {@linkplain Row#detach detached}. */
+    IntFunction<Row> lentRows() {
+        return pending == null ? ownRows() : row -> Row.lent(this, row);
     }
 
     /** With all its columns built, and no hold on what they are built from. */
@@ -169,7 +227,8 @@ public final class Batch extends Bundle {
     Batch with(Schema result, String name, Column added) {
         int[] path = result.path(name);
         Column top = path.length == 1 ? added : withMember(column(path[0]), result.type(path[0]), path, 1, added);
-        return withColumns(result, i -> i == path[0] ? top : column(i));
+        return withColumns(result, i -> i == path[0] ? top : column(i))
+                .peekingOnly(other -> !Schema.overlap(name, other));
     }
 
     /** A struct that was null is there wherever the new member is. */
@@ -211,13 +270,16 @@ public final class Batch extends Bundle {
         }
         IntFunction<@Nullable Place> before = places;
         IntFunction<Supplier<Row>> detach = detacher;
+        Peek all = peek;
         return derived(new Batch(
                 schema,
                 rows.length,
                 new Column[columns.length],
                 i -> column(i).take(rows),
                 detach == null ? null : row -> detach.apply(rows[row]),
-                row -> before.apply(rows[row])));
+                row -> before.apply(rows[row]),
+                null,
+                all == null ? null : (name, row) -> all.value(name, rows[row])));
     }
 
     Batch slice(int from, int to) {

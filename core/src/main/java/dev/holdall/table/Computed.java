@@ -26,8 +26,8 @@ final class Computed extends Derived {
     }
 
     @Override
-    List<String> involved() {
-        return List.of(name);
+    List<String> involved(Projection wanted) {
+        return wanted.isEmpty() ? List.of() : List.of(name);
     }
 
     @Override
@@ -37,9 +37,14 @@ final class Computed extends Derived {
 
     @Override
     public Plan<Batch> read(Projection wanted) {
+        // Batches may leave out what is not certain, but the column or member that is replaced gives the new one its
+        // place.
+        Projection sure = wanted.certain();
+        boolean needsPlace = !sure.includesOthers() && (sure.touches(name) || name.contains("."));
+        Projection needed = needsPlace ? wanted.with(List.of(name)) : wanted.without(List.of(name));
         return new Plan.Step<Batch, Batch>(
                 "withColumn",
-                input.read(wanted.without(involved()).andOthersOnDemand()),
+                input.read(needed.andOthersOnDemand()),
                 (batches, task) -> new Computing(batches, task, wanted),
                 true);
     }

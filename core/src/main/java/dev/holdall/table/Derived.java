@@ -40,13 +40,18 @@ abstract class Derived implements TableSource {
         if (whole != null) {
             return whole;
         }
-        Schema columns = input.schema(job, needs(wanted.eager()).with(involved()));
+        Schema columns = input.schema(job, needs(wanted.eager()).with(involved(wanted)));
         // A message about a missing column is to list all the others.
         return checked(named.stream().allMatch(columns::has) ? columns : input.schema(job, Projection.ALL));
     }
 
-    /** The names that {@link #derive} must see if the input has them. */
-    List<String> involved() {
+    @Override
+    public boolean infersOnDemand(Job job) {
+        return input.infersOnDemand(job);
+    }
+
+    /** The names that {@link #derive} must see to give these columns, if the input has them. */
+    List<String> involved(Projection wanted) {
         return named;
     }
 

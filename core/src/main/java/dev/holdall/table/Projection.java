@@ -86,7 +86,8 @@ public final class Projection implements Serializable {
         return others;
     }
 
-    boolean isEmpty() {
+    /** Whether it includes no column. */
+    public boolean isEmpty() {
         return !others && included.isEmpty() && loose.isEmpty();
     }
 

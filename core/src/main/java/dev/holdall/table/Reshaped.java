@@ -3,6 +3,8 @@ package dev.holdall.table;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The same rows with columns chosen or renamed. No value is copied. */
 abstract class Reshaped extends Derived {
@@ -26,6 +28,11 @@ abstract class Reshaped extends Derived {
             Selection choose(Schema given) {
                 return Selection.named(given, columns);
             }
+
+            @Override
+            boolean keeps(String name) {
+                return columns.stream().anyMatch(column -> Schema.isWithin(name, column));
+            }
         };
     }
 
@@ -47,12 +54,12 @@ abstract class Reshaped extends Derived {
         return new Reshaped("rename", input, List.of(from)) {
             @Override
             Projection needs(Projection wanted) {
-                Projection others = wanted.without(involved()).notExcluding(to::equals);
+                Projection others = wanted.without(involved(wanted)).notExcluding(to::equals);
                 return wanted.touches(to) ? others.with(named) : others;
             }
 
             @Override
-            List<String> involved() {
+            List<String> involved(Projection wanted) {
                 return List.of(from, to);
             }
 
@@ -74,11 +81,21 @@ abstract class Reshaped extends Derived {
             Selection choose(Schema given) {
                 return Selection.flat(given);
             }
+
+            @Override
+            boolean keeps(String name) {
+                return false; // it depends on whether the name is a struct's
+            }
         };
     }
 
     /** Its columns, given the input's or some of them. */
     abstract Selection choose(Schema given);
+
+    /** Whether a name surely means what it does in the input. */
+    boolean keeps(String name) {
+        return involved(Projection.ALL).stream().noneMatch(column -> Schema.overlap(name, column));
+    }
 
     @Override
     final Schema derive(Schema given) {
@@ -88,6 +105,7 @@ abstract class Reshaped extends Derived {
     @Override
     public final Plan<Batch> read(Projection wanted) {
         PerSchema<Selection> selections = new PerSchema<>(this::choose);
+        Map<String, Boolean> kept = new ConcurrentHashMap<>();
         return new Plan.Step<Batch, Batch>(
                 step,
                 input.read(wanted.map(this::needs)),
@@ -96,7 +114,15 @@ abstract class Reshaped extends Derived {
                     public boolean advance() {
                         return batches.advance()
                                 && emit(batches.current()
-                                        .map(all -> selections.get(all.schema()).apply(all)));
+                                        .map(all -> selections
+                                                .get(all.schema())
+                                                .apply(all)
+                                                .peekingOnly(this::isKept)));
+                    }
+
+                    private boolean isKept(String name) {
+                        Boolean known = kept.get(name);
+                        return known != null ? known : kept.computeIfAbsent(name, Reshaped.this::keeps);
                     }
                 },
                 true);

@@ -10,6 +10,7 @@ import java.lang.ref.WeakReference;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +25,17 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // the converters lie below this package, and know a row by that interface
 public final class Row implements Serializable, Formatter.Struct {
+    private static final Set<Class<?>> WHOLE = Set.of(long.class, Long.class, int.class, Integer.class);
+
     private final Schema schema;
     // A row holds its values, reads them from the batch that has lent it to a function, or has them pending.
     private final @Nullable Object @Nullable [] values;
     private final transient @Nullable Batch batch;
     private final transient @Nullable Pending pending;
     private final transient int index;
+
+    /** The row that a lent one stands for: at first a batch's, and once it is detached an independent one. */
+    private transient @Nullable Row actual;
 
     /** Values that are read from their batch while something else keeps that in memory, and else from the row's own text. */
     private static final class Pending {
@@ -94,18 +100,59 @@ public final class Row implements Serializable, Formatter.Struct {
         return new Row(batch.schema(), values);
     }
 
+    /** A row of a batch, which it keeps in memory only until it is {@linkplain #detach detached}. */
+    static Row lent(Batch batch, int index) {
+        Row row = new Row(batch.schema(), null, null, null, index);
+        row.actual = new Row(batch, index);
+        return row;
+    }
+
+    /** Makes a lent row independent of its batch and its file. Another thread may see either state, as both read alike. */
+    void detach() {
+        Batch lender = actual().batch;
+        if (actual != null && lender != null) {
+            actual = lender.ownRows().apply(index);
+        }
+    }
+
+    private Row actual() {
+        Row other = actual;
+        return other == null ? this : other;
+    }
+
     public Schema schema() {
-        return batch == null ? schema : batch.complete().schema();
+        Row row = actual();
+        return row.batch == null ? row.schema : row.batch.complete().schema();
     }
 
     /** The value as its type's {@linkplain ColumnType#valueClass class}, or null. */
     public @Nullable Object get(String column) {
-        int[] path = schema.find(column);
-        if (path == null && batch != null) {
-            return batch.complete().column(column).get(index);
-        } else if (path == null) {
-            throw schema.noColumn(column);
+        return value(column, Object.class);
+    }
+
+    /** The value, or one that converts to {@code target} alike if that spares inferring the column's type. */
+    private @Nullable Object value(String column, Class<?> target) {
+        Object seen = peek(column);
+        return standsIn(seen, target) ? seen : actual().typed(column);
+    }
+
+    private @Nullable Object peek(String column) {
+        Batch from = actual().batch;
+        return from == null ? Batch.Peek.UNKNOWN : from.peek(column, index);
+    }
+
+    private static boolean standsIn(@Nullable Object seen, Class<?> target) {
+        if (seen instanceof Number) {
+            return target == double.class || target == Double.class || (seen instanceof Long && WHOLE.contains(target));
         }
+        return seen == null || seen instanceof String || seen instanceof Boolean;
+    }
+
+    private @Nullable Object typed(String column) {
+        if (batch != null) {
+            return batch.wholeColumn(column).get(index);
+        }
+        int[] path = schema.path(column);
         Batch from = batch();
         if (from != null) {
             return from.column(path).get(index);
@@ -121,6 +168,8 @@ public final class Row implements Serializable, Formatter.Struct {
     public @Nullable Object get(int column) {
         if (values != null) {
             return values[column];
+        } else if (actual != null) {
+            return actual.get(column);
         }
         Batch from = batch();
         return from != null
@@ -131,15 +180,18 @@ public final class Row implements Serializable, Formatter.Struct {
     /** The value converted as {@link Table#as} would. Null stays null, and is refused by a primitive class. */
     @SuppressWarnings("unchecked") // Class.cast would refuse the box of a primitive
     public <T> @Nullable T get(String column, Class<T> type) {
-        Object value = get(column);
-        if (value instanceof String && type != String.class) {
-            type(column).requireUnambiguous(column, type);
+        Object seen = peek(column);
+        boolean standsIn = standsIn(seen, type);
+        Object value = standsIn ? seen : actual().typed(column);
+        if (value != null && value.getClass() == type) {
+            return (T) value;
+        }
+        ColumnType from = standsIn ? ColumnType.JSON : actual().type(column);
+        if (value instanceof String) {
+            from.requireUnambiguous(column, type);
         }
         try {
-            return (T)
-                    (value != null && value.getClass() == type
-                            ? value
-                            : Values.convert(value, type(column), JavaType.of(type)));
+            return (T) Values.convert(value, from, JavaType.of(type));
         } catch (IllegalArgumentException e) {
             throw new HoldallException("Column " + Excerpt.quoted(column) + ": " + e.getMessage(), e.getCause());
         }
@@ -149,8 +201,10 @@ public final class Row implements Serializable, Formatter.Struct {
         return (schema.has(column) ? schema : schema()).type(column);
     }
 
+    @SuppressWarnings("ReferenceEquality") // a marker
     public boolean isNull(String column) {
-        return get(column) == null;
+        Object seen = peek(column);
+        return (seen == Batch.Peek.UNKNOWN ? actual().typed(column) : seen) == null;
     }
 
     /** The value as text, or null. */
@@ -160,17 +214,20 @@ public final class Row implements Serializable, Formatter.Struct {
 
     /** Throws on null. */
     public boolean getBoolean(String column) {
-        return required(column, boolean.class);
+        return get(column) instanceof Boolean truth ? truth : required(column, boolean.class);
     }
 
     /** Any whole number that fits. Throws on null. */
     public int getInt(String column) {
-        return get(column) instanceof Integer number ? number : required(column, int.class);
+        Object value = value(column, int.class);
+        return value instanceof Integer || (value instanceof Long whole && whole == whole.intValue())
+                ? ((Number) value).intValue()
+                : required(column, int.class);
     }
 
     /** Any whole number that fits. Throws on null. */
     public long getLong(String column) {
-        Object value = get(column);
+        Object value = value(column, long.class);
         return value instanceof Long || value instanceof Integer
                 ? ((Number) value).longValue()
                 : required(column, long.class);
@@ -178,7 +235,7 @@ public final class Row implements Serializable, Formatter.Struct {
 
     /** Any number whose digits a double keeps. Throws on null. */
     public double getDouble(String column) {
-        Object value = get(column);
+        Object value = value(column, double.class);
         return value instanceof Double || value instanceof Integer
                 ? ((Number) value).doubleValue()
                 : required(column, double.class);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 class RowCursor<T extends @Nullable Object> extends Cursor<T> {
     private final Cursor<Batch> input;
     final Task task;
-    private final Function<Batch, IntFunction<T>> readerOf;
+    Function<Batch, IntFunction<T>> readerOf;
     private IntFunction<T> reader = none -> {
         throw new NoSuchElementException();
     };

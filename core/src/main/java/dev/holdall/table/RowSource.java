@@ -1,5 +1,6 @@
 package dev.holdall.table;
 
+import dev.holdall.internal.codec.Lending;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.plan.RowCounts;
 import dev.holdall.spi.Cursor;
@@ -16,11 +17,6 @@ final class RowSource {
     private static final Set<String> KEEPS_ROWS = Set.of("filter", "persist", "limit", "sortBy", "sample");
 
     private RowSource() {}
-
-    /** The rows of {@code table}, in which {@link #of} finds it again. */
-    static Plan<Row> rows(Plan<Batch> batches, TableSource table) {
-        return new Plan.Step<Batch, Row>("rows", batches, new Unpack(table), true);
-    }
 
     /** Rows with only the wanted columns. */
     static Plan<Row> unpack(Plan<Batch> batches, Projection wanted) {
@@ -117,16 +113,48 @@ final class RowSource {
         return plan instanceof Plan.Step<?, ?> step && step.transform() instanceof Unpack unpack ? unpack.table : null;
     }
 
-    private static final class Unpack implements Plan.Transform<Batch, Row> {
+    /** Gives the rows of a table, which {@link #of} finds again by it. */
+    static final class Unpack implements Plan.Transform<Batch, Row>, Lending.Lender<Row> {
         private final transient @Nullable TableSource table;
+        private volatile boolean hasBorrower;
 
         Unpack(TableSource table) {
             this.table = table;
         }
 
+        Plan<Row> over(Plan<Batch> batches) {
+            return new Plan.Step<Batch, Row>("rows", batches, this, true);
+        }
+
+        /** Without a borrower all rows leave, so their types are best inferred before the job. No result depends on it. */
+        Projection toInferFirst(Job job) {
+            return hasBorrower && table != null && table.infersOnDemand(job) ? Projection.NONE : Projection.ALL;
+        }
+
+        @Override
+        public void expectBorrower() {
+            hasBorrower = true;
+        }
+
+        @Override
+        public void detach(Row row) {
+            row.detach();
+        }
+
         @Override
         public Cursor<Row> apply(Cursor<Batch> input, Task task) {
-            return new RowCursor<Row>(input, task, Batch::ownRows);
+            return new Rows(input, task);
+        }
+    }
+
+    private static final class Rows extends RowCursor<Row> implements Lending.Lendable {
+        Rows(Cursor<Batch> input, Task task) {
+            super(input, task, Batch::ownRows);
+        }
+
+        @Override
+        public void lend() {
+            readerOf = Batch::lentRows;
         }
     }
 }

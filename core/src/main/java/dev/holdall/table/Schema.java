@@ -173,6 +173,15 @@ public final class Schema implements Serializable {
         return null;
     }
 
+    /** Whether a name is that of a column, or could be that of one of its members. */
+    static boolean isWithin(String name, String column) {
+        return name.startsWith(column) && (name.length() == column.length() || name.charAt(column.length()) == '.');
+    }
+
+    static boolean overlap(String name, String other) {
+        return isWithin(name, other) || isWithin(other, name);
+    }
+
     /** With this type for the column or member of that name, or else with such a column at the end. */
     Schema with(String name, ColumnType type) {
         int[] path = find(name);

@@ -42,6 +42,11 @@ final class SharedReads implements TableSource {
     }
 
     @Override
+    public boolean infersOnDemand(Job job) {
+        return table.infersOnDemand(job);
+    }
+
+    @Override
     public Plan<Batch> read(Projection wanted) {
         if (plans.size() >= MAX_PLANS) {
             plans.clear();

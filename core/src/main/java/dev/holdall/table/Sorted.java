@@ -5,6 +5,7 @@ import dev.holdall.Order;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.convert.Numbers;
 import dev.holdall.internal.convert.TimeOrder;
+import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.format.Bags;
 import java.math.BigDecimal;
@@ -58,6 +59,11 @@ final class Sorted extends Derived implements InOrder {
     @Override
     Projection needs(Projection wanted) {
         return wanted.eager().with(named);
+    }
+
+    @Override
+    public boolean infersOnDemand(Job job) {
+        return false;
     }
 
     @Override

@@ -12,11 +12,13 @@ import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.plan.SkipLedger;
 import dev.holdall.spi.Engines;
+import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.format.Bags;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +121,7 @@ public final class Table extends Tabular<Row> {
 
     /**
      * The rows for which {@code keep} is true. For CSV and JSON, only the columns that {@code keep} or a later step
-     * reads are built.
+     * reads are inferred and built.
      */
     public Table where(Condition<? super Row> keep) {
         return with(new Filtered(source, requireNonNull(keep)));
@@ -166,11 +168,18 @@ public final class Table extends Tabular<Row> {
     // To bags
 
     /**
-     * The rows. A row that you keep holds on to only its own values, and stays readable after its file is gone. This
-     * needs the types of all columns to be inferred, so call {@link #select} first on a wide table.
+     * The rows. A row that an action gives you, or that a function returns, holds on to only its own values and stays
+     * readable after its file is gone. That takes the types of all columns, so call {@link #select} first on a wide table.
+     *
+     * <p>Only the columns that are read are inferred if the rows go through any filters to a count, a test, a built-in
+     * summary, or a {@code map} or {@code flatMap} that gives immutable values without a row in them. A row that such a
+     * function stores elsewhere holds on to its batch, and needs its file for the types that are not known yet. Compressed
+     * CSV, and any table on a cluster, infers all types first.
      */
     public Bag<Row> rows() {
-        return rows(checked(source, Projection.NONE.andOthersOnDemand(), schema -> {}));
+        RowSource.Unpack unpack = new RowSource.Unpack(source);
+        Plan<Batch> batches = source.read(Projection.NONE.andOthersOnDemand());
+        return Bags.with(home, unpack.over(checked(source, batches, unpack::toInferFirst, schema -> {})));
     }
 
     @Override
@@ -181,7 +190,7 @@ public final class Table extends Tabular<Row> {
     }
 
     private Bag<Row> rows(Plan<Batch> batches) {
-        return Bags.with(home, RowSource.rows(batches, source));
+        return Bags.with(home, new RowSource.Unpack(source).over(batches));
     }
 
     /**
@@ -299,16 +308,19 @@ public final class Table extends Tabular<Row> {
         return namesColumns ? checked(source, wanted, schema -> {}) : source.read(wanted);
     }
 
-    /** Has the schema checked before any row is read, also where there is none. */
     private static Plan<Batch> checked(TableSource source, Projection wanted, SchemaCheck check) {
-        Plan<Batch> plan = source.read(wanted);
+        return checked(source, source.read(wanted), job -> wanted, check);
+    }
+
+    /** Has the schema checked before any row is read, also where there is none. */
+    private static Plan<Batch> checked(TableSource source, Plan<Batch> plan, Wanted wanted, SchemaCheck check) {
         Schema known = source.knownSchema();
         if (known != null) {
             check.accept(known);
             return plan;
         }
         return new Plan.Deferred<Batch>("check columns", List.of(), List.of(plan), plan.partitions(), job -> {
-            Schema columns = source.schema(job, wanted);
+            Schema columns = source.schema(job, wanted.apply(job));
             try {
                 check.accept(columns);
             } catch (HoldallException e) {
@@ -326,6 +338,8 @@ public final class Table extends Tabular<Row> {
         }
         return rows;
     }
+
+    private interface Wanted extends Function<Job, Projection>, Serializable {}
 
     private interface SchemaCheck extends Consumer<Schema>, Serializable {}
 }

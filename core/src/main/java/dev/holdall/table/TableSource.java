@@ -20,6 +20,11 @@ public interface TableSource extends Serializable {
      */
     Schema schema(Job job, Projection wanted);
 
+    /** Whether a {@linkplain Projection#isLazy lazy} reading in this job had better infer a type when it is first needed. */
+    default boolean infersOnDemand(Job job) {
+        return false;
+    }
+
     /**
      * The plan for batches with at least the columns that {@code wanted} includes, in the table's order. The rows must
      * not depend on which those are. Runs nothing: what needs the schema waits in a {@link Plan.Deferred}.

@@ -106,7 +106,8 @@ public final class Json {
      * for a number here and an object there, the column is {@link dev.holdall.table.ColumnType#JSON}.
      *
      * <p>The columns are found in one pass over the bag, when they are first needed. More than {@value Schema#MAX_COLUMNS}
-     * are refused.
+     * are refused. If the bag comes straight from a reader, a function over rows needs no such pass for strings, booleans
+     * and nulls, nor for numbers that it reads with {@code getInt}, {@code getLong} or {@code getDouble}.
      */
     public static Table toTable(Bag<? extends @Nullable JsonNode> bag) {
         return toTable(bag, Schema.MAX_COLUMNS);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
+import dev.holdall.Fold;
 import dev.holdall.WriteResult;
 import dev.holdall.csv.Csv;
 import dev.holdall.engine.Engine;
@@ -14,6 +15,7 @@ import dev.holdall.io.BadRecord;
 import dev.holdall.json.Json;
 import dev.holdall.local.LocalEngine;
 import dev.holdall.table.ColumnType;
+import dev.holdall.table.Row;
 import dev.holdall.table.Table;
 import dev.holdall.text.Text;
 import java.io.IOException;
@@ -22,7 +24,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -136,6 +140,27 @@ class FilesTest {
                         .map(row -> row.get(0))
                         .toList())
                 .hasToString("[2024-02-01, 2024-02-13, 2024-01-02, 2024-02-13]");
+    }
+
+    @Test
+    void stepsThatBorrowRowsSeeTheTypesOfAllRows() throws IOException {
+        Path csv = Files.writeString(folder.resolve("n.csv"), "k,n\na,1\nb,2.5\n");
+        Path json = Files.writeString(folder.resolve("n.json"), "{\"k\":\"a\",\"n\":1}\n{\"k\":\"b\",\"n\":2.5}\n");
+        List<Supplier<Table>> tables =
+                List.of(() -> Csv.read(csv.toString()), () -> Json.toTable(Json.read(json.toString())));
+
+        for (Supplier<Table> table : tables) {
+            Supplier<Bag<Row>> rows = () -> table.get().on(SPARK).rows().filter(row -> row.get("n") instanceof Double);
+            assertThat(rows.get().count()).isEqualTo(2);
+            assertThat(rows.get().flatMap(row -> List.of(row.get("n"))).toList())
+                    .containsExactly(1.0, 2.5);
+            assertThat(rows.get().map(Optional::of).toList())
+                    .hasToString("[Optional[{k=a, n=1.0}], Optional[{k=b, n=2.5}]]");
+            assertThat(rows.get()
+                            .foldBy(row -> row.getString("k"), Fold.count())
+                            .count())
+                    .isEqualTo(2);
+        }
     }
 
     @Test

@@ -121,39 +121,46 @@ public final class Immutables {
 
     /** Whether the value needs no copy. */
     public static boolean needsNoCopy(@Nullable Object value) {
-        return needsNoCopy(value, MAX_DEPTH);
+        return needsNoCopy(value, true, MAX_DEPTH);
     }
 
-    private static boolean needsNoCopy(@Nullable Object value, int depth) {
+    /** Whether the value is immutable throughout, and holds no handle, such as a lambda, that could hide anything else. */
+    public static boolean isPlainValue(@Nullable Object value) {
+        return needsNoCopy(value, false, MAX_DEPTH);
+    }
+
+    /** @param handles the answer for a handle */
+    private static boolean needsNoCopy(@Nullable Object value, boolean handles, int depth) {
         if (value == null || value instanceof String || value instanceof Long) {
             return true;
         }
         Shape shape = SHAPES.get(value.getClass());
         return switch (shape.kind()) {
-            case IMMUTABLE, HANDLE -> true;
+            case IMMUTABLE -> true;
+            case HANDLE -> handles;
             case MUTABLE -> false;
-            case CONTAINER -> depth > 0 && needNoCopy(contents(value), depth - 1);
-            case FIELDS -> depth > 0 && fieldsNeedNoCopy(value, shape.undecided(), depth - 1);
+            case CONTAINER -> depth > 0 && needNoCopy(contents(value), handles, depth - 1);
+            case FIELDS -> depth > 0 && fieldsNeedNoCopy(value, shape.undecided(), handles, depth - 1);
         };
     }
 
     static boolean needNoCopy(Collection<?> values) {
-        return needNoCopy(values, MAX_DEPTH);
+        return needNoCopy(values, true, MAX_DEPTH);
     }
 
-    private static boolean needNoCopy(Collection<?> values, int depth) {
+    private static boolean needNoCopy(Collection<?> values, boolean handles, int depth) {
         for (Object value : values) {
-            if (!needsNoCopy(value, depth)) {
+            if (!needsNoCopy(value, handles, depth)) {
                 return false;
             }
         }
         return true;
     }
 
-    private static boolean fieldsNeedNoCopy(Object value, List<Field> fields, int depth) {
+    private static boolean fieldsNeedNoCopy(Object value, List<Field> fields, boolean handles, int depth) {
         try {
             for (int i = 0; i < fields.size(); i++) {
-                if (!needsNoCopy(fields.get(i).get(value), depth)) {
+                if (!needsNoCopy(fields.get(i).get(value), handles, depth)) {
                     return false;
                 }
             }

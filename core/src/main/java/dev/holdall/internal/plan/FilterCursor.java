@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the elements that pass a test. */
 public final class FilterCursor<T extends @Nullable Object> extends MarkingCursor<T> {
-    final Cursor<T> input;
+    public final Cursor<T> input;
     public final Condition<? super T> keep;
     public final Task task;
 

@@ -81,7 +81,7 @@ public final class InputFile implements Serializable {
     }
 
     /** Whether its name, its storage or its place in an archive says that it can be read only from its start. */
-    boolean isCompressed() {
+    public boolean isCompressed() {
         return member != null || Compression.of(stored.path()) != Compression.NONE || !SingleFile.hasRanges(storage);
     }
 

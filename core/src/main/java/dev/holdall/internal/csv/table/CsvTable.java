@@ -10,6 +10,7 @@ import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.internal.table.TypeInference;
 import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
+import dev.holdall.spi.format.InputFile;
 import dev.holdall.table.Batch;
 import dev.holdall.table.ColumnType;
 import dev.holdall.table.Projection;
@@ -43,8 +44,11 @@ import org.jspecify.annotations.Nullable;
 public final class CsvTable implements TableSource {
     private static final String NAME = "Csv.read";
 
-    /** After so many passes for single columns of numbers or times, one for all the others costs less than more would. */
+    /** After so many whole passes for single columns, one for all the others costs less than more would. */
     private static final int MAX_SINGLE_PASSES = 3;
+
+    /** Inferring so many columns takes about as long as finding the rows, so a narrow table gets fewer single passes. */
+    private static final int COLUMNS_PER_PASS = 16;
 
     private final CsvFiles files;
 
@@ -81,6 +85,12 @@ public final class CsvTable implements TableSource {
         Columns known = resolve(job, projection);
         Schema all = knownSchema();
         return all != null ? all : BatchFormat.schemaOf(wanted(known, projection));
+    }
+
+    /** Each pass would decompress a file again, and on one thread, so a single pass before the job costs less. */
+    @Override
+    public boolean infersOnDemand(Job job) {
+        return job.inProcess() && files.set.files().stream().noneMatch(InputFile::isCompressed);
     }
 
     @Override
@@ -139,23 +149,26 @@ public final class CsvTable implements TableSource {
     /** Some columns, whose types are inferred now if they must be. Threads that come meanwhile share the work. */
     private List<Wanted> demand(Columns known, Predicate<String> names) {
         IntPredicate isWanted = column -> names.test(known.names.get(column));
-        for (SharedInference pass = nextPass(known, isWanted); pass != null; pass = nextPass(known, isWanted)) {
-            pass.help();
+        for (SharedInference next = nextPass(known, isWanted); next != null; next = nextPass(known, isWanted)) {
+            next.pass.help();
         }
         return wanted(known, names);
     }
 
     /** Null if the columns need none. */
     private synchronized @Nullable SharedInference nextPass(Columns known, IntPredicate isWanted) {
-        if (running != null && running.hasEnded()) {
+        if (running != null && running.pass.hasEnded()) {
             running.found().forEach(seen::put);
-            singlePasses += running.found().values().stream().allMatch(CsvTable::isText) ? 0 : 1;
+            boolean beganWithText =
+                    running.wasShort() && running.found().values().stream().allMatch(CsvTable::isText);
+            singlePasses += beganWithText ? 0 : 1;
             running = null;
         }
         int[] open = unsurveyed(known, isWanted);
         if (open.length > 0 && running == null) {
-            running = new SharedInference(
-                    files, known, singlePasses < MAX_SINGLE_PASSES ? open : unsurveyed(known, Projection.ALL));
+            int[] all = unsurveyed(known, Projection.ALL);
+            boolean single = singlePasses < Math.min(MAX_SINGLE_PASSES, 1 + all.length / COLUMNS_PER_PASS);
+            running = new SharedInference(files, known, single ? open : all);
         }
         return open.length > 0 ? running : null;
     }

@@ -15,7 +15,6 @@ import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Slice;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +44,13 @@ final class InferenceFormat extends RowFormat<InferenceFormat.Seen> {
 
     /** What has been seen in some rows of the file at an index, for each wanted column. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Seen(int file, int[] columns) implements Serializable {}
+    record Seen(int file, int[] columns) implements Serializable {
+        void addTo(int[][] byColumnAndFile) {
+            for (int i = 0; i < columns.length; i++) {
+                byColumnAndFile[i][file] |= columns[i];
+            }
+        }
+    }
 
     /**
      * For each wanted column, what its rows hold in each file. Skipped rows do not count, and are left for the reading to
@@ -56,20 +61,12 @@ final class InferenceFormat extends RowFormat<InferenceFormat.Seen> {
                 STEP, files.set.source(new InferenceFormat(files, columns, wanted, files.skipsBadRecords)));
         Plan<Seen> partitions =
                 new Plan.Step<Seen, Seen>(STEP, blocks, (input, task) -> Cursor.<Seen>over(joinByFile(input)), false);
-        return byColumn(job.collect(partitions), wanted.length, columns);
-    }
-
-    static int[][] byColumn(Collection<Seen> parts, int wanted, Columns columns) {
-        int[][] all = new int[wanted][columns.files.size()];
-        for (Seen part : parts) {
-            for (int i = 0; i < all.length; i++) {
-                all[i][part.file] |= part.columns[i];
-            }
-        }
+        int[][] all = new int[wanted.length][columns.files.size()];
+        job.collect(partitions).forEach(part -> part.addTo(all));
         return all;
     }
 
-    static List<Seen> joinByFile(Cursor<Seen> blocks) {
+    private static List<Seen> joinByFile(Cursor<Seen> blocks) {
         Map<Integer, Seen> files = new HashMap<>();
         while (blocks.advance()) {
             Seen block = blocks.current();

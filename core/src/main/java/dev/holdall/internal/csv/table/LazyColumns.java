@@ -86,12 +86,16 @@ final class LazyColumns {
 
     private Wanted column(int index) {
         if (found[index] == null) {
-            Predicate<String> names = inferred.incrementAndGet() > MAX_SINGLE
-                    ? Set.copyOf(schema.names())::contains
-                    : schema.names().get(index)::equals;
-            inference.apply(names).forEach(column -> found[schema.indexOf(column.name())] = column);
+            infer(
+                    inferred.incrementAndGet() > MAX_SINGLE
+                            ? schema.names()
+                            : List.of(schema.names().get(index)));
         }
         return Objects.requireNonNull(found[index]);
+    }
+
+    private void infer(List<String> names) {
+        inference.apply(Set.copyOf(names)::contains).forEach(column -> found[schema.indexOf(column.name())] = column);
     }
 
     private List<Wanted> allInferred() {
@@ -199,6 +203,9 @@ final class LazyColumns {
             Supplier<Row> row(int row) {
                 int[] kept = given;
                 if (kept == null) {
+                    if (Arrays.asList(found).contains(null)) {
+                        infer(schema.names());
+                    }
                     kept = IntStream.range(0, found.length)
                             .filter(index -> LazyColumns.this.column(index).notations() == null)
                             .toArray();

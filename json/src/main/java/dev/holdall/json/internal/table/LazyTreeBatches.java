@@ -12,30 +12,57 @@ import dev.holdall.table.Row;
 import dev.holdall.table.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Batches that keep their records' bytes, and build a column from them when it is first read. */
+/**
+ * Batches that keep their records' bytes, and build a column from them when it is first read. Before all types are known,
+ * they have only some columns, and {@linkplain TreePeek peek} at the others.
+ */
 final class LazyTreeBatches extends Cursor<Batch> {
     private static final int MAX_BYTES = 1 << 18;
 
     private final Cursor<? extends @Nullable JsonNode> input;
     private final Task task;
-    private final Schema schema;
-    private final TreeValues values;
-    private final BatchBuilder eager;
+    private TreeValues values;
+    private BatchBuilder eager;
+    /** Null if {@link #values} has all columns. */
+    private @Nullable Rest rest;
     /** Held back until the rows before it have been taken. */
     private @Nullable RuntimeException failure;
 
     private boolean waiting;
 
-    LazyTreeBatches(Cursor<? extends @Nullable JsonNode> input, Task task, Schema schema, TreeValues values) {
+    /** The columns whose types are not known yet. Shared by the cursors of one reading. */
+    static final class Rest {
+        private final Map<String, String[]> shown = new ConcurrentHashMap<>();
+        private final Supplier<TreeValues> inference;
+        private volatile @Nullable TreeValues all;
+
+        /** @param inference gives all columns, after a pass over all records */
+        Rest(Supplier<TreeValues> inference) {
+            this.inference = inference;
+        }
+
+        private TreeValues infer() {
+            TreeValues values = all;
+            if (values == null) {
+                values = inference.get();
+                all = values;
+            }
+            return values;
+        }
+    }
+
+    LazyTreeBatches(Cursor<? extends @Nullable JsonNode> input, Task task, TreeValues values, @Nullable Rest rest) {
         this.input = input;
         this.task = task;
-        this.schema = schema;
+        this.rest = rest;
         this.values = values;
-        this.eager = new BatchBuilder(schema);
+        this.eager = new BatchBuilder(values.schema);
     }
 
     @Override
@@ -50,7 +77,13 @@ final class LazyTreeBatches extends Cursor<Batch> {
         if (eager.size() > 0) {
             return emit(eager.build());
         } else if (!trees.isEmpty()) {
-            return emit(lazy(schema, values, trees).withPlaces(places::get));
+            Rest later = rest;
+            Batch batch = lazy(values, trees, places);
+            return emit(
+                    later == null
+                            ? batch
+                            : batch.withPeek(new TreePeek(trees, later.shown))
+                                    .withCompletion(() -> lazy(later.infer(), trees, places)));
         } else if (failure != null) {
             throw failure;
         }
@@ -59,7 +92,7 @@ final class LazyTreeBatches extends Cursor<Batch> {
 
     /** A tree without bytes may change, so it is read at once. So are those after it, until that batch is full. */
     private void gather(List<TreeBytes> trees, List<@Nullable Place> places) {
-        int maxRows = BatchBuilder.maxRows(schema);
+        int maxRows = BatchBuilder.maxRows(values.schema);
         for (long bytes = 0; failure == null && bytes < MAX_BYTES && trees.size() < maxRows && !eager.isFull(); ) {
             if (!waiting && !input.advance()) {
                 return;
@@ -74,6 +107,10 @@ final class LazyTreeBatches extends Cursor<Batch> {
                 places.add(input.place());
                 bytes += source.bytes().length;
                 continue;
+            } else if (rest != null) {
+                values = rest.infer();
+                eager = new BatchBuilder(values.schema);
+                rest = null;
             }
             try {
                 values.fill(tree, eager);
@@ -84,12 +121,14 @@ final class LazyTreeBatches extends Cursor<Batch> {
         }
     }
 
-    private static Batch lazy(Schema schema, TreeValues values, List<TreeBytes> trees) {
+    private static Batch lazy(TreeValues values, List<TreeBytes> trees, List<@Nullable Place> places) {
+        Schema schema = values.schema;
         return Batches.lazy(
-                schema,
-                trees.size(),
-                column -> column(schema, values, trees, column),
-                row -> row(schema, values, trees.get(row)));
+                        schema,
+                        trees.size(),
+                        column -> column(schema, values, trees, column),
+                        row -> row(schema, values, trees.get(row)))
+                .withPlaces(places::get);
     }
 
     private static Supplier<Row> row(Schema schema, TreeValues values, TreeBytes tree) {

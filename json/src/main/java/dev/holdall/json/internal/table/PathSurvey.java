@@ -172,7 +172,7 @@ final class PathSurvey {
         return elements;
     }
 
-    private static int kindOf(byte[] bytes, int start, int end) {
+    static int kindOf(byte[] bytes, int start, int end) {
         if (!Scalars.isNumber(bytes[start])) {
             return bytes[start] == 'n' ? 0 : PathType.BOOLEAN;
         }

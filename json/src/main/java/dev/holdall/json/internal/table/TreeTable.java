@@ -5,11 +5,16 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.plan.Rereading;
 import dev.holdall.internal.plan.RowCounts;
+import dev.holdall.internal.table.SharedPass;
+import dev.holdall.json.internal.table.LazyTreeBatches.Rest;
 import dev.holdall.json.internal.table.Surveyor.Survey;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
+import dev.holdall.spi.Source;
+import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Bags;
+import dev.holdall.spi.format.ReadsFiles;
 import dev.holdall.table.Batch;
 import dev.holdall.table.Batches;
 import dev.holdall.table.Projection;
@@ -22,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,13 +36,15 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Trees as a table, in two passes: one finds the types of the wanted columns, which are kept, and the other fills them.
- * A job that names its columns often needs only the first: see {@link EarlyBatches}.
+ * A job that names its columns often needs only the first: see {@link EarlyBatches}. A function over the records of
+ * files often needs only the second: see {@link TreePeek}.
  *
  * <p>Nothing here is under a lock, which a job within the first pass might wait for. Two that race find the same.
  */
 public final class TreeTable<T extends @Nullable JsonNode> implements TableSource {
     private static final String NAME = "Json.toTable";
     private static final int MAX_GROUP = 16;
+    private static final Found NO_COLUMNS = new Found(new PathType(false), Schema.of(List.of(), List.of()));
 
     private final Plan<T> trees;
     private final int maxColumns;
@@ -47,6 +55,9 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
     /** What a job's first pass has built, until that job reads it. */
     private final transient Map<Job, SoftReference<EarlyBatches>> early =
             Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** The pass for a function that needs the types in the middle of a job. Guarded by this. */
+    private transient @Nullable SharedPass<T, PathType> late;
 
     private TreeTable(Plan<T> trees, int maxColumns, RowCounts counts) {
         this.counts = counts;
@@ -74,7 +85,12 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
 
     @Override
     public Schema schema(Job job, Projection wanted) {
-        return find(job, wanted).schema;
+        return wanted.isEmpty() ? NO_COLUMNS.schema : find(job, wanted).schema;
+    }
+
+    @Override
+    public boolean infersOnDemand(Job job) {
+        return files(job) != null;
     }
 
     @Override
@@ -88,11 +104,64 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
     }
 
     private Plan<Batch> read(Job job, Projection wanted) {
-        Found known = find(job, wanted);
+        Projection certain = wanted.certain();
+        Source<T> files = wanted.includesOthers() && !certain.includesOthers() ? files(job) : null;
+        Found known = files == null ? find(job, wanted) : certain.isEmpty() ? NO_COLUMNS : find(job, certain);
         SoftReference<EarlyBatches> kept = early.remove(job);
         EarlyBatches batches = kept == null ? null : kept.get();
+        if (files != null) {
+            if (batches != null) {
+                batches.release(job);
+            }
+            Found all = whole;
+            return all != null
+                    ? read(all, wanted)
+                    : lazy(values(known, certain), new Rest(() -> values(findLate(files), wanted)));
+        }
         Plan<Batch> plan = batches == null ? null : batches.plan(job, NAME, known.schema, wanted);
         return plan != null ? plan : read(known, wanted);
+    }
+
+    /** The source for a pass that runs beside the job, or null. Only files surely give it the same records. */
+    private @Nullable Source<T> files(Job job) {
+        return job.inProcess() && trees instanceof Plan.Read<T> read && read.source() instanceof ReadsFiles
+                ? read.source()
+                : null;
+    }
+
+    /** Finds all columns without a job. Threads that come meanwhile share the work. */
+    private Found findLate(Source<T> files) {
+        Found known = whole;
+        while (known == null) {
+            SharedPass<T, PathType> pass = latePass(files);
+            pass.help();
+            PathType shape = pass.result();
+            if (shape != null) {
+                known = new Found(shape, shape.schema());
+                whole = known;
+            }
+        }
+        return known;
+    }
+
+    private synchronized SharedPass<T, PathType> latePass(Source<T> files) {
+        if (late == null || late.result() == null) {
+            late = new SharedPass<T, PathType>(NAME, files, this::shapeOf, new PathType(false), this::merge);
+        }
+        return late;
+    }
+
+    private PathType shapeOf(Cursor<T> partition, Task task) {
+        Surveyor surveyor = new Surveyor(Projection.ALL, maxColumns, new AtomicBoolean(false), 0, null);
+        return Objects.requireNonNull(surveyor.survey(partition, task).shape());
+    }
+
+    private PathType merge(PathType all, PathType part) {
+        all.merge(part, all);
+        if (all.width > maxColumns) {
+            throw new HoldallException(NAME + " failed: " + Surveyor.tooWide(maxColumns));
+        }
+        return all;
     }
 
     private @Nullable Found known(Projection wanted) {
@@ -147,16 +216,13 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
                 Survey part = parts.current();
                 rows[part.partition()] += part.rows();
                 if (part.shape() != null) {
-                    all.merge(part.shape(), all);
+                    merge(all, part.shape());
                 }
                 if (part.merged() != null) {
                     part.merged().run();
                 }
                 if (builds.get() && !batches.keep(job, part.partition(), part.batches())) {
                     builds.set(false);
-                }
-                if (all.width > limit) {
-                    throw new HoldallException(NAME + " failed: " + Surveyor.tooWide(limit));
                 }
             }
         }
@@ -187,14 +253,18 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
     }
 
     private Plan<Batch> read(Found known, Projection wanted) {
-        Schema columns = wanted.of(known.schema);
-        TreeValues values = new TreeValues(known.shape, columns);
+        TreeValues values = values(known, wanted);
         return counts.check(
-                NAME,
-                wanted.isLazy()
-                        ? new Plan.Step<T, Batch>(
-                                NAME, trees, (input, task) -> new LazyTreeBatches(input, task, columns, values), true)
-                        : Batches.<T>pack(NAME, trees, columns, values::fill));
+                NAME, wanted.isLazy() ? lazy(values, null) : Batches.<T>pack(NAME, trees, values.schema, values::fill));
+    }
+
+    private static TreeValues values(Found known, Projection wanted) {
+        return new TreeValues(known.shape, wanted.of(known.schema));
+    }
+
+    private Plan<Batch> lazy(TreeValues values, @Nullable Rest rest) {
+        return new Plan.Step<T, Batch>(
+                NAME, trees, (input, task) -> new LazyTreeBatches(input, task, values, rest), true);
     }
 
     private Object readResolve() {

@@ -31,7 +31,7 @@ final class TreeValues implements Serializable {
     /** So many keys are sought in an object's bytes one by one. For more, its node's index costs less. */
     private static final int MAX_SOUGHT = 4;
 
-    private final Schema schema;
+    final Schema schema;
     private final String[] keys;
     private final Reader[] readers;
     /** Each key's index, if the schema has all that the objects had. Otherwise the keys are looked up. */

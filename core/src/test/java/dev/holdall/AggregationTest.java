@@ -115,6 +115,30 @@ class AggregationTest {
     }
 
     @Test
+    void exactFoldsOfOneLargeFileAgreeWithALoop(@TempDir Path folder) throws IOException {
+        // The sums of single chunks overflow, and their total does not.
+        List<String> lines = new ArrayList<>();
+        long sum = 0;
+        for (int n = 0; n < 100_000; n++) {
+            long value = (n < 50_000 ? 1L << 60 : -(1L << 60)) + n;
+            lines.add(Long.toString(value));
+            sum += value;
+        }
+        Bag<String> read =
+                Text.read(Files.write(folder.resolve("numbers.txt"), lines).toString());
+        Fold<String, Pair<Long, Long>> both =
+                Fold.both(Fold.count(), Fold.sumLong(line -> Long.valueOf(line)), Pair::new);
+        assertThat(read.fold(both)).isEqualTo(new Pair<>(100_000L, sum));
+        assertThat(read.filter(String::isEmpty).fold(both)).isEqualTo(new Pair<>(0L, 0L));
+
+        lines.set(70_000, "first");
+        lines.set(90_000, "second");
+        Bag<String> spoilt =
+                Text.read(Files.write(folder.resolve("spoilt.txt"), lines).toString());
+        assertThatThrownBy(() -> spoilt.fold(both)).hasMessageContaining("spoilt.txt, line 70001");
+    }
+
+    @Test
     void aLargeTableReportsTheFirstFailureAtItsLine(@TempDir Path folder) throws IOException {
         List<String> lines =
                 new ArrayList<>(IntStream.range(0, 5000).mapToObj(n -> n + " 1").toList());

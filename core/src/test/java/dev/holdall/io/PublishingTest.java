@@ -83,6 +83,29 @@ class PublishingTest {
     }
 
     @Test
+    void replacingLargeFilesLeavesNoneOfThemOpen() throws IOException {
+        TextOutput output = Text.to(dir + "/large/*.txt").overwrite();
+        Bag.of("a", "b", "c").map(letter -> letter.repeat(2 << 20)).write(output);
+
+        FIRST.write(output);
+
+        assertThat(Text.read(dir + "/large/*.txt").toList()).containsExactly("a1", "a2", "a3");
+        if (Files.isDirectory(Path.of("/proc/self/fd"))) {
+            try (Stream<Path> open = Files.list(Path.of("/proc/self/fd"))) {
+                assertThat(open.map(PublishingTest::target)).noneMatch(file -> file.contains(dir + "/large"));
+            }
+        }
+    }
+
+    private static String target(Path descriptor) {
+        try {
+            return Files.readSymbolicLink(descriptor).toString();
+        } catch (IOException closedMeanwhile) {
+            return "";
+        }
+    }
+
+    @Test
     void itBlocksNoOtherFile() throws IOException {
         leaveIncomplete();
         put(dir.resolve("out/notes.txt"), "x\n");

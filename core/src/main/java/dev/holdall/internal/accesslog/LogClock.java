@@ -29,7 +29,7 @@ final class LogClock {
     private long dateEnd;
     private long offset = -1;
     private long midnight;
-    private int checked;
+    private long checked;
 
     LogClock(Notation notation) {
         this.values = new TextValues(notation).times();
@@ -42,8 +42,9 @@ final class LogClock {
             return false;
         }
         long changes = (word(bytes, at) ^ dateStart) | (word(bytes, at + 4) ^ dateEnd) | (offset(bytes, at) ^ offset);
-        // Now and then it learns anew, or the JIT would compile the whole parser again at the first change of date.
-        return (changes | ((++checked & 1023) - 1) >>> 31) == 0 || OutOfLine.get(() -> learn(bytes, at));
+        // It also learns anew at each power of two, or the JIT would compile the whole parser again at the next date.
+        long due = ((++checked & (checked - 1)) - 1) >>> 63;
+        return (changes | due) == 0 || OutOfLine.get(() -> learn(bytes, at));
     }
 
     /** Throws {@link IllegalArgumentException} if the text is a time in no usual spelling. */

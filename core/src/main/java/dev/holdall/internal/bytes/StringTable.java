@@ -4,6 +4,7 @@ import static dev.holdall.internal.bytes.Bytes.word;
 
 import dev.holdall.internal.types.OutOfLine;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /**
  * The short strings that one thread has read lately, found by their bytes. A string that is used again costs no
@@ -110,16 +111,6 @@ public final class StringTable {
             return length <= MAX_LENGTH;
         }
 
-        private String missed(byte[] bytes, int from, int to) {
-            allMisses++;
-            if (++misses % GLANCE_MISSES == 0) {
-                judge();
-            }
-            String string = decoder.decode(bytes, from, to);
-            // Threads that share a file then give one instance of a key, which a grouping need not compare by its text.
-            return allMisses >= 0 && allMisses < MAX_SIZE ? string.intern() : string;
-        }
-
         private void judge() {
             int all = allMisses - allMissesBefore;
             boolean crowded = all > 2L * misses;
@@ -156,27 +147,51 @@ public final class StringTable {
                 return strings[entry];
             }
             if (entry * probesLeft == 0) { // empty, or the last: one branch, as the last comes late
-                int free = slot;
-                return OutOfLine.get(() -> put(free, a, b, c, d, asker.missed(bytes, from, to)));
+                // The entry after the last waits for its string, so that the words need not be passed on.
+                words[4 * size] = a;
+                words[4 * size + 1] = b;
+                words[4 * size + 2] = c;
+                words[4 * size + 3] = d;
+                return OutOfLine.get(new Miss(asker, bytes, from, to, slot));
             }
             slot = (slot + 1) & (SLOTS - 1);
         }
     }
 
-    private String put(int slot, long a, long b, long c, long d, String string) {
-        if (size == strings.length) {
-            Arrays.fill(slots, (char) 0);
-            size = 1;
-            words = new long[4 * MAX_SIZE];
-            strings = new String[MAX_SIZE];
-        } else {
-            words[4 * size] = a;
-            words[4 * size + 1] = b;
-            words[4 * size + 2] = c;
-            words[4 * size + 3] = d;
+    /** Makes the string that the table lacks. As a lambda, the JIT would compile it twice. */
+    private final class Miss implements Supplier<String> {
+        private final Field asker;
+        private final byte[] bytes;
+        private final int from;
+        private final int to;
+        private final int slot;
+
+        Miss(Field asker, byte[] bytes, int from, int to, int slot) {
+            this.asker = asker;
+            this.bytes = bytes;
+            this.from = from;
+            this.to = to;
+            this.slot = slot;
+        }
+
+        @Override
+        public String get() {
+            allMisses++;
+            if (++asker.misses % GLANCE_MISSES == 0) {
+                asker.judge();
+            }
+            String made = decoder.decode(bytes, from, to);
+            // Threads that share a file then give one instance of a key, which a grouping need not compare by its text.
+            String string = allMisses >= 0 && allMisses < MAX_SIZE ? made.intern() : made;
             strings[size] = string;
             slots[slot] = (char) size++;
+            if (size == strings.length) {
+                Arrays.fill(slots, (char) 0);
+                size = 1;
+                words = new long[4 * MAX_SIZE];
+                strings = new String[MAX_SIZE];
+            }
+            return string;
         }
-        return string;
     }
 }

@@ -47,6 +47,10 @@ public final class NumberValues {
     }
 
     private long toWhole(byte[] bytes, int from, int to, long max, String kind) {
+        long usual = ShortNumber.scan(bytes, from, to);
+        if (ShortNumber.isWhole(usual) && ShortNumber.digits(usual) <= max) {
+            return ShortNumber.toInt(usual);
+        }
         NumberText parts = number(bytes, from, to);
         try {
             long value = parts.toLong();
@@ -73,7 +77,10 @@ public final class NumberValues {
     }
 
     public double toDouble(byte[] bytes, int from, int to) {
-        if (!scanNumber(bytes, from, to)) {
+        long usual = ShortNumber.scan(bytes, from, to);
+        if (presumesPoint ? usual != ShortNumber.NONE : ShortNumber.isWhole(usual)) {
+            return ShortNumber.toDouble(usual);
+        } else if (!scanNumber(bytes, from, to)) {
             return special(bytes, from, to);
         }
         double value = settled(bytes, from, to).toDouble();

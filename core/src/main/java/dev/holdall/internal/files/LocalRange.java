@@ -1,6 +1,7 @@
 package dev.holdall.internal.files;
 
 import dev.holdall.internal.bytes.BulkInput;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.storage.StoredFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -45,22 +46,26 @@ final class LocalRange extends BulkInput {
             return -1;
         }
         int wanted = (int) Math.min(length, end - position);
-        for (int done = 0; done < wanted; ) {
-            int read = channel.read(
-                    ByteBuffer.wrap(into, offset + done, Math.min(BYTES_PER_CALL, wanted - done)), position + done);
+        ByteBuffer bytes = ByteBuffer.wrap(into, offset, wanted);
+        OutOfLine.run(() -> fill(bytes));
+        return wanted;
+    }
+
+    private void fill(ByteBuffer bytes) throws IOException {
+        for (int last = bytes.limit(); bytes.position() < last; ) {
+            bytes.limit(bytes.position() + Math.min(BYTES_PER_CALL, last - bytes.position()));
+            int read = channel.read(bytes, position);
             if (read < 0) {
                 throw LocalVersion.shrunk();
             }
-            done += read;
+            position += read;
         }
-        position += wanted;
         verified = position == end;
         if (verified) {
             version.verify();
         } else {
             version.verifyIfTouched();
         }
-        return wanted;
     }
 
     @Override

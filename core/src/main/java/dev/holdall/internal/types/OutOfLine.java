@@ -28,10 +28,19 @@ public final class OutOfLine {
         }
     }
 
-    public static void run(Runnable work) {
+    /** A {@link Runnable} that may throw. */
+    public interface Work<E extends Exception> {
+        void run() throws E;
+    }
+
+    public static <E extends Exception> void run(Work<E> work) throws E {
         get(() -> {
-            work.run();
-            return true;
+            try {
+                work.run();
+                return true;
+            } catch (Exception e) {
+                throw OutOfLine.<RuntimeException>asItIs(e);
+            }
         });
     }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.ChildJvm;
+import dev.holdall.Pair;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.keys.Keys;
 import java.io.InputStream;
@@ -62,6 +63,7 @@ class CodecTest {
                         parts.injectNull(0.1).list().ofMaxSize(4).map(Object.class::cast),
                         parts.set().ofMaxSize(3).map(Collections::unmodifiableSet),
                         parts.map(Optional::of),
+                        Combinators.combine(leaves.injectNull(0.1), parts).as(Pair::new),
                         Arbitraries.maps(leaves, parts).ofMaxSize(3).map(HashMap::new),
                         Combinators.combine(Arbitraries.longs(), Arbitraries.doubles(), parts, leaves)
                                 .as(Row::new))),
@@ -126,6 +128,15 @@ class CodecTest {
         assertThat(Keys.equal(first, copy)).isTrue();
         assertThat(Keys.hash(copy)).isEqualTo(Keys.hash(first));
         assertThat(Keys.equal(first, second)).isEqualTo(first.equals(second));
+    }
+
+    @Test
+    void aPairKeepsSharedPartsSharedAndNamesThePartThatIsRefused() {
+        List<Integer> shared = new ArrayList<>(List.of(1));
+        Pair<List<Integer>, List<Integer>> copy = copy(new Pair<>(shared, shared));
+
+        assertThat(copy.key()).isEqualTo(shared).isNotSameAs(shared).isSameAs(copy.value());
+        Copies.assertRefused(new Pair<>("a", new Object())).withMessageContaining("value");
     }
 
     @Test

@@ -14,9 +14,11 @@ import dev.holdall.spi.Cursor;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Slice;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -40,6 +42,8 @@ public final class CsvFile {
     /** The currency sign in each column, by its loose name. All of a reader's files share it. */
     private final ConcurrentMap<String, String> currencies;
 
+    private final Map<List<String>, int[]> matches = new ConcurrentHashMap<>();
+
     // What has been seen so far, as TypeInference's bits.
     private final Map<Integer, Integer> upToMark = new HashMap<>();
     private final Map<Integer, Integer> upToOrder = new HashMap<>();
@@ -57,6 +61,12 @@ public final class CsvFile {
 
     public Cursor<Block> blocks(Slice slice) {
         return SplitFinder.blocks(reader, slice, header.dialect(), header.firstRow());
+    }
+
+    /** {@link FileHeader#match}, which each of a file's slices asks for. The caller may change the array. */
+    int[] match(String name, List<String> wanted) {
+        return matches.computeIfAbsent(wanted, unused -> header.match(name, wanted))
+                .clone();
     }
 
     /** All of the file, for a look that is not the job's progress. */

@@ -63,7 +63,7 @@ public final class RecordFormat<R> extends RowFormat<R> {
         Map<String, @Nullable String> folders = PartitionFolders.of(slice.name());
         List<String> keys = List.copyOf(folders.keySet());
         int[] inFolders = RecordType.match(model.names(), keys);
-        int[] fields = fields(file.header, slice, inFolders);
+        int[] fields = fields(file, slice, inFolders);
         return strings -> {
             Rows rows = file.rows(slice, fields);
             TypedCell[] cells = new TypedCell[fields.length];
@@ -86,9 +86,10 @@ public final class RecordFormat<R> extends RowFormat<R> {
     }
 
     /** For each component, its field, or -1 if it is to come from a folder or be null. */
-    private int[] fields(FileHeader header, Slice slice, int[] inFolders) {
+    private int[] fields(CsvFile file, Slice slice, int[] inFolders) {
+        FileHeader header = file.header;
         List<String> wanted = model.names();
-        int[] fields = header.match(slice.name(), wanted);
+        int[] fields = file.match(slice.name(), wanted);
         CsvSettings settings = files.settings;
         boolean byPosition = !settings.hasHeader()
                 && settings.names.isEmpty()

@@ -129,8 +129,8 @@ public record Dialect(char separator, char quote, char escape) implements Framin
         // A CR at the very end may be half of a CR LF.
         int end = bytes[length - 1] == '\r' ? length - 1 : length;
         for (int look = FIRST_LOOK; look < end / 8; look *= 8) {
-            Transitions transitions = Transitions.over(this, bytes, end - 2 * look, end - look);
-            if (transitions.isQuoteless()) {
+            Transitions transitions = Transitions.over(this, bytes, end - look - look / 4, end - look);
+            if (transitions.isQuoteless() && look > FIRST_LOOK) {
                 break;
             }
             int boundary = transitions.isSettled() ? afterLastRow(transitions.from(PLAIN), bytes, end - look, end) : 0;

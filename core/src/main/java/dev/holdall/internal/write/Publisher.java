@@ -171,7 +171,8 @@ public final class Publisher {
                 storage.move(parts.get(0).path(), path);
                 staging.tidy(staging::syncFolders);
             } else {
-                try (HeldFiles unused = new HeldFiles(staging.isLocal() ? change.overwritten() : List.of())) {
+                HeldFiles old = new HeldFiles(staging.isLocal() ? change.overwritten() : List.of());
+                try (old) {
                     replace(existing, change);
                 }
             }

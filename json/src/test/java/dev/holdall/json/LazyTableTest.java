@@ -230,6 +230,18 @@ class LazyTableTest {
     }
 
     @Test
+    void aDottedKeyNeverTakesTheNameOfANestedOneThoughTheirParentIsNoStruct() throws IOException {
+        write("{\"a\":{\"b\":\"nested\"}}\n{\"a.b\":\"dotted\"}\n{\"a\":5}\n");
+
+        for (Table table : List.of(table(), table().persist())) {
+            assertThatThrownBy(() -> table.rows().map(row -> row.get("a.b")).toList())
+                    .hasMessageContaining("no column \"a.b\"");
+        }
+        assertThat(table().rows().map(row -> row.get("a\\.b")).toList()).containsExactly(null, "dotted", null);
+        assertThat(table().schema().names()).containsExactly("a", "a\\.b");
+    }
+
+    @Test
     void recordsOfSeveralLinesNullsAndStreamsGiveTheSameRows() throws IOException {
         String text = EVENTS + "{\n\"id\": 5,\n\"type\": 1\n}\nnull\n{\"id\":1,\"id\":2}\n" + EVENTS;
         write(text);

@@ -129,12 +129,12 @@ final class PathType implements Serializable {
         return key;
     }
 
+    /** Also where other values make this no struct, since a {@link TreePeek} may read the member before they come. */
     private boolean has(String name) {
-        return seen == OBJECT
-                && (members.containsKey(name)
-                        || parentsOf(name).stream()
-                                .anyMatch(parent ->
-                                        members.getOrDefault(parent, this).has(name.substring(parent.length() + 1))));
+        return members.containsKey(name)
+                || parentsOf(name).stream()
+                        .anyMatch(
+                                parent -> members.getOrDefault(parent, this).has(name.substring(parent.length() + 1)));
     }
 
     /** The members that were not passed over. */

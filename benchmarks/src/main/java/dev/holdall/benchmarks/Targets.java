@@ -236,7 +236,7 @@ public final class Targets {
                 try (Dashboard dashboard = Dashboard.start()) {
                     LocalEngine.Builder listened =
                             LocalEngine.builder().listener(dashboard).listener(ProgressBar.onStderr());
-                    alternate(bag, Bag::toList, LocalEngine.builder(), listened, 60);
+                    alternate(bag, Bag::toList, LocalEngine.builder(), listened, 150);
                 }
             }
         }

@@ -28,8 +28,7 @@ final class CursorChain {
     private @Nullable Cursor<?> readAhead;
 
     void add(Plan<?> node, Cursor<?> cursor, boolean marksItsWork) {
-        cursors.putIfAbsent(node, cursor);
-        if (marksItsWork) {
+        if (cursors.putIfAbsent(node, cursor) == null && marksItsWork) {
             marking.add(node);
         }
     }

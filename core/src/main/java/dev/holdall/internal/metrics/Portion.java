@@ -20,7 +20,7 @@ final class Portion {
     private final List<Mark> marks = new ArrayList<>();
 
     /** The open steps that run inside others, and their nodes. */
-    final IdentityHashMap<InnerStep<?>, Plan<?>> inner = new IdentityHashMap<>();
+    final IdentityHashMap<InnerStep<?>, Plan<?>> inner = new IdentityHashMap<>(0);
 
     Portion(boolean isChunk) {
         this.isChunk = isChunk;

@@ -1,5 +1,7 @@
 package dev.holdall.internal.metrics;
 
+import dev.holdall.internal.plan.FilterCursor;
+import dev.holdall.internal.plan.MapCursor;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Bundle;
@@ -44,7 +46,9 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
 
     /** Goes by the declared type, so that steps on single records are never wrapped. */
     public static boolean isNeededFor(Cursor<?> cursor) {
-        return GIVES_BUNDLES.get(cursor.getClass());
+        // The commonest cursors take any type, and are spared the look-up, which every chunk would pay for.
+        return !(cursor instanceof RecordCounter || cursor instanceof FilterCursor || cursor instanceof MapCursor)
+                && GIVES_BUNDLES.get(cursor.getClass());
     }
 
     static long recordsOf(Cursor<?> cursor) {

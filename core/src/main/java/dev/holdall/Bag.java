@@ -164,6 +164,9 @@ public final class Bag<T extends @Nullable Object> {
     public <K extends @Nullable Object, R extends @Nullable Object> Bag<Pair<K, R>> foldBy(
             Fn<? super T, ? extends K> key, Fold<? super T, R> fold) {
         Lender<T> lender = fold.steps().traits().keepsElements() ? null : Lending.<T>request(plan);
+        if (lender == null && fold.steps().sum() != null && Snapshots.areReadAhead(plan)) {
+            return withReused(Grouping.<T, K, @Nullable Object, R>sumBy(plan, requireNonNull(key), fold.<T>steps()));
+        }
         return withReused(Grouping.<T, K, @Nullable Object, R>foldBy(
                 "foldBy", inputOf("foldBy", fold), Lending.<T, K>guard(lender, requireNonNull(key)), fold.<T>steps()));
     }

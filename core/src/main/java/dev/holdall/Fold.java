@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import dev.holdall.internal.fusion.Measure;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
 import dev.holdall.function.Fn;
@@ -70,8 +71,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
 
     /** The number of elements, nulls included. */
     public static <T extends @Nullable Object> Fold<T, Long> count() {
-        return Fold.<T, long[], Long>builtIn(
-                Traits.EXACT,
+        return new Fold<>(new Steps<T, long[], Long>(
                 () -> new long[1],
                 (count, element) -> {
                     count[0]++;
@@ -81,18 +81,24 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
                     count[0] += more[0];
                     return count;
                 },
-                count -> count[0]);
+                count -> count[0],
+                Traits.EXACT,
+                new Sum<T, long[]>(element -> 1, (count, measure) -> {
+                    count[0] += measure.number().longValue();
+                    return count;
+                })));
     }
 
     /** The exact sum, ignoring nulls. A fraction, or a total that does not fit a long, fails the job. */
     public static <T extends @Nullable Object> Fold<T, Long> sumLong(Fn<? super T, ? extends @Nullable Number> value) {
         Objects.requireNonNull(value, "value");
-        return Fold.<T, long[], Long>builtIn(
-                Traits.EXACT,
+        return new Fold<>(new Steps<T, long[], Long>(
                 ExactSum::start,
                 (sum, element) -> ExactSum.add(sum, value.apply(element)),
                 ExactSum::merge,
-                ExactSum::finish);
+                ExactSum::finish,
+                Traits.EXACT,
+                new Sum<T, long[]>(value, (sum, measure) -> ExactSum.add(sum, measure.number()))));
     }
 
     /**
@@ -332,7 +338,8 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
                 inner.add(),
                 inner.merge(),
                 accumulator -> f.apply(inner.finish().apply(accumulator)),
-                inner.traits()));
+                inner.traits(),
+                inner.sum()));
     }
 
     // An accumulator only ever goes back to the fold that made it, so its type need not be known.
@@ -342,8 +349,21 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
     }
 
     record Steps<T extends @Nullable Object, A extends @Nullable Object, R extends @Nullable Object>(
-            Factory<A> start, BiFn<A, ? super T, A> add, BiFn<A, A, A> merge, Fn<A, R> finish, Traits traits)
-            implements Serializable {}
+            Factory<A> start,
+            BiFn<A, ? super T, A> add,
+            BiFn<A, A, A> merge,
+            Fn<A, R> finish,
+            Traits traits,
+            @Nullable Sum<T, A> sum)
+            implements Serializable {
+        Steps(Factory<A> start, BiFn<A, ? super T, A> add, BiFn<A, A, A> merge, Fn<A, R> finish, Traits traits) {
+            this(start, add, merge, finish, traits, null);
+        }
+    }
+
+    /** The two halves of an {@code add} that sums a whole number of each element, and so can take partial sums too. */
+    record Sum<T extends @Nullable Object, A extends @Nullable Object>(
+            Fn<? super T, ? extends @Nullable Number> value, BiFn<A, Measure, A> add) implements Serializable {}
 
     /**
      * @param serializable whether an accumulator can pass through a shuffle

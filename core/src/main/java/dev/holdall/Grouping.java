@@ -1,5 +1,8 @@
 package dev.holdall;
 
+import dev.holdall.internal.fusion.Measure;
+import dev.holdall.internal.fusion.Tally;
+import java.util.Objects;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
@@ -109,6 +112,28 @@ final class Grouping {
                     Accumulator.release(accumulator);
                     return new Pair<K, R>(group.key(), result);
                 });
+    }
+
+    /** For a fold that is a {@link Fold.Sum}. The thread that reads a chunk sums it first. */
+    @SuppressWarnings({"unchecked", "NullAway"}) // a measure has what the key function gave
+    static <
+                    T extends @Nullable Object,
+                    K extends @Nullable Object,
+                    A extends @Nullable Object,
+                    R extends @Nullable Object>
+            Plan<Pair<K, R>> sumBy(Plan<T> plan, Fn<? super T, ? extends K> key, Fold.Steps<T, A, R> fold) {
+        String name = "foldBy";
+        Fold.Sum<T, A> sum = Objects.requireNonNull(fold.sum());
+        Plan<Measure> measures = new Plan.Step<T, Measure>(
+                name,
+                plan,
+                (input, task) -> Tally.<T>of(input, key, sum.value(), task),
+                true);
+        return Grouping.<Measure, K, A, R>foldBy(
+                name,
+                measures,
+                measure -> (K) measure.key(),
+                new Fold.Steps<Measure, A, R>(fold.start(), sum.add(), fold.merge(), fold.finish(), fold.traits()));
     }
 
     /** @param first gives an element as an accumulator, which {@code f} may change */

@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import dev.holdall.internal.fusion.Fusion;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.function.BiFn;
@@ -9,7 +10,6 @@ import dev.holdall.internal.codec.Lending;
 import dev.holdall.internal.codec.Lending.Lender;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.GuardedCursor;
-import dev.holdall.internal.plan.MapCursor;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
@@ -34,7 +34,7 @@ final class Narrow {
         return new Plan.Step<T, R>(
                 name,
                 plan,
-                (input, task) -> MapCursor.<T, R>open(Lending.<T>borrow(lender, input), guarded, task),
+                (input, task) -> Fusion.<T, R>map(Lending.<T>borrow(lender, input), guarded, task),
                 true);
     }
 

@@ -39,6 +39,7 @@ class PackagesTest {
                     ".internal.metrics",
                     ".internal.scheduler",
                     ".local",
+                    ".internal.fusion",
                     ".internal.folds",
                     ".internal.combine",
                     ".internal.sources",

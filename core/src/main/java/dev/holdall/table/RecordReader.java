@@ -4,11 +4,10 @@ import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdall.engine.HoldallException;
-import dev.holdall.function.Fn;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
-import dev.holdall.internal.plan.FilterCursor;
-import dev.holdall.internal.plan.MapCursor;
+import dev.holdall.internal.fusion.Fusion;
+import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.types.FlatModel;
 import dev.holdall.internal.types.Handles;
 import dev.holdall.internal.types.JavaType;
@@ -104,7 +103,7 @@ final class RecordReader<R> implements Serializable {
         }
     }
 
-    private final class Records extends RowCursor<R> implements MapCursor.Fusible<R> {
+    private final class Records extends RowCursor<R> implements Fusion.Fusible<R> {
         private final Loader loader;
 
         Records(Cursor<Batch> batches, Task task, Loader loader) {
@@ -113,10 +112,8 @@ final class RecordReader<R> implements Serializable {
         }
 
         @Override
-        public <V extends @Nullable Object> Cursor<V> fuse(
-                List<FilterCursor<R>> filters, Fn<? super R, ? extends V> function, Task mapTask) {
-            RecordCode.Copy code = CODE.get(type).copyFor(function);
-            return new FusedCursor<R, V>(this, () -> loader.cells, code, filters, function, mapTask);
+        public <V extends @Nullable Object> Cursor<V> fuse(Fusion<R, V> steps) {
+            return new FusedRows<R, V>(this, () -> loader.cells, CODE.get(type), steps);
         }
     }
 
@@ -261,7 +258,7 @@ final class RecordReader<R> implements Serializable {
         Binding(Schema schema) {
             List<Origin> origins = match(schema);
             Arrays.setAll(cells, i -> new Cell(origins.get(i), model.type(i)));
-            code = CODE.get(type).plain;
+            code = CODE.get(type).plain();
         }
 
         @Override

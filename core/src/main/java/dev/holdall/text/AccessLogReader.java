@@ -57,7 +57,7 @@ public final class AccessLogReader extends TextInput<AccessLogReader> {
         FieldBinding<R> binding = new FieldBinding<>(type, Notation.of(options().times()));
         return bag(
                 "AccessLog.read",
-                aws == null ? new ServerLog<R>(layout, binding) : new DecodedLines<R>(new AwsLog<R>(aws, binding)));
+                binding.records(aws == null ? new ServerLog(layout, binding) : new DecodedLines<>(new AwsLog(aws, binding))));
     }
 
     @Override

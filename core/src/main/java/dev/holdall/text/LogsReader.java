@@ -2,6 +2,9 @@ package dev.holdall.text;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.holdall.internal.text.Marks;
+import dev.holdall.spi.format.Format;
+import java.util.function.Function;
 import dev.holdall.Bag;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.logs.Containers;
@@ -36,7 +39,7 @@ public final class LogsReader extends TextInput<LogsReader> {
      * @see Logs#SPRING_BOOT
      */
     public <R> Bag<R> layout(String pattern, Class<R> type) {
-        return bag("Logs.layout", PatternLayout.format(requireNonNull(pattern, "pattern"), binding(type)));
+        return read("Logs.layout", type, binding -> PatternLayout.format(requireNonNull(pattern, "pattern"), binding));
     }
 
     /**
@@ -45,12 +48,12 @@ public final class LogsReader extends TextInput<LogsReader> {
      * {@code severity}. The last two are keywords in a string or an enum, and otherwise numbers.
      */
     public <R> Bag<R> syslog(Class<R> type) {
-        return bag("Logs.syslog", new DecodedLines<R>(new Syslog<R>(binding(type))));
+        return read("Logs.syslog", type, binding -> new DecodedLines<>(new Syslog(binding)));
     }
 
     /** Reads lines of {@code key=value} pairs. Each component takes the key of its name, and is null without one. */
     public <R> Bag<R> logfmt(Class<R> type) {
-        return bag("Logs.logfmt", new DecodedLines<R>(new Logfmt<R>(binding(type))));
+        return read("Logs.logfmt", type, binding -> new DecodedLines<>(new Logfmt(binding)));
     }
 
     /**
@@ -59,7 +62,7 @@ public final class LogsReader extends TextInput<LogsReader> {
      * line number of its last.
      */
     public <R> Bag<R> containers(Class<R> type) {
-        return bag("Logs.containers", new Containers<R>(binding(type)));
+        return read("Logs.containers", type, Containers::new);
     }
 
     /**
@@ -67,11 +70,12 @@ public final class LogsReader extends TextInput<LogsReader> {
      * where the latest such line lacks it. Times are in UTC unless {@link #zone} says otherwise.
      */
     public <R> Bag<R> w3c(Class<R> type) {
-        return bag("Logs.w3c", new W3c<R>(binding(type)));
+        return read("Logs.w3c", type, W3c::new);
     }
 
-    private <R> FieldBinding<R> binding(Class<R> type) {
-        return new FieldBinding<>(type, Notation.of(options().times()));
+    private <R> Bag<R> read(String name, Class<R> type, Function<FieldBinding<R>, Format<Marks>> fields) {
+        FieldBinding<R> binding = new FieldBinding<>(type, Notation.of(options().times()));
+        return bag(name, binding.records(fields.apply(binding)));
     }
 
     @Override

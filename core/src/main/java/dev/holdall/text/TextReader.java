@@ -2,6 +2,7 @@ package dev.holdall.text;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.holdall.spi.format.Format;
 import dev.holdall.Bag;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.Notation.DecimalMark;
@@ -77,7 +78,7 @@ public final class TextReader extends TextInput<TextReader> {
 
     /** The records, empty ones included, without the LF, CR LF, CR or delimiter that ends them. */
     public Bag<String> read() {
-        return read(Decoding.Plain.TEXT);
+        return bag("Text.read", format(Decoding.Plain.TEXT));
     }
 
     /**
@@ -91,14 +92,12 @@ public final class TextReader extends TextInput<TextReader> {
      * @throws IllegalArgumentException if {@code type} is not a record class, or has a component without a group
      */
     public <R> Bag<R> read(Pattern namedGroups, Class<R> type) {
-        return read(new NamedGroups<R>(
-                namedGroups,
-                new FieldBinding<R>(type, notation.withTimes(options().times()))));
+        FieldBinding<R> binding = new FieldBinding<>(type, notation.withTimes(options().times()));
+        return bag("Text.read", binding.records(format(new NamedGroups(namedGroups, binding))));
     }
 
-    private <T> Bag<T> read(Decoding<T> decoding) {
-        return bag(
-                "Text.read", splitter == null ? new DecodedLines<T>(decoding) : new SplitFormat<T>(splitter, decoding));
+    private <T> Format<T> format(Decoding<T> decoding) {
+        return splitter == null ? new DecodedLines<T>(decoding) : new SplitFormat<T>(splitter, decoding);
     }
 
     @Override

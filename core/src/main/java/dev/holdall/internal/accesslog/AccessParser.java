@@ -15,33 +15,31 @@ import dev.holdall.spi.format.LineParser;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record of the fields that a {@link LogScanner} has marked, and of no others. */
-final class AccessParser<R> implements LineParser<R> {
+final class AccessParser implements LineParser<Marks> {
     private final LogScanner scanner;
-    private final Supplier<R> constructor;
     private final Marks marks;
     private final LogLayout layout;
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final int firstPart;
 
     /** The request's field, or -1 if none of its parts is wanted. */
     private final int request;
 
-    AccessParser(LogLayout layout, FieldBinding<R> binding, int[] slots) {
+    AccessParser(LogLayout layout, FieldBinding<?> binding, int[] slots) {
         this.layout = layout;
         this.binding = binding;
         this.scanner = new LogScanner(layout, binding.notation());
         this.marks = new Marks(scanner.marks, true, this::decode);
         this.firstPart = layout.fields().size();
         this.request = Arrays.stream(slots).anyMatch(slot -> slot >= firstPart) ? layout.request() : -1;
-        this.constructor = binding.bind(marks, slots, i -> slots[i] < firstPart ? conversion(i, slots[i]) : null);
+        binding.bind(marks, slots, i -> slots[i] < firstPart ? conversion(i, slots[i]) : null);
     }
 
     @Override
-    public R parse(Line line) {
+    public Marks parse(Line line) {
         scanner.scan(line);
         byte[] bytes = line.bytes();
         int[] at = marks.at;
@@ -49,7 +47,7 @@ final class AccessParser<R> implements LineParser<R> {
             RequestLine.split(bytes, at[2 * request], at[2 * request + 1], at, 2 * firstPart);
         }
         marks.in(bytes);
-        return constructor.get();
+        return marks;
     }
 
     @SuppressWarnings("deprecation") // right for ASCII, and the one constructor small enough to be inlined

@@ -21,12 +21,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of an {@link AwsLayout}. Each field has a slot, and more follow for the parts of the request and the client. */
-public final class AwsLog<R> implements Decoding<R> {
+public final class AwsLog implements Decoding<Marks> {
     private static final int PATH = 1;
     private static final int URL = 3;
     private static final int HOST = 4;
@@ -41,10 +40,10 @@ public final class AwsLog<R> implements Decoding<R> {
     private static final byte DECIMAL = 3;
 
     private final AwsLayout layout;
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final int[] slots;
 
-    public AwsLog(AwsLayout layout, FieldBinding<R> binding) {
+    public AwsLog(AwsLayout layout, FieldBinding<?> binding) {
         List<List<String>> names = new ArrayList<>(layout.names());
         LogLayout.REQUEST_PARTS.forEach(part -> names.add(List.of(part)));
         if (layout.shapes().contains(Shape.ENDPOINT)) {
@@ -56,7 +55,7 @@ public final class AwsLog<R> implements Decoding<R> {
     }
 
     @Override
-    public Decoder<R> newDecoder() {
+    public Decoder<Marks> newDecoder() {
         return new AwsDecoder();
     }
 
@@ -70,7 +69,7 @@ public final class AwsLog<R> implements Decoding<R> {
         return text.indexOf('\\') < 0 ? text : Escapes.undo(bytes, from, to);
     }
 
-    private final class AwsDecoder extends FieldDecoder<R> {
+    private final class AwsDecoder extends FieldDecoder {
         private final Shape[] shapes = layout.shapes().toArray(Shape[]::new);
         private final int parts = shapes.length;
         private final int request = layout.shapes().indexOf(Shape.REQUEST);
@@ -90,10 +89,10 @@ public final class AwsLog<R> implements Decoding<R> {
                 .toArray();
 
         private final byte[] quickChecks = new byte[parts];
-        private final Supplier<R> constructor = binding.bind(marks, slots, this::conversion);
 
         AwsDecoder() {
             super(new Marks(new int[2 * (layout.shapes().size() + PARTS)], true, AwsLog::decode));
+            binding.bind(marks, slots, this::conversion);
             for (int field = 0; field < parts; field++) {
                 quickChecks[field] = switch (shapes[field]) {
                     case QUOTED -> QUOTED_WORD;
@@ -118,19 +117,20 @@ public final class AwsLog<R> implements Decoding<R> {
         }
 
         @Override
-        public R parse(Line line) {
+        public Marks parse(Line line) {
             byte[] bytes = line.bytes();
             int end = spaces.splitLine(bytes, line.start(), ' ');
             if (end < 0 || bytes[end - 1] == ' ') {
-                return super.parse(line);
+                return parseOne(line);
             }
             line.endsAt(end);
             marks.in(bytes);
-            return buildFromWords(bytes);
+            markWords(bytes);
+            return marks;
         }
 
         @Override
-        protected R build(byte[] bytes, int from, int lineEnd) {
+        protected void mark(byte[] bytes, int from, int lineEnd) {
             int to = lineEnd;
             while (to > from && bytes[to - 1] == ' ') {
                 to--;
@@ -139,10 +139,10 @@ public final class AwsLog<R> implements Decoding<R> {
                 throw bad("it is longer than any line that AWS writes");
             }
             spaces.split(bytes, from, to, ' ');
-            return buildFromWords(bytes);
+            markWords(bytes);
         }
 
-        private R buildFromWords(byte[] bytes) {
+        private void markWords(byte[] bytes) {
             int field = markFields(bytes, spaces.bounds());
             if (field < layout.requiredFields()) {
                 throw bad("it ends before the " + layout.names().get(field).get(0));
@@ -153,7 +153,6 @@ public final class AwsLog<R> implements Decoding<R> {
             if (wantsParts) {
                 markParts(bytes, marks.at);
             }
-            return constructor.get();
         }
 
         /** Gives the number of fields. */

@@ -1,17 +1,18 @@
 package dev.holdall.internal.accesslog;
 
+import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.LineParser;
 import java.util.List;
 
 /** The lines that Apache or nginx has written in a {@link LogLayout}. */
-public final class ServerLog<R> extends LineFormat<R> {
+public final class ServerLog extends LineFormat<Marks> {
     private final LogLayout layout;
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final int[] slots;
 
-    public ServerLog(LogLayout layout, FieldBinding<R> binding) {
+    public ServerLog(LogLayout layout, FieldBinding<?> binding) {
         super(true);
         this.layout = layout;
         this.binding = binding;
@@ -19,8 +20,8 @@ public final class ServerLog<R> extends LineFormat<R> {
     }
 
     @Override
-    protected LineParser<R> newParser() {
-        return new AccessParser<R>(layout, binding, slots);
+    protected LineParser<Marks> newParser() {
+        return new AccessParser(layout, binding, slots);
     }
 
     @Override

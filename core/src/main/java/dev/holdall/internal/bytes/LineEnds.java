@@ -3,7 +3,7 @@ package dev.holdall.internal.bytes;
 import static dev.holdall.internal.bytes.Bytes.word;
 
 /**
- * Finds where the lines of a block end, and whether they are printable. For one thread, and for lines in their order.
+ * Finds where the lines of a block end, and whether they are printable. For one thread, and quick for lines in their order.
  *
  * <p>A loop over one line runs a different number of times for each, which the processor cannot predict. So this makes a
  * bitmap of the unprintable bytes of a few kilobytes at a time, in which one step passes a line of usual length.
@@ -12,25 +12,30 @@ public final class LineEnds {
     /** Small enough for the text to be in the first-level cache still when it is parsed. */
     private static final int WINDOW = 8 << 10;
 
+    private static final int FIRST_WINDOW = 256;
+
     private final byte[] bytes;
     private final int length;
 
     /** A bit for each byte from {@link #base} on, and then bits that end every search. */
     private final byte[] bitmap = new byte[WINDOW / 8 + 3 * Long.BYTES];
 
-    private int base = -WINDOW;
+    private int base;
+
+    /** Of the present window. It starts small after a jump, as the caller may soon jump again. */
+    private int size;
+
     private boolean printable;
 
     /** An LF must follow the text, and then 64 more bytes. */
     public LineEnds(byte[] bytes, int length) {
         this.bytes = bytes;
         this.length = length;
-        bitmap[WINDOW / 8] = -1;
     }
 
     /** The first CR, LF or {@linkplain Holes hole} from {@code from} on. */
     public int find(int from) {
-        if (from - base >= WINDOW) {
+        if (from < base || from - base >= size) {
             fill(from & -Long.SIZE); // aligned words load faster
         }
         int index = (from - base) >>> 3;
@@ -66,10 +71,12 @@ public final class LineEnds {
     private void fill(int from) {
         byte[] text = bytes;
         byte[] map = bitmap;
-        int words = Math.min(WINDOW - 1, length - from) / Long.SIZE + 1;
+        size = from - base <= 2 * size ? Math.min(WINDOW, 2 * size + FIRST_WINDOW) : FIRST_WINDOW;
+        int words = Math.min(size - 1, length - from) / Long.SIZE + 1;
         for (int i = 0; i < words; i++) {
             Bytes.setWord(map, Long.BYTES * i, Bytes.unprintable(text, from + Long.SIZE * i));
         }
+        map[size / 8] = -1;
         base = from;
     }
 }

@@ -1,10 +1,10 @@
 package dev.holdall.internal.logs;
 
+import dev.holdall.internal.text.Marks;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.bytes.Holes;
-import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.text.FieldDecoder;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * lines before the slice are searched for that stream's earlier parts. The search ends at its previous message, so all
  * slices together read the file at most once more for each stream.
  */
-final class ContainerChunks<R> extends Cursor<Chunk<R>> {
+final class ContainerChunks extends Cursor<Chunk<Marks>> {
     private static final int FIRST_LOOK = 4096;
     private static final int MAX_LOOK = 1 << 20;
     private static final String UNFINISHED = "the file ends before the rest of this partial line."
@@ -86,7 +86,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         }
     }
 
-    private final Containers<R> format;
+    private final Containers format;
     private final Slice slice;
     private final long from;
     private final long to;
@@ -96,7 +96,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
     private final TimeMatcher time = new TimeMatcher(TimeShape.ISO);
     private int streamsChecked;
 
-    ContainerChunks(Containers<R> format, Slice slice) {
+    ContainerChunks(Containers format, Slice slice) {
         this.format = format;
         this.slice = slice;
         this.limit = slice.options().maxRecordBytes();
@@ -166,7 +166,6 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
 
     /** Adds a block's messages and bad lines, and keeps its partial lines. */
     private void read(Block block, ContainerLines whole) {
-        LineEnds ends = new LineEnds(block.bytes(), block.length());
         Consumer<@Nullable ContainerLine> other = line -> {
             if (line == null) {
                 Arrays.stream(streams).forEach(stream -> stream.add(Part.GAP));
@@ -176,7 +175,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         };
         for (int at = 0; at < block.length(); ) {
             int idle = (streams[0].isEmpty() ? 1 : 0) | (streams[1].isEmpty() ? 2 : 0);
-            at = whole.addUsual(block.bytes(), ends, at, block.length(), idle, limit);
+            at = whole.addUsual(block.bytes(), at, block.length(), idle, limit);
             at = at < block.length() ? readLine(block, at, other) : at;
         }
     }
@@ -290,7 +289,7 @@ final class ContainerChunks<R> extends Cursor<Chunk<R>> {
         return false;
     }
 
-    private Cursor<R> unfinished(Place place, Task task) {
+    private Cursor<Marks> unfinished(Place place, Task task) {
         if (!slice.options().skipsBadRecords()) {
             throw new HoldallException(place.position(), UNFINISHED, null);
         }

@@ -1,12 +1,11 @@
 package dev.holdall.internal.logs;
 
-import static dev.holdall.internal.logs.ContainerLine.STDERR;
-import static dev.holdall.internal.logs.ContainerLine.STDOUT;
 import static dev.holdall.internal.text.Search.has;
 import static dev.holdall.internal.text.Search.wordOf;
 
+import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.bytes.Bytes;
-import dev.holdall.internal.bytes.LineEnds;
+import dev.holdall.internal.bytes.PlainLines;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.ArrayList;
@@ -15,20 +14,17 @@ import java.util.List;
 
 /**
  * The messages of one block. The usual line is whole, and has ASCII without escapes. It is compared by words, and takes a
- * row of numbers. Any other is left to {@link ContainerLine}, which defines what a line means.
+ * row of {@link Marks}. Any other is left to {@link ContainerLine}, which defines what a line means.
  */
 final class ContainerLines {
-    // What a row holds.
-    static final int START = 0;
+    // The slots of the marks, and the length of their rows.
+    static final int TIME = 0;
     static final int STREAM = 1;
-    static final int TIME_FROM = 2;
-    static final int TIME_TO = 3;
-    static final int MESSAGE_FROM = 4;
-    static final int MESSAGE_TO = 5;
-    static final int ROW = 6;
+    static final int MESSAGE = 2;
+    static final int ROW = Marks.width(3);
 
-    /** The stream in a row that stands for the next of {@link #others}. */
-    static final int OTHER = -1;
+    /** @param row the index in {@link #rows} of the usual line that follows it */
+    record Other(int row, ContainerLine line) {}
 
     private static final long CRI_STDOUT = wordOf("stdout F");
     private static final long CRI_STDERR = wordOf("stderr F");
@@ -43,7 +39,8 @@ final class ContainerLines {
     private static final long AFTER_TIME = wordOf("\"}\n");
 
     final TimeMatcher time = new TimeMatcher(TimeShape.ISO);
-    final List<ContainerLine> others = new ArrayList<>();
+    final List<Other> others = new ArrayList<>();
+    private final PlainLines lines = new PlainLines();
     int[] rows = new int[16 * ROW];
 
     /** The index in {@link #rows} after the last row. */
@@ -54,27 +51,34 @@ final class ContainerLines {
      *
      * @param streams a bit for each stream whose lines are wanted
      */
-    int addUsual(byte[] bytes, LineEnds ends, int from, int length, int streams, int maxLineBytes) {
+    int addUsual(byte[] bytes, int from, int length, int streams, int maxLineBytes) {
         int at = from;
-        while (at < length) {
-            int[] row = room();
-            int end = bytes[at] == '{' ? docker(bytes, at, row, size) : cri(bytes, ends, at, row, size);
-            if (end < 0 || end - at > maxLineBytes || (streams >>> row[size + STREAM] & 1) == 0) {
-                break;
+        while (at < length && bytes[at] == '{') {
+            int end = docker(bytes, at, streams);
+            if (end < 0 || end - at > maxLineBytes) {
+                return at;
             }
-            row[size + START] = at;
             size += ROW;
             at = end + 1;
+        }
+        while (at < length) {
+            int count = lines.find(bytes, at, at + Math.min(maxLineBytes, length - at));
+            int taken = 0;
+            while (taken < count && cri(bytes, lines.starts[taken], lines.ends[taken], streams)) {
+                size += ROW;
+                taken++;
+            }
+            lines.took(taken);
+            at = taken == 0 ? at : lines.ends[taken - 1] + 1;
+            if (taken < count || count == 0) {
+                break;
+            }
         }
         return at;
     }
 
     void add(ContainerLine line) {
-        int[] row = room();
-        row[size + START] = line.start;
-        row[size + STREAM] = OTHER;
-        size += ROW;
-        others.add(line);
+        others.add(new Other(size, line));
     }
 
     void clear() {
@@ -82,47 +86,55 @@ final class ContainerLines {
         others.clear();
     }
 
-    private int[] room() {
-        if (size == rows.length) {
-            rows = Arrays.copyOf(rows, 2 * size);
-        }
-        return rows;
-    }
-
-    /** Fills a row and gives the line's end, or -1. */
-    private int cri(byte[] bytes, LineEnds ends, int from, int[] rows, int row) {
+    /** Fills the next row, and tells whether it counts. */
+    private boolean cri(byte[] bytes, int from, int end, int streams) {
         int timeTo = time.end(bytes, from);
         long tag = timeTo < 0 ? 0 : Bytes.word(bytes, timeTo + 1);
-        if ((tag != CRI_STDOUT && tag != CRI_STDERR) || bytes[timeTo] != ' ' || bytes[timeTo + 9] != ' ') {
-            return -1;
+        int stream = streamOf(tag >>> 40);
+        if (tag != CRI_STDOUT + stream * (CRI_STDERR - CRI_STDOUT) || bytes[timeTo] != ' ' || bytes[timeTo + 9] != ' ') {
+            return false;
         }
-        int end = ends.find(timeTo + 10);
-        rows[row + MESSAGE_TO] = end;
-        rows[row + MESSAGE_FROM] = timeTo + 10;
-        rows[row + TIME_TO] = timeTo;
-        rows[row + TIME_FROM] = from;
-        rows[row + STREAM] = tag == CRI_STDOUT ? STDOUT : STDERR;
-        return bytes[end] == '\n' && ends.isPrintable() ? end : -1;
+        fill(from, end, from, timeTo, stream, timeTo + 10, end);
+        return bytes[end] == '\n' && (streams >>> stream & 1) != 0;
     }
 
-    private int docker(byte[] bytes, int from, int[] rows, int row) {
+    /** Fills the next row and gives the line's end, or -1. */
+    private int docker(byte[] bytes, int from, int streams) {
         if (Bytes.word(bytes, from) != BEFORE_MESSAGE) {
             return -1;
         }
         int at = Bytes.plainEnd(bytes, from + 8);
-        long stream = Bytes.word(bytes, at + 16);
+        long tag = Bytes.word(bytes, at + 16);
+        int stream = streamOf(tag >>> 24);
         if (Bytes.word(bytes, at) != AFTER_MESSAGE
                 || Bytes.word(bytes, at + 8) != BEFORE_STREAM
-                || (stream != DOCKER_STDOUT && stream != DOCKER_STDERR)
+                || tag != DOCKER_STDOUT + stream * (DOCKER_STDERR - DOCKER_STDOUT)
                 || !has(bytes, at + 24, BEFORE_TIME, 6)) {
             return -1;
         }
         int timeTo = time.end(bytes, at + 30);
-        rows[row + MESSAGE_TO] = at;
-        rows[row + MESSAGE_FROM] = from + 8;
-        rows[row + TIME_TO] = timeTo;
-        rows[row + TIME_FROM] = at + 30;
-        rows[row + STREAM] = stream == DOCKER_STDOUT ? STDOUT : STDERR;
-        return timeTo >= 0 && has(bytes, timeTo, AFTER_TIME, 3) ? timeTo + 2 : -1;
+        fill(from, timeTo + 2, at + 30, timeTo, stream, from + 8, at);
+        return timeTo >= 0 && has(bytes, timeTo, AFTER_TIME, 3) && (streams >>> stream & 1) != 0 ? timeTo + 2 : -1;
+    }
+
+    /** Tells the last letters of stdout and stderr apart without a branch, which would often be guessed wrong. */
+    private static int streamOf(long lastLetter) {
+        return (int) lastLetter >>> 1 & 1;
+    }
+
+    private void fill(int start, int end, int timeFrom, int timeTo, int stream, int messageFrom, int messageTo) {
+        if (size == rows.length) {
+            rows = Arrays.copyOf(rows, 2 * size);
+        }
+        int[] marks = rows;
+        int row = size;
+        marks[row + 7] = end;
+        marks[row] = timeFrom;
+        marks[row + 1] = timeTo;
+        marks[row + 2] = Marks.REPLACED;
+        marks[row + 3] = stream;
+        marks[row + 4] = messageFrom;
+        marks[row + 5] = messageTo;
+        marks[row + 6] = start;
     }
 }

@@ -1,5 +1,9 @@
 package dev.holdall.internal.logs;
 
+import static dev.holdall.internal.logs.ContainerLines.MESSAGE;
+import static dev.holdall.internal.logs.ContainerLines.STREAM;
+import static dev.holdall.internal.logs.ContainerLines.TIME;
+
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.Pool;
@@ -15,24 +19,23 @@ import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.Slice;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** The logs that a container runtime keeps of standard output and standard error. */
-public final class Containers<R> implements Format<R> {
+public final class Containers implements Format<Marks> {
     private static final List<List<String>> FIELDS =
             List.of(List.of("time", "timestamp"), List.of("stream"), List.of("message", "log"));
-    private static final int TIME = 0;
-    private static final int STREAM = 1;
-    private static final int MESSAGE = 2;
+    private static final String[] STREAMS = {"stdout", "stderr"};
 
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final int[] slots;
-    private final Pool<LineBinder> binders = new Pool<>();
+    private final boolean wantsMessage;
+    private final Pool<Marks> spareMarks = new Pool<>();
     private final Pool<ContainerLines> spare = new Pool<>();
 
-    public Containers(FieldBinding<R> binding) {
+    public Containers(FieldBinding<?> binding) {
         this.binding = binding;
         this.slots = binding.slotsAmong(FIELDS);
+        this.wantsMessage = Arrays.stream(slots).anyMatch(slot -> slot == MESSAGE);
     }
 
     @Override
@@ -41,8 +44,8 @@ public final class Containers<R> implements Format<R> {
     }
 
     @Override
-    public Cursor<Chunk<R>> frame(Slice slice) {
-        return new ContainerChunks<>(this, slice);
+    public Cursor<Chunk<Marks>> frame(Slice slice) {
+        return new ContainerChunks(this, slice);
     }
 
     @Override
@@ -55,69 +58,60 @@ public final class Containers<R> implements Format<R> {
     }
 
     /** The records of a block's lines, none of which is partial. */
-    Cursor<R> records(Block block, ContainerLines lines, Task task) {
+    Cursor<Marks> records(Block block, ContainerLines lines, Task task) {
         return new Messages(block, lines, task);
     }
 
-    private final class Messages extends BlockCursor<R> {
-        private final LineBinder binder = binders.take(LineBinder::new);
+    private Marks newMarks() {
+        Marks marks = new Marks(FIELDS.size());
+        binding.bind(marks, slots, i -> slots[i] == TIME ? binding.timeConversion(i) : null);
+        return marks;
+    }
+
+    private final class Messages extends BlockCursor<Marks> {
+        private final Marks marks = spareMarks.take(Containers.this::newMarks);
         private final ContainerLines lines;
-        private final int[] rows;
-        private final int size;
         private int next;
         private int nextOther;
 
         Messages(Block block, ContainerLines lines, Task task) {
             super(block, task);
             this.lines = lines;
-            this.rows = lines.rows;
-            this.size = lines.size;
         }
 
         @Override
         public boolean advance() {
-            while (next < size && startAt(rows[next + ContainerLines.START])) {
-                int row = next;
-                next += ContainerLines.ROW;
-                ContainerLine other = rows[row + ContainerLines.STREAM] == ContainerLines.OTHER
-                        ? lines.others.get(nextOther++)
-                        : null;
+            while (length() > 0) {
+                ContainerLines.Other other = nextOther < lines.others.size() ? lines.others.get(nextOther) : null;
+                int usualEnd = other == null ? lines.size : other.row();
+                if (next < usualEnd) {
+                    int end = Math.min(usualEnd, next + 256 * ContainerLines.ROW);
+                    marks.in(bytes, true);
+                    marks.view(lines.rows, next, end, STREAMS);
+                    next = end;
+                    return emit(marks);
+                } else if (other == null) {
+                    break;
+                }
+                nextOther++;
+                select(other.line().start, other.line().end);
                 try {
-                    return emit(other == null ? binder.build(bytes, rows, row) : binder.build(other));
-                } catch (Exception e) {
-                    reject(other == null ? Holes.lineEnd(bytes, start()) : other.end, e);
+                    mark(other.line());
+                    return emit(marks);
+                } catch (IllegalArgumentException e) {
+                    reject(e);
                 }
             }
             return end();
         }
 
-        @Override
-        protected void recycle() {
-            binders.give(binder);
-            lines.clear();
-            spare.give(lines);
-        }
-    }
-
-    private final class LineBinder {
-        private final Marks marks = new Marks(FIELDS.size());
-        private final Supplier<R> constructor =
-                binding.bind(marks, slots, i -> slots[i] == TIME ? binding.timeConversion(i) : null);
-        private final boolean wantsMessage = Arrays.stream(slots).anyMatch(slot -> slot == MESSAGE);
-
-        R build(byte[] bytes, int[] rows, int row) {
-            marks.in(bytes, true);
-            marks.set(MESSAGE, rows[row + ContainerLines.MESSAGE_FROM], rows[row + ContainerLines.MESSAGE_TO]);
-            marks.set(TIME, rows[row + ContainerLines.TIME_FROM], rows[row + ContainerLines.TIME_TO]);
-            return build(rows[row + ContainerLines.STREAM]);
-        }
-
-        R build(ContainerLine line) {
+        private void mark(ContainerLine line) {
             if (line.fault != null) {
                 throw line.fault;
             }
             marks.in(line.bytes, true); // other text is given as a replacement
             marks.set(TIME, line.timeFrom, line.timeTo);
+            marks.replace(STREAM, STREAMS[line.stream]);
             if (line.escaped && wantsMessage) {
                 byte[] message = line.message();
                 marks.replace(MESSAGE, Bytes.text(message, 0, message.length));
@@ -126,12 +120,13 @@ public final class Containers<R> implements Format<R> {
             } else {
                 marks.replace(MESSAGE, Bytes.text(line.bytes, line.messageFrom, line.messageTo));
             }
-            return build(line.stream);
         }
 
-        private R build(int stream) {
-            marks.replace(STREAM, stream == ContainerLine.STDOUT ? "stdout" : "stderr");
-            return constructor.get();
+        @Override
+        protected void recycle() {
+            spareMarks.give(marks);
+            lines.clear();
+            spare.give(lines);
         }
     }
 }

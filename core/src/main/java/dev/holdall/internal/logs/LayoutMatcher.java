@@ -1,9 +1,12 @@
 package dev.holdall.internal.logs;
 
 import static dev.holdall.internal.text.Search.find;
-import static dev.holdall.internal.text.Search.wordOf;
+import static dev.holdall.internal.text.UsualLine.Field.isLevel;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.holdall.internal.text.UsualLine;
+import java.util.ArrayList;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.logs.LayoutStep.Kind;
 import dev.holdall.internal.text.Marks;
@@ -12,7 +15,6 @@ import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +29,6 @@ final class LayoutMatcher {
     private static final int NONE = TimeShape.NO_MATCH;
     private static final int NO_STOP = 0x100;
     private static final int CORRELATION_LENGTH = 49;
-    private static final long INFO = wordOf("INFO");
-    private static final long WARN = wordOf("WARN");
-    private static final long DEBUG = wordOf("DEBUG");
-    private static final long ERROR = wordOf("ERROR");
-    private static final long TRACE = wordOf("TRACE");
-    private static final long FATAL = wordOf("FATAL");
 
     /** The commonest fields, which are tried in one step with the literal after them. */
     private enum Usual {
@@ -101,10 +97,7 @@ final class LayoutMatcher {
     }
 
     private final Op[] ops;
-    private final int[] marks;
-
-    /** Whether the layout is usual fields and then the message, which can be tried with no record of the choices. */
-    private final boolean isUsual;
+    private final @Nullable Marks marks;
 
     private byte[] bytes = {};
     private int to;
@@ -112,17 +105,32 @@ final class LayoutMatcher {
     private int tries;
 
     /** A match ends with the last of the steps, wherever that leaves it. */
-    LayoutMatcher(List<LayoutStep> steps, int[] marks) {
+    LayoutMatcher(List<LayoutStep> steps, @Nullable Marks marks) {
         this.ops = new Op[steps.size()];
         for (int i = ops.length - 1; i >= 0; i--) {
             ops[i] = new Op(steps.get(i), i + 1 < ops.length ? ops[i + 1] : null);
         }
         this.marks = marks;
+    }
+
+    /** The layout as such a line, if it is usual fields and then the message. */
+    @Nullable
+    UsualLine usualLine(int[] wanted) {
         int message = ops.length - 2;
-        this.isUsual = message >= 0
-                && message % 2 == 0
-                && ops[message].kind == Kind.MESSAGE
-                && IntStream.range(0, message / 2).allMatch(i -> ops[2 * i].usual != Usual.NONE);
+        if (message < 0 || message % 2 != 0 || ops[message].kind != Kind.MESSAGE) {
+            return null;
+        }
+        List<UsualLine.Field> fields = new ArrayList<>();
+        for (int index = 0; index < message; index += 2) {
+            Op op = ops[index];
+            if (op.usual == Usual.NONE) {
+                return null;
+            }
+            int width = op.usual == Usual.BRACKETED ? CORRELATION_LENGTH : op.usual == Usual.LEVEL ? -op.width : 0;
+            String after = new String(ops[index + 1].literal, ISO_8859_1);
+            fields.add(new UsualLine.Field(UsualLine.Shape.valueOf(op.usual.name()), index, width, op.time, after));
+        }
+        return new UsualLine(fields, message, wanted);
     }
 
     boolean matches(byte[] entry, int from, int end) {
@@ -130,9 +138,6 @@ final class LayoutMatcher {
             bytes = entry;
         }
         to = end;
-        if (isUsual && matchesUsual(from)) {
-            return true;
-        }
         strict = true;
         while (!match(from)) {
             if (!strict) {
@@ -140,22 +145,6 @@ final class LayoutMatcher {
             }
             strict = false;
         }
-        return true;
-    }
-
-    private boolean matchesUsual(int from) {
-        int at = from;
-        int message = ops.length - 2;
-        for (int index = 0; index < message; index += 2) {
-            Op op = ops[index];
-            at = usualEnd(op, index, at);
-            if (at == NONE) {
-                return false;
-            }
-            at += op.afterLength;
-        }
-        mark(message, at, to);
-        mark(message + 1, Marks.ABSENT, to);
         return true;
     }
 
@@ -221,8 +210,9 @@ final class LayoutMatcher {
     }
 
     private int mark(int index, int from, int end) {
-        marks[2 * index] = from;
-        marks[2 * index + 1] = end;
+        if (marks != null) {
+            marks.set(index, from, end);
+        }
         return end;
     }
 
@@ -231,7 +221,9 @@ final class LayoutMatcher {
             return NONE;
         }
         optional.skipped = true;
-        Arrays.fill(marks, 2 * index, 2 * (index + 1 + optional.width), Marks.ABSENT);
+        for (int step = index; step <= index + optional.width; step++) {
+            mark(step, Marks.ABSENT, to);
+        }
         return optional.from;
     }
 
@@ -273,7 +265,7 @@ final class LayoutMatcher {
         } else if (usual == Usual.LEVEL) {
             last = from + (bytes[from + 4] == ' ' ? 4 : 5);
             end = Math.max(last, from - op.width);
-            end = end - last <= 1 && bytes[last] == ' ' && isLevel(from, last) ? end : NONE;
+            end = end - last <= 1 && bytes[last] == ' ' && isLevel(bytes, from, last) ? end : NONE;
         } else {
             last = Search.bracketOrUnprintable(bytes, from);
             end = last > from && last - from != CORRELATION_LENGTH ? last : NONE;
@@ -339,7 +331,7 @@ final class LayoutMatcher {
 
     private boolean fits(Op op, int from, int end) {
         if (op.kind == Kind.LEVEL) {
-            return strict ? isLevel(from, end) : end > from && find(bytes, from, end, ' ') == end;
+            return strict ? isLevel(bytes, from, end) : end > from && find(bytes, from, end, ' ') == end;
         } else if (op.kind == Kind.NUMBER) {
             return Search.digitsEnd(bytes, from) >= end || isUnknown(op, from, end);
         } else if (op.kind == Kind.CORRELATION) {
@@ -359,12 +351,6 @@ final class LayoutMatcher {
             at++;
         }
         return at == end;
-    }
-
-    private boolean isLevel(int from, int end) {
-        int length = end - from;
-        long word = length == 4 || length == 5 ? Bytes.word(bytes, from) & ((1L << (8 * length)) - 1) : 0;
-        return word == INFO || word == DEBUG || word == WARN || word == ERROR || word == TRACE || word == FATAL;
     }
 
     private boolean isBalanced(int from, int end) {

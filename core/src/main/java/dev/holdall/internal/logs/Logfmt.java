@@ -18,14 +18,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines of {@code key=value} pairs. A component's slot is its own index. */
-public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
+public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
     /** The keys that fill a component where the line has none of its own name. */
     private static final Map<String, String> ALIASES =
             Map.of("ts", "time", "t", "time", "timestamp", "time", "msg", "message", "lvl", "level");
@@ -36,8 +35,8 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             Map.of("ns", 1L, "ms", 1_000_000L, "s", 1_000_000_000L, "m", 60_000_000_000L, "h", 3_600_000_000_000L);
 
     @Override
-    public Decoder<R> newDecoder() {
-        return new PairDecoder<>(binding);
+    public Decoder<Marks> newDecoder() {
+        return new PairDecoder(binding);
     }
 
     @Override
@@ -93,15 +92,14 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
         }
     }
 
-    private static final class PairDecoder<R> extends FieldDecoder<R> {
+    private static final class PairDecoder extends FieldDecoder {
         private static final int UNWANTED = -1;
         private static final int MAX_KNOWN_KEYS = 1024;
         private static final byte[] NO_BREAK_SPACE = "\u00a0".getBytes(UTF_8);
 
-        private final FieldBinding<R> binding;
+        private final FieldBinding<?> binding;
         private final List<String> names;
         private final List<String> looseNames;
-        private final Supplier<R> constructor;
 
         /** That of the key which has filled each slot. */
         private final int[] ranks;
@@ -111,14 +109,13 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
         /** Stands before each line's first key. */
         private final Key lineStart = new Key(new byte[] {0}, UNWANTED, 0);
 
-        PairDecoder(FieldBinding<R> binding) {
+        PairDecoder(FieldBinding<?> binding) {
             super(new Marks(binding.model().size()));
             this.binding = binding;
             this.names = binding.model().names();
             this.looseNames = names.stream().map(Names::loose).toList();
             this.ranks = new int[names.size()];
-            this.constructor =
-                    binding.bind(marks, IntStream.range(0, names.size()).toArray(), this::conversion);
+            binding.bind(marks, IntStream.range(0, names.size()).toArray(), this::conversion);
         }
 
         private @Nullable FieldConversion conversion(int component) {
@@ -130,8 +127,10 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
         }
 
         @Override
-        protected R build(byte[] bytes, int from, int to) {
-            marks.clear();
+        protected void mark(byte[] bytes, int from, int to) {
+            for (int slot = 0; slot < ranks.length; slot++) {
+                marks.clear(slot);
+            }
             boolean paired = false;
             Key key = lineStart;
             // Where words end in the 64 bytes from base on. A search for each would have to wait for the one before.
@@ -167,7 +166,6 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
             if (!paired) {
                 throw bad("it has no key=value");
             }
-            return constructor.get();
         }
 
         /** For a key without a value. */
@@ -179,7 +177,7 @@ public record Logfmt<R>(FieldBinding<R> binding) implements Decoding<R> {
 
         /** The key's slot, unless a better key has filled it. */
         private int claim(Key key) {
-            if (!marks.isAbsent(key.slot) && ranks[key.slot] < key.rank) {
+            if (marks.from(key.slot) != Marks.ABSENT && ranks[key.slot] < key.rank) {
                 return UNWANTED;
             }
             ranks[key.slot] = key.rank;

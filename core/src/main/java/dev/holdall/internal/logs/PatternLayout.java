@@ -2,6 +2,7 @@ package dev.holdall.internal.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.text.UsualLine;
 import dev.holdall.internal.logs.LayoutStep.Kind;
 import dev.holdall.internal.text.Colors;
 import dev.holdall.internal.text.Decoding;
@@ -19,19 +20,18 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The entries that a {@code PatternLayout} of Logback or Log4j has written. */
-public final class PatternLayout<R> implements Decoding<R> {
+public final class PatternLayout implements Decoding<Marks> {
     private final String layout;
     private final List<LayoutStep> steps;
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final int[] slots;
     private final boolean hasDateFormat;
 
-    private PatternLayout(String layout, FieldBinding<R> given) {
+    private PatternLayout(String layout, FieldBinding<?> given) {
         this.layout = layout;
         this.hasDateFormat = given.notation().times().dateFormat() != null;
         this.steps = LayoutParser.parse(layout);
@@ -43,7 +43,7 @@ public final class PatternLayout<R> implements Decoding<R> {
                         .toList()))
                 .map(field -> fields[field])
                 .toArray();
-        FieldBinding<R> timed = given;
+        FieldBinding<?> timed = given;
         for (int i = 0; i < slots.length; i++) {
             LayoutTime time = steps.get(slots[i]).time();
             if (time == null || given.typeOf(i) == String.class) {
@@ -57,8 +57,8 @@ public final class PatternLayout<R> implements Decoding<R> {
         this.binding = timed;
     }
 
-    public static <R> Format<R> format(String layout, FieldBinding<R> binding) {
-        PatternLayout<R> decoding = new PatternLayout<>(layout, binding);
+    public static Format<Marks> format(String layout, FieldBinding<?> binding) {
+        PatternLayout decoding = new PatternLayout(layout, binding);
         return new SplitFormat<>(new Entries(new Start(layout, head(decoding.steps))), decoding);
     }
 
@@ -86,10 +86,7 @@ public final class PatternLayout<R> implements Decoding<R> {
     private record Start(String layout, List<LayoutStep> head) implements EntryStart {
         @Override
         public LineTest newTest() {
-            // An optional group may reach beyond the head.
-            int slots = head.size()
-                    + head.stream().mapToInt(step -> Math.abs(step.width())).sum();
-            LayoutMatcher matcher = new LayoutMatcher(head, new int[2 * slots]);
+            LayoutMatcher matcher = new LayoutMatcher(head, null);
             TimeMatcher time = head.size() == 1 ? head.get(0).newTimeMatcher() : null;
             return (bytes, from, to) -> {
                 if (time != null ? time.end(bytes, from) >= 0 : matcher.matches(bytes, from, to)) {
@@ -110,7 +107,7 @@ public final class PatternLayout<R> implements Decoding<R> {
     }
 
     @Override
-    public Decoder<R> newDecoder() {
+    public Decoder<Marks> newDecoder() {
         return new EntryDecoder();
     }
 
@@ -129,9 +126,8 @@ public final class PatternLayout<R> implements Decoding<R> {
         return hasDateFormat ? conversion : time.checked(conversion);
     }
 
-    private final class EntryDecoder extends FieldDecoder<R> {
-        private final LayoutMatcher matcher = new LayoutMatcher(steps, marks.at);
-        private final Supplier<R> constructor = binding.bind(marks, slots, PatternLayout.this::conversion);
+    private final class EntryDecoder extends FieldDecoder {
+        private final LayoutMatcher matcher = new LayoutMatcher(steps, marks);
         private final int trace = steps.size() - 1;
         private final boolean inline = steps.get(trace).width() > 0;
 
@@ -142,24 +138,44 @@ public final class PatternLayout<R> implements Decoding<R> {
         private final boolean splitsMessage = steps.get(trace - 1).kind() == Kind.MESSAGE
                 && Arrays.stream(slots).anyMatch(slot -> slot == trace);
 
+        private final @Nullable UsualLine usual = spaced ? null : matcher.usualLine(slots);
+
         EntryDecoder() {
             super(new Marks(steps.size()));
+            binding.bind(marks, slots, PatternLayout.this::conversion);
         }
 
         @Override
-        protected R build(byte[] bytes, int from, int end) {
+        protected void mark(byte[] bytes, int from, int to) {
+            if (!tryMark(bytes, from, to)) {
+                throw new IllegalArgumentException("the entry does not match the layout " + layout);
+            }
+        }
+
+        @Override
+        protected @Nullable UsualLine usualLine() {
+            return usual;
+        }
+
+        @Override
+        protected boolean hasContinuations() {
+            return true;
+        }
+
+        @Override
+        protected boolean tryMark(byte[] bytes, int from, int end) {
             int to = end;
             while (to > from && bytes[to - 1] == '\n') {
                 to--;
             }
             to -= spaced && to > from && bytes[to - 1] == ' ' ? 1 : 0;
             if (!matcher.matches(bytes, from, to)) {
-                throw new IllegalArgumentException("the entry does not match the layout " + layout);
+                return false;
             }
             if (splitsMessage) {
-                splitMessage(bytes, marks.at[2 * (trace - 1)], to);
+                splitMessage(bytes, marks.from(trace - 1), to);
             }
-            return constructor.get();
+            return true;
         }
 
         private void splitMessage(byte[] bytes, int from, int to) {

@@ -8,6 +8,9 @@ import static dev.holdall.internal.text.TimeShape.GAP;
 import static dev.holdall.internal.text.TimeShape.NO_MATCH;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.holdall.internal.text.UsualLine;
+import dev.holdall.internal.text.UsualLine.Field;
+import dev.holdall.internal.text.UsualLine.Shape;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
@@ -17,11 +20,10 @@ import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lines of RFC 5424 and RFC 3164, and those that a daemon writes to a file: without a priority, and with either time. */
-public final class Syslog<R> implements Decoding<R> {
+public final class Syslog implements Decoding<Marks> {
     private static final List<List<String>> FIELDS = List.of(
             List.of("time", "timestamp"),
             List.of("host", "hostname"),
@@ -60,16 +62,16 @@ public final class Syslog<R> implements Decoding<R> {
 
     private static final long BYTE_ORDER_MARK = 0xBFBBEF;
 
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final int[] slots;
 
-    public Syslog(FieldBinding<R> binding) {
+    public Syslog(FieldBinding<?> binding) {
         this.binding = binding;
         this.slots = binding.slotsAmong(FIELDS);
     }
 
     @Override
-    public Decoder<R> newDecoder() {
+    public Decoder<Marks> newDecoder() {
         return new SyslogDecoder();
     }
 
@@ -111,27 +113,47 @@ public final class Syslog<R> implements Decoding<R> {
         return new IllegalArgumentException("not a syslog line: " + fault);
     }
 
-    private final class SyslogDecoder extends FieldDecoder<R> {
-        private final Supplier<R> constructor = binding.bind(marks, slots, Syslog.this::conversion);
+    private final class SyslogDecoder extends FieldDecoder {
         private final TimeMatcher iso = new TimeMatcher(TimeShape.ISO);
         private final TimeMatcher afterMonth = new TimeMatcher(AFTER_MONTH);
         private final TimeMatcher unpadded = new TimeMatcher(UNPADDED);
         private final TimeMatcher withYear = new TimeMatcher(WITH_YEAR);
 
+        private final UsualLine withMonth = usual(afterMonth, 3);
+        private final UsualLine withIsoTime = usual(iso, 0);
+
+        /** Of the last line. */
+        private byte first;
+
         SyslogDecoder() {
             super(new Marks(FIELDS.size()));
+            binding.bind(marks, slots, Syslog.this::conversion);
         }
 
         @Override
-        protected R build(byte[] bytes, int from, int to) {
+        protected void mark(byte[] bytes, int from, int to) {
             for (int slot : slots) {
                 marks.clear(slot);
             }
-            int at = bytes[from] == '<' ? priority(bytes, from + 1) : from;
+            first = bytes[from];
+            int at = first == '<' ? priority(bytes, from + 1) : from;
             boolean versioned = at > from && bytes[at] == '1' && bytes[at + 1] == ' ';
             int message = versioned ? rfc5424(bytes, at + 2, to) : rfc3164(bytes, at, to);
             marks.set(MESSAGE, Math.min(message, to), to);
-            return constructor.get();
+        }
+
+        private UsualLine usual(TimeMatcher time, int letters) {
+            List<Field> fields = List.of(
+                    new Field(Shape.TIME, TIME, letters, time, " "),
+                    new Field(Shape.NAME, HOST, 0, null, " "),
+                    new Field(Shape.NAME, APP, 0, null, ""),
+                    new Field(Shape.PROCESS, PID, 0, null, ": "));
+            return new UsualLine(fields, MESSAGE, slots);
+        }
+
+        @Override
+        protected @Nullable UsualLine usualLine() {
+            return first == '<' ? null : first >= 'A' ? withMonth : withIsoTime;
         }
 
         private int priority(byte[] bytes, int from) {

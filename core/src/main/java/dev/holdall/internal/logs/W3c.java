@@ -1,5 +1,6 @@
 package dev.holdall.internal.logs;
 
+import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.LineEnds;
@@ -22,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  * Logs that name their fields in a {@code #Fields} line. Such a line may come anywhere and changes all rows after it, so
  * a file is not cut. One thread follows its directives, and any may parse a block.
  */
-public final class W3c<R> implements Format<R> {
-    private final FieldBinding<R> binding;
-    private final Pool<W3cRows<R>> decoders = new Pool<>();
+public final class W3c implements Format<Marks> {
+    private final FieldBinding<?> binding;
+    private final Pool<W3cRows> decoders = new Pool<>();
 
-    public W3c(FieldBinding<R> binding) {
+    public W3c(FieldBinding<?> binding) {
         this.binding = binding;
     }
 
@@ -41,10 +42,10 @@ public final class W3c<R> implements Format<R> {
     }
 
     @Override
-    public Cursor<Chunk<R>> frame(Slice slice) {
+    public Cursor<Chunk<Marks>> frame(Slice slice) {
         Directives first = before(slice);
         Cursor<Block> blocks = slice.blocks(slice.resumesAt(), slice.end(), framing(slice));
-        return new Cursor<Chunk<R>>() {
+        return new Cursor<Chunk<Marks>>() {
             private Directives current = first;
 
             @Override
@@ -123,8 +124,8 @@ public final class W3c<R> implements Format<R> {
         return directives;
     }
 
-    private final class Rows extends BlockCursor<R> {
-        private final W3cRows<R> decoder = decoders.take(() -> new W3cRows<>(binding));
+    private final class Rows extends BlockCursor<Marks> {
+        private final W3cRows decoder = decoders.take(() -> new W3cRows(binding));
         private final LineEnds ends = new LineEnds(bytes, length());
         private int next;
 
@@ -137,24 +138,24 @@ public final class W3c<R> implements Format<R> {
         @Override
         public boolean advance() {
             while (next < length() && startAt(Holes.skip(bytes, next))) {
-                int split = decoder.trySplit(bytes, start());
-                int end = split >= 0 ? split : ends.find(start());
+                int usual = decoder.markUsual(bytes, start(), length(), start() + Math.min(maxRecordBytes(), length()));
+                int end = usual >= 0 ? usual : ends.find(start());
                 next = LineEnds.past(bytes, end);
-                checkEnd(end);
+                endAt(end);
                 try {
-                    R row = split >= 0 ? decoder.buildSplit(bytes) : row(start(), end);
+                    Marks row = usual >= 0 ? decoder.marks() : row(start(), end);
                     if (row != null) {
                         return emit(row);
                     }
                 } catch (Exception e) {
-                    reject(end, e);
+                    reject(e);
                 }
             }
             return end();
         }
 
         /** Null for a directive or a blank line. */
-        private @Nullable R row(int from, int to) {
+        private @Nullable Marks row(int from, int to) {
             int at = from;
             while (bytes[at] == ' ' || bytes[at] == '\t') {
                 at++;
@@ -167,7 +168,7 @@ public final class W3c<R> implements Format<R> {
             } else if (bytes[to] == 0) {
                 throw Holes.cutOff();
             }
-            R row = decoder.tryDecode(bytes, from, to, ends.isPrintable());
+            Marks row = decoder.tryDecode(bytes, from, to, ends.isPrintable());
             return row != null ? row : decoder.decode(Bytes.text(bytes, from, to));
         }
 

@@ -3,6 +3,7 @@ package dev.holdall.internal.logs;
 import static dev.holdall.internal.text.Search.find;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
@@ -25,13 +26,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows by the {@link Directives} in force. A component's slot is its own index. */
-final class W3cRows<R> extends FieldDecoder<R> {
+final class W3cRows extends FieldDecoder {
     /** The names that the same fields have in any other access log. */
     private static final Map<String, String> ALIASES = Map.ofEntries(
             Map.entry("c-ip", "host"),
@@ -53,10 +53,9 @@ final class W3cRows<R> extends FieldDecoder<R> {
 
     private static final List<Class<?>> ZONED = List.of(Instant.class, OffsetDateTime.class, ZonedDateTime.class);
 
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
     private final boolean hasZone;
     private final Separators separators = new Separators();
-    private final Supplier<R> constructor;
 
     /** The field of each component, or {@link #NONE}. */
     private final int[] columns;
@@ -81,15 +80,14 @@ final class W3cRows<R> extends FieldDecoder<R> {
     /** For {@link #split}. */
     private int[] splitBounds = {};
 
-    W3cRows(FieldBinding<R> given) {
+    W3cRows(FieldBinding<?> given) {
         super(new Marks(given.model().size()));
         // The format says that its times are in UTC.
         Notation notation = given.notation();
         this.hasZone = notation.times().zone() != null;
         this.binding = new FieldBinding<>(given.type(), hasZone ? notation : notation.withZone(ZoneOffset.UTC));
         this.columns = new int[binding.model().size()];
-        this.constructor =
-                binding.bind(marks, IntStream.range(0, columns.length).toArray(), this::conversion);
+        binding.bind(marks, IntStream.range(0, columns.length).toArray(), this::conversion);
         this.fault = fault();
     }
 
@@ -158,19 +156,34 @@ final class W3cRows<R> extends FieldDecoder<R> {
         return null;
     }
 
-    /** Splits the usual row, for {@link #buildSplit}, and gives its end. Gives -1 for any other line. */
-    int trySplit(byte[] bytes, int from) {
+    /** Marks the usual rows from {@code from} on, as far as {@code limit}, and gives where the last ends. -1 if there is none. */
+    int markUsual(byte[] bytes, int from, int length, int limit) {
+        marks.in(bytes, true);
+        int at = from;
+        for (boolean room = true; room && at < length; ) {
+            int end = trySplit(bytes, at);
+            if (end < 0 || end > limit) {
+                break;
+            }
+            markFields(bytes, separators.bounds(), false);
+            room = marks.endRow(at, end);
+            at = LineEnds.past(bytes, end);
+        }
+        return at == from ? -1 : marks.rewind();
+    }
+
+    Marks marks() {
+        return marks;
+    }
+
+    /** Splits the usual row, and gives its end. Gives -1 for any other line. */
+    private int trySplit(byte[] bytes, int from) {
         if (fault != null || bytes[from] <= '#') {
             return -1;
         }
         char separator = separator(bytes, from);
         int end = separator >= 0x80 || mayQuote(separator) ? -1 : separators.splitLine(bytes, from, separator);
         return end >= 0 && separators.pieces() == fieldCount && bytes[end - 1] != ' ' ? end : -1;
-    }
-
-    R buildSplit(byte[] bytes) {
-        marks.in(bytes, true);
-        return build(bytes, separators.bounds(), false);
     }
 
     private char separator(byte[] bytes, int from) {
@@ -184,7 +197,7 @@ final class W3cRows<R> extends FieldDecoder<R> {
     }
 
     @Override
-    protected R build(byte[] bytes, int from, int to) {
+    protected void mark(byte[] bytes, int from, int to) {
         if (fault != null) {
             throw new IllegalArgumentException(fault);
         }
@@ -199,10 +212,10 @@ final class W3cRows<R> extends FieldDecoder<R> {
             throw new IllegalArgumentException("it has " + (count > fieldCount ? "more than " + fieldCount : count)
                     + " fields, and the #Fields line before it names " + fieldCount);
         }
-        return build(bytes, splitBounds, quoted);
+        markFields(bytes, splitBounds, quoted);
     }
 
-    private R build(byte[] bytes, int[] bounds, boolean quoted) {
+    private void markFields(byte[] bytes, int[] bounds, boolean quoted) {
         for (int slot = 0; slot < columns.length; slot++) {
             int column = columns[slot];
             if (column == NONE) {
@@ -211,7 +224,6 @@ final class W3cRows<R> extends FieldDecoder<R> {
                 mark(slot, bytes, bounds, column, quoted);
             }
         }
-        return constructor.get();
     }
 
     /** Gives the number of fields, or one that is too high. A quote opens a field only at its start, and is doubled within it. */

@@ -29,7 +29,8 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         }
     };
 
-    private final Cursor<T> input;
+    public final Cursor<T> input;
+
     private final Task task;
     private final boolean counts;
     private boolean exhausted;
@@ -57,11 +58,9 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
 
     @Override
     public boolean advance() {
-        task.checkCancelled();
-        mark(true);
+        startRecord();
         if (!input.advance()) {
-            mark(false);
-            exhausted = true;
+            exhaust();
             return false;
         }
         T element = input.current();
@@ -71,7 +70,28 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         return emitAndRest(element);
     }
 
-    private void note(T element) {
+    /** For a cursor that reads the input in this one's place, before each record. */
+    public void startRecord() {
+        task.checkCancelled();
+        mark(true);
+    }
+
+    /** Ends what {@link #startRecord} began, with a record that is no bundle. */
+    public void endRecord() {
+        if (counts) {
+            note(null);
+        }
+        addToCount(1);
+        mark(false);
+    }
+
+    /** Ends it without a record, as there are no more. */
+    public void exhaust() {
+        mark(false);
+        exhausted = true;
+    }
+
+    private void note(@Nullable Object element) {
         if (element instanceof Bundle bundle) {
             beyondCount += bundle.size() - 1;
             estimate(bundle.size() == 0 ? null : bundle.place(bundle.size() - 1));

@@ -25,13 +25,15 @@ final class BlockRecords<T> extends BlockCursor<T> {
             int start = start();
             int end = scan.end(start);
             next = scan.next();
-            checkEnd(end);
+            endAt(end);
             try {
                 if (scan.isFiller(start, end)) {
                     continue;
                 }
                 T record = scan.isVerbatim() ? decoder.tryDecode(bytes, start, end, scan.isPrintable()) : null;
                 if (record != null) {
+                    scan.offerFollowing(decoder, start, end);
+                    next = scan.next();
                     return emit(record);
                 }
                 String text = scan.text(start, end);
@@ -39,7 +41,7 @@ final class BlockRecords<T> extends BlockCursor<T> {
                     return emit(decoder.decode(text));
                 }
             } catch (Exception e) {
-                reject(end, e);
+                reject(e);
             }
         }
         return end();

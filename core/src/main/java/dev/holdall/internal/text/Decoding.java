@@ -21,6 +21,16 @@ public interface Decoding<T> extends Serializable {
             return null;
         }
 
+        /**
+         * May add the records of the next lines to the element that it has just decoded from printable bytes. Gives where
+         * the last of its records ends.
+         *
+         * @param limit the last place where one may end
+         */
+        default int takeFollowing(byte[] bytes, int start, int end, int limit) {
+            return end;
+        }
+
         @Override
         default T parse(Line line) {
             T record = tryDecode(line.bytes(), line.start(), line.end(), line.isPrintable());

@@ -141,6 +141,8 @@ public record Entries(EntryStart start) implements Splitter {
         /** Of the line at {@link #next}, if that is known to start an entry. */
         private int nextEnd = -1;
 
+        private boolean nextPrintable;
+
         Lines(Block block, Starts starts) {
             this.block = block;
             this.bytes = block.bytes();
@@ -158,7 +160,7 @@ public record Entries(EntryStart start) implements Splitter {
             boolean known = from == next && nextEnd >= from;
             int end = known ? nextEnd : ends.find(from);
             lacksStart = !known && !starts.test(bytes, from, end);
-            printable = ends.isPrintable();
+            printable = known ? nextPrintable : ends.isPrintable();
             hasReturn = false;
             nextEnd = -1;
             for (next = LineEnds.past(bytes, end);
@@ -167,6 +169,7 @@ public record Entries(EntryStart start) implements Splitter {
                 int lineEnd = ends.find(next);
                 if (starts.test(bytes, next, lineEnd)) {
                     nextEnd = lineEnd;
+                    nextPrintable = ends.isPrintable();
                     break;
                 }
                 hasReturn |= bytes[end] == '\r';
@@ -175,6 +178,16 @@ public record Entries(EntryStart start) implements Splitter {
             }
             cutOff = bytes[end] == 0;
             return end;
+        }
+
+        @Override
+        public void offerFollowing(Decoding.Decoder<?> decoder, int from, int to) {
+            if (printable) {
+                int limit = from + Math.min(starts.maxRecordBytes, block.length() - from);
+                int last = decoder.takeFollowing(bytes, from, to, limit);
+                nextEnd = last == to ? nextEnd : -1;
+                next = LineEnds.past(bytes, last);
+            }
         }
 
         @Override

@@ -1,9 +1,12 @@
 package dev.holdall.internal.text;
 
+import dev.holdall.internal.fusion.Binder;
+import dev.holdall.internal.fusion.RecordCode;
+import dev.holdall.spi.format.Format;
+import dev.holdall.spi.format.BlockCursor;
 import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.convert.Notation;
-import dev.holdall.internal.types.Binder;
 import dev.holdall.internal.types.FlatModel;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
@@ -12,7 +15,6 @@ import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a user's record or bean from {@link Marks}. Every reader of text and logs binds its fields this way. */
@@ -22,7 +24,7 @@ public record FieldBinding<R>(Class<R> type, Notation notation) implements Seria
     /** Throws {@link IllegalArgumentException} if text cannot make this type. */
     public FieldBinding {
         FieldParser.requireSupported(FlatModel.of(type));
-        BINDER.requireConstructor(type);
+        var unused = BINDER.codeFor(type);
     }
 
     public FlatModel model() {
@@ -75,15 +77,24 @@ public record FieldBinding<R>(Class<R> type, Notation notation) implements Seria
     }
 
     /**
-     * Builds an instance of what the marks hold at each call.
+     * Says which of the marks the components are made of.
      *
      * @param slots that of each component
      * @param conversions that of each component, or null for the usual one
      */
-    public Supplier<R> bind(Marks marks, int[] slots, IntFunction<@Nullable FieldConversion> conversions) {
+    public void bind(Marks marks, int[] slots, IntFunction<@Nullable FieldConversion> conversions) {
         FieldValue[] values = new FieldValue[slots.length];
         Arrays.setAll(values, i -> new FieldValue(this, i, marks, slots[i], conversions.apply(i)));
-        return BINDER.bind(type, values);
+        marks.values = values;
+    }
+
+    /** The records of a format that gives marks that have been {@linkplain #bind bound}, from a {@link BlockCursor}. */
+    public Format<R> records(Format<Marks> fields) {
+        return new RecordsOfFields<>(fields, this);
+    }
+
+    RecordCode code() {
+        return BINDER.codeFor(type);
     }
 
     /** For {@code explain()}. */

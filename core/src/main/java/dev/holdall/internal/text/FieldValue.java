@@ -16,7 +16,6 @@ final class FieldValue implements ValueSource {
     private final String name;
     private final Class<?> type;
     private final Marks marks;
-    private final int[] at;
     private final int mark;
     private final boolean dashIsNull;
     private final boolean usual;
@@ -28,11 +27,12 @@ final class FieldValue implements ValueSource {
     private final long[] words = new long[1 << CONSTANT_BITS];
     private final @Nullable Object[] constants = new Object[1 << CONSTANT_BITS];
 
+    private @Nullable String[] column = {};
+
     FieldValue(FieldBinding<?> binding, int component, Marks marks, int slot, @Nullable FieldConversion own) {
         this.name = binding.model().names().get(component);
         this.type = binding.typeOf(component);
         this.marks = marks;
-        this.at = marks.at;
         this.mark = 2 * slot;
         this.dashIsNull = marks.dashIsNull;
         this.usual = own == null;
@@ -41,26 +41,58 @@ final class FieldValue implements ValueSource {
         this.strings = marks.strings.newField();
     }
 
+    private int from() {
+        return marks.at[marks.row + mark];
+    }
+
+    private int to() {
+        return marks.at[marks.row + mark + 1];
+    }
+
     @Override
     public boolean isNull() {
-        int from = at[mark];
-        return from < 0 ? from == Marks.ABSENT : dashIsNull && at[mark + 1] == from + 1 && marks.bytes[from] == '-';
+        int from = from();
+        return from < 0 ? from == Marks.ABSENT : isDash(from, to());
+    }
+
+    private boolean isDash(int from, int to) {
+        return dashIsNull && to == from + 1 && marks.bytes[from] == '-';
     }
 
     @Override
     public @Nullable String getString() {
         if (!usual) {
             return (String) get();
-        } else if (isNull()) {
+        } else if (marks.loaded) {
+            return column[marks.index];
+        }
+        int to = to();
+        int from = from();
+        if (from < 0) {
+            return from == Marks.ABSENT ? null : marks.replacements[to];
+        } else if (isDash(from, to)) {
             return null;
         }
-        int from = at[mark];
-        if (from < 0) {
-            return marks.replacements[mark / 2];
+        return marks.plain ? strings.getPlain(marks.bytes, from, to) : strings.get(marks.bytes, from, to);
+    }
+
+    /** For so many rows of plain text, if this is a string. */
+    void loadStrings(int rows) {
+        if (type != String.class || !usual) {
+            return;
         }
-        return marks.plain
-                ? strings.getPlain(marks.bytes, from, at[mark + 1])
-                : strings.get(marks.bytes, from, at[mark + 1]);
+        // A new array is young, and so cheaper for the collector to store strings in.
+        @Nullable String[] loaded = new String[rows];
+        byte[] bytes = marks.bytes;
+        int[] at = marks.at;
+        int width = marks.width;
+        StringTable.Field table = strings;
+        for (int i = 0, index = marks.row + mark; i < rows; i++, index += width) {
+            int to = at[index + 1];
+            int from = at[index];
+            loaded[i] = from >= 0 ? table.getPlain(bytes, from, to) : from == Marks.ABSENT ? null : marks.replacements[to];
+        }
+        column = loaded;
     }
 
     @Override
@@ -88,8 +120,8 @@ final class FieldValue implements ValueSource {
 
     /** The value of up to eight digits. */
     private int digits() {
-        int from = at[mark];
-        int length = at[mark + 1] - from;
+        int from = from();
+        int length = to() - from;
         if (!usual || from < 0 || length < 1 || length > Long.BYTES) {
             return NOT_DIGITS;
         }
@@ -104,8 +136,8 @@ final class FieldValue implements ValueSource {
     }
 
     private @Nullable Object constant() {
-        int from = at[mark];
-        int length = at[mark + 1] - from;
+        int from = from();
+        int length = to() - from;
         if (from < 0 || length < 1 || length >= Long.BYTES) {
             return converted();
         }
@@ -123,10 +155,10 @@ final class FieldValue implements ValueSource {
         try {
             if (isNull()) {
                 value = null;
-            } else if (at[mark] >= 0) {
-                value = conversion.apply(marks.bytes, at[mark], at[mark + 1]);
+            } else if (from() >= 0) {
+                value = conversion.apply(marks.bytes, from(), to());
             } else {
-                byte[] text = requireNonNull(marks.replacements[mark / 2]).getBytes(UTF_8);
+                byte[] text = requireNonNull(marks.replacements[to()]).getBytes(UTF_8);
                 value = conversion.apply(text, 0, text.length);
             }
         } catch (IllegalArgumentException e) {

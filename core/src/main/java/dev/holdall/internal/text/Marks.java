@@ -2,43 +2,83 @@ package dev.holdall.internal.text;
 
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Where the fields of one record are, each in a numbered <i>slot</i>. A scanner sets them, on one thread. */
+/**
+ * Where the fields of a record are, each in a numbered <i>slot</i>. A scanner sets them, on one thread.
+ *
+ * <p>It may go on to mark further records of the same array, each in a <i>row</i>, before any is built. A processor
+ * overlaps the turns of such a short loop, while from a line's first byte to its record each step waits for the last.
+ */
 public final class Marks {
     /** Where a field begins that has no value. */
     public static final int ABSENT = -1;
 
-    static final int REPLACED = -2;
+    /** Where a field begins whose end is the index of its replacement. */
+    public static final int REPLACED = -2;
 
-    /** For each slot, where its field begins and where it ends. */
-    public final int[] at;
+    /** So that the rows and their text stay in the first-level cache. */
+    private static final int MAX_ROWS = 128;
 
+    private static final int MAX_MARKS = 4096;
+
+    /** In each row: where each slot's field begins and ends, and then the same for the record. */
+    public int[] at;
+
+    /** Where the current row begins. */
+    int row;
+
+    /** How many rows have been built before it. */
+    int index;
+
+    final int width;
     final boolean dashIsNull;
-    private final boolean keepsAscii;
     final StringTable strings;
+
     final @Nullable String[] replacements;
+    FieldValue[] values = {};
     byte[] bytes = {};
 
-    /** Whether the record is known to be ASCII that the decoder would leave as it is. */
+    /** Whether the fields have the strings of these rows. */
+    boolean loaded;
+
+    /** Whether the records are known to be ASCII that the decoder would leave as it is. */
     public boolean plain;
 
+    private final boolean keepsAscii;
+    private final int[] own;
+
+    /** Where the rows end, or 0 for a single record whose own bounds are not marked. */
+    private int limit;
+
     public Marks(int slots) {
-        this(new int[2 * slots], false, true, Bytes::text);
+        this(new int[width(slots) * Math.max(2, Math.min(MAX_ROWS, MAX_MARKS / width(slots)))], width(slots), false, true, Bytes::text);
     }
 
-    /** @param dashIsNull whether a field that is {@code -} has no value */
+    /**
+     * For one record at a time, whose marks a scanner writes to this array.
+     *
+     * @param dashIsNull whether a field that is {@code -} has no value
+     */
     public Marks(int[] at, boolean dashIsNull, StringTable.Decoder decoder) {
-        this(at, dashIsNull, false, decoder);
+        this(at, at.length, dashIsNull, false, decoder);
     }
 
-    private Marks(int[] at, boolean dashIsNull, boolean keepsAscii, StringTable.Decoder decoder) {
+    private Marks(int[] at, int width, boolean dashIsNull, boolean keepsAscii, StringTable.Decoder decoder) {
         this.keepsAscii = keepsAscii;
         this.at = at;
+        this.own = at;
+        this.width = width;
         this.dashIsNull = dashIsNull;
         this.strings = new StringTable(decoder);
         this.replacements = new String[at.length / 2];
-        clear();
+        Arrays.fill(at, ABSENT);
+    }
+
+    /** The length of a row. */
+    public static int width(int slots) {
+        return 2 * slots + 2;
     }
 
     /** Names the array that holds the record. It must have 32 bytes after each field, as a block's does. */
@@ -55,34 +95,93 @@ public final class Marks {
     }
 
     public void set(int slot, int from, int to) {
-        at[2 * slot] = from;
-        at[2 * slot + 1] = to;
+        at[row + 2 * slot + 1] = to;
+        at[row + 2 * slot] = from;
+    }
+
+    public int from(int slot) {
+        return at[row + 2 * slot];
     }
 
     /** Gives a slot a value that is not in the record as it is, such as one with its escapes undone. */
     public void replace(int slot, @Nullable String text) {
-        at[2 * slot] = text == null ? ABSENT : REPLACED;
-        if (!isSame(replacements[slot], text)) {
-            replacements[slot] = text;
-        }
-    }
-
-    @SuppressWarnings("ReferenceEquality") // it only saves a store
-    private static boolean isSame(@Nullable String one, @Nullable String other) {
-        return one == other;
-    }
-
-    public boolean isAbsent(int slot) {
-        return at[2 * slot] == ABSENT;
+        set(slot, text == null ? ABSENT : REPLACED, row / 2 + slot);
+        replacements[row / 2 + slot] = text;
     }
 
     public void clear(int slot) {
-        at[2 * slot] = ABSENT;
+        at[row + 2 * slot] = ABSENT;
     }
 
-    public void clear() {
-        for (int i = 0; i < at.length; i += 2) {
-            at[i] = ABSENT;
+    // Several rows
+
+    /** Ends the current row with its record's bounds, and begins the next. False if there is no room for that. */
+    public boolean endRow(int start, int end) {
+        row += width;
+        at[row - 1] = end;
+        at[row - 2] = start;
+        return row < at.length;
+    }
+
+    int freeRows() {
+        return (at.length - row) / width;
+    }
+
+    /** Takes back the last row that was ended, unless it is the first. */
+    void dropRow() {
+        row = Math.max(width, row - width);
+    }
+
+    /** Goes back to the first row, for building, and gives where the last one's record ends. */
+    public int rewind() {
+        limit = row;
+        row = 0;
+        return at[limit - 1];
+    }
+
+    /** Stands at the first of some rows that have been marked in another array, with these replacements. */
+    public void view(int[] rows, int from, int to, String[] texts) {
+        System.arraycopy(texts, 0, replacements, 0, texts.length);
+        at = rows;
+        row = from;
+        limit = to;
+    }
+
+    /** Moves to the next row that is to be built. False if there is none. */
+    boolean nextRow() {
+        row += width;
+        index++;
+        return row < limit;
+    }
+
+    /** Makes ready for marking again. */
+    void reset() {
+        if (at != own) {
+            at = own;
         }
+        row = 0;
+        index = 0;
+        limit = 0;
+    }
+
+    /** Makes the strings of all rows, one field at a time. */
+    void loadStrings() {
+        int rows = plain ? (limit - row) / width : 0;
+        loaded = rows > 2;
+        for (int i = 0; loaded && i < values.length; i++) {
+            values[i].loadStrings(rows);
+        }
+    }
+
+    boolean hasBounds() {
+        return limit > 0;
+    }
+
+    int recordStart() {
+        return at[row + width - 2];
+    }
+
+    int recordEnd() {
+        return at[row + width - 1];
     }
 }

@@ -5,7 +5,6 @@ import dev.holdall.internal.regex.ByteMatcher;
 import dev.holdall.internal.types.FlatModel;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -13,17 +12,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record of the named groups of a pattern that matches the whole text. */
-public final class NamedGroups<R> implements Decoding<R> {
+public final class NamedGroups implements Decoding<Marks> {
     static final String TOO_DEEP = "the pattern repeats a group more often than the stack allows."
             + " Repeat a character class instead, or make the repetition possessive, as in (a|b)*+";
 
     private final TunedPattern pattern;
-    private final FieldBinding<R> binding;
+    private final FieldBinding<?> binding;
 
     /** For each component. */
     private final List<String> groups;
 
-    public NamedGroups(Pattern pattern, FieldBinding<R> binding) {
+    public NamedGroups(Pattern pattern, FieldBinding<?> binding) {
         FlatModel model = binding.model();
         List<String> names = groupNames(pattern, model.names());
         int[] found = Names.match(model.names(), names);
@@ -61,31 +60,33 @@ public final class NamedGroups<R> implements Decoding<R> {
     }
 
     @Override
-    public Decoder<R> newDecoder() {
+    public Decoder<Marks> newDecoder() {
         return new GroupDecoder();
     }
 
-    private final class GroupDecoder implements Decoder<R> {
+    private final class GroupDecoder implements Decoder<Marks> {
         private final Matcher matcher = pattern.pattern().matcher("");
         private final @Nullable ByteMatcher onBytes = pattern.byteMatcher();
         private final int[] numbers = groups.stream()
                 .mapToInt(name -> onBytes == null ? 0 : onBytes.group(name))
                 .toArray();
         private final Marks marks = new Marks(numbers.length);
-        private final Supplier<R> constructor =
-                binding.bind(marks, IntStream.range(0, numbers.length).toArray(), component -> null);
+
+        GroupDecoder() {
+binding.bind(marks, IntStream.range(0, numbers.length).toArray(), component -> null);
+}
 
         @Override
-        public R decode(String text) {
+        public Marks decode(String text) {
             match(matcher, pattern.visible(text));
             for (int i = 0; i < numbers.length; i++) {
                 marks.replace(i, matcher.group(groups.get(i)));
             }
-            return constructor.get();
+            return marks;
         }
 
         @Override
-        public @Nullable R tryDecode(byte[] bytes, int from, int to, boolean printable) {
+        public @Nullable Marks tryDecode(byte[] bytes, int from, int to, boolean printable) {
             ByteMatcher match = onBytes;
             if (match == null
                     || mayEndInBlankLine(bytes, from, to)
@@ -97,7 +98,7 @@ public final class NamedGroups<R> implements Decoding<R> {
                 int start = match.start(numbers[i]);
                 marks.set(i, start == ByteMatcher.ABSENT ? Marks.ABSENT : start, match.end(numbers[i]));
             }
-            return constructor.get();
+            return marks;
         }
     }
 

@@ -19,6 +19,7 @@ public final class Search {
     private static long aboveSpaces = (' ' + 1) * ONES;
 
     private static long openings = '[' * ONES;
+    private static long colons = ':' * ONES;
     private static long closings = ']' * ONES;
 
     private Search() {}
@@ -65,6 +66,21 @@ public final class Search {
                 return at + Bytes.firstMarked(first, second);
             }
         }
+    }
+
+    /** The first space, colon, opening bracket or control character in ASCII text from {@code from} on. There must be one. */
+    public static int nameEnd(byte[] bytes, int from) {
+        for (int at = from; ; at += 16) {
+            long first = nameEnds(word(bytes, at));
+            long second = nameEnds(word(bytes, at + 8));
+            if ((first | second) != 0) {
+                return at + Bytes.firstMarked(first, second);
+            }
+        }
+    }
+
+    private static long nameEnds(long word) {
+        return (((word ^ openings) - ones) | ((word ^ colons) - ones) | (word - aboveSpaces)) & HIGH_BITS;
     }
 
     /**

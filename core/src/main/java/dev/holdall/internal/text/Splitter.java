@@ -1,5 +1,6 @@
 package dev.holdall.internal.text;
 
+import dev.holdall.internal.text.Decoding.Decoder;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.Slice;
@@ -52,6 +53,9 @@ public interface Splitter extends Serializable {
         default boolean isPrintable() {
             return false;
         }
+
+        /** Lets the decoder {@linkplain Decoder#takeFollowing take} the records after a printable one, and passes them. */
+        default void offerFollowing(Decoder<?> decoder, int start, int end) {}
 
         /** Its text. What this throws makes a bad record. */
         String text(int start, int end);

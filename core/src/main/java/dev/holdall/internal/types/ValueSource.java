@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** One column's value in the row that a reader stands at. A {@link Binder} calls the getter that suits its type. */
+/** One column's value in the row that a reader stands at. Its type decides which getter is called. */
 public interface ValueSource {
     /** Whether the input has nothing here. A nested type is null where that holds for all its columns. */
     boolean isNull();

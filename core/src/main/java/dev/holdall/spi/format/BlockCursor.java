@@ -16,6 +16,7 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
     private final int maxRecordBytes;
     private int length;
     private int start;
+    private int end;
     private boolean recycled;
 
     protected BlockCursor(Block block, Task task) {
@@ -34,6 +35,11 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
         return length;
     }
 
+    /** The longest record that the reader allows. */
+    protected final int maxRecordBytes() {
+        return maxRecordBytes;
+    }
+
     /** Where the current record begins. */
     protected final int start() {
         return start;
@@ -48,15 +54,22 @@ public abstract class BlockCursor<T extends @Nullable Object> extends Cursor<T> 
         return true;
     }
 
-    /** Fails the job if the current record, which ends there, is longer than the reader allows. */
-    protected final void checkEnd(int end) {
+    /** Sets where the current record ends, and fails the job if it is longer than the reader allows. */
+    protected final void endAt(int index) {
+        end = index;
         if (end - start > maxRecordBytes) {
             throw block.tooLong(start);
         }
     }
 
+    /** Makes one of the records that the current element stands for the current record. */
+    public final void select(int from, int to) {
+        start = from;
+        end = to;
+    }
+
     /** {@link Block#reject}, for the current record. */
-    protected final void reject(int end, Exception cause) {
+    public final void reject(Exception cause) {
         block.reject(task, start, end, cause);
     }
 

@@ -1,5 +1,6 @@
 package dev.holdall.spi.format;
 
+import dev.holdall.internal.fusion.BuildingCursor;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.StepCursor;
@@ -33,6 +34,10 @@ final class CountedChunks<T extends @Nullable Object> extends Cursor<Chunk<T>> {
     }
 
     private Cursor<T> counted(Cursor<T> elements) {
+        if (elements instanceof BuildingCursor<?> records) {
+            records.atEnd(kept::addAndGet);
+            return elements;
+        }
         return new StepCursor<T>(elements) {
             private long records;
 

@@ -16,13 +16,17 @@ public final class Line {
 
     private final byte[] bytes;
     private final LineEnds ends;
+    private final int length;
+    private final int maxBytes;
     private int start;
     private int end = UNKNOWN;
 
     /** Whether the scan for the end has met only printable ASCII. */
     private boolean printable;
 
-    Line(byte[] bytes, int length) {
+    Line(byte[] bytes, int length, int maxBytes) {
+        this.maxBytes = maxBytes;
+        this.length = length;
         this.bytes = bytes;
         this.ends = new LineEnds(bytes, length);
     }
@@ -53,6 +57,11 @@ public final class Line {
     /** Sets the end, which saves the scan if the parser has already found the first CR or LF. */
     public void endsAt(int index) {
         end = index;
+    }
+
+    /** How far a parser may go that makes one element of this line and some after it, and then calls {@link #endsAt}. */
+    public int limit() {
+        return start + Math.min(maxBytes, length - start);
     }
 
     /** See {@link Bytes#text}. */

@@ -100,7 +100,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
 
     private final class Lines extends BlockCursor<T> {
         private final LineParser<T> parser = parsers.take(LineFormat.this::newParser);
-        private final Line line = new Line(bytes, length());
+        private final Line line = new Line(bytes, length(), maxRecordBytes());
         private int next;
 
         Lines(Block block, Task task) {
@@ -119,13 +119,13 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
                 try {
                     record = parse(parser, line);
                 } catch (Exception e) {
-                    reject(line.end(), passLine() ? e : Holes.cutOff());
+                    reject(passLine() ? e : Holes.cutOff());
                     continue;
                 }
                 if (passLine()) {
                     return emit(record);
                 }
-                reject(line.end(), Holes.cutOff());
+                reject(Holes.cutOff());
             }
             return end();
         }
@@ -133,7 +133,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         /** Whether it was a line end that ended the line, and not a hole. */
         private boolean passLine() {
             int end = line.end();
-            checkEnd(end);
+            endAt(end);
             next = LineEnds.past(bytes, end);
             return bytes[end] != 0;
         }

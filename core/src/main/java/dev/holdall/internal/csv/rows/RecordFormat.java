@@ -1,5 +1,8 @@
 package dev.holdall.internal.csv.rows;
 
+import dev.holdall.internal.fusion.Binder;
+import dev.holdall.internal.fusion.BuildingCursor;
+import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.Names;
@@ -8,7 +11,6 @@ import dev.holdall.internal.csv.header.CsvSettings;
 import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.header.SharedNames;
 import dev.holdall.internal.table.PartitionFolders;
-import dev.holdall.internal.types.Binder;
 import dev.holdall.internal.types.FlatModel;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.format.Slice;
@@ -47,7 +49,7 @@ public final class RecordFormat<R> extends RowFormat<R> {
     public static List<String> columnsOf(Class<?> type) {
         FlatModel model = FlatModel.of(type);
         FieldParser.requireSupported(model);
-        BINDER.requireConstructor(type);
+        var unused = BINDER.codeFor(type);
         return model.names();
     }
 
@@ -77,10 +79,10 @@ public final class RecordFormat<R> extends RowFormat<R> {
                                 strings.get());
                 cells[i] = cell.as(model.type(i));
             }
-            Supplier<R> constructor = BINDER.bind(type, cells);
+            RecordCode code = BINDER.codeFor(type);
             return (block, task, done) -> {
                 rows.open(block, task);
-                return new Records<R>(rows, constructor, done);
+                return new Records<R>(rows, cells, code, done);
             };
         };
     }
@@ -142,26 +144,35 @@ public final class RecordFormat<R> extends RowFormat<R> {
         return columns.stream().anyMatch(column -> Names.loose(column).equals(Names.loose(name)));
     }
 
-    private static final class Records<R> extends BlockCursor<R> {
+    private static final class Records<R> extends BuildingCursor<R> {
         private final Rows rows;
-        private final Supplier<R> constructor;
+        private final TypedCell[] cells;
+        private @Nullable Runnable done;
 
-        Records(Rows rows, Supplier<R> constructor, Runnable done) {
-            super(done);
+        Records(Rows rows, TypedCell[] cells, RecordCode code, Runnable done) {
+            super(code);
             this.rows = rows;
-            this.constructor = constructor;
+            this.cells = cells;
+            this.done = done;
         }
 
         @Override
-        public boolean advance() {
-            while (!closed && rows.next()) {
-                try {
-                    return emit(constructor.get());
-                } catch (RuntimeException e) {
-                    rows.reject(e);
-                }
+        protected @Nullable Object nextFields() {
+            return done != null && rows.next() ? cells : null;
+        }
+
+        @Override
+        protected void reject(RuntimeException cause) {
+            rows.reject(cause);
+        }
+
+        @Override
+        public void close() {
+            Runnable once = done;
+            done = null;
+            if (once != null) {
+                once.run();
             }
-            return false;
         }
 
         @Override

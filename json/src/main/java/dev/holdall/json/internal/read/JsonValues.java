@@ -162,15 +162,15 @@ public final class JsonValues<T> implements Format<T> {
                 int start = start();
                 Object value = parser.tryLine(bytes, start);
                 if (value != RecordParser.DECLINED) {
-                    endAt(parser.end());
+                    moveEnd(parser.end());
                     return emit(parser.cast(value));
                 }
-                endAt(bounds.end(bytes, start, length()));
+                moveEnd(bounds.end(bytes, start, length()));
                 try {
                     return emit(parse(start));
                 } catch (BadJson e) {
-                    end = bounds.cutOffEnd(bytes, start, end);
-                    reject(end, e);
+                    moveEnd(bounds.cutOffEnd(bytes, start, end));
+                    reject(e);
                 }
             }
             return end();
@@ -193,8 +193,8 @@ public final class JsonValues<T> implements Format<T> {
             }
         }
 
-        private void endAt(int index) {
-            checkEnd(index);
+        private void moveEnd(int index) {
+            endAt(index);
             end = index;
         }
 

@@ -1,4 +1,4 @@
-package dev.holdall.table;
+package dev.holdall.internal.fusion;
 
 import static java.lang.invoke.MethodType.methodType;
 import static java.util.Objects.requireNonNull;
@@ -13,36 +13,56 @@ import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The code that builds the records of one type from columns, as hidden copies of {@link RecordTemplate}.
+ * The code that builds the records of one type from their fields, as hidden copies of {@link RecordTemplate}.
  *
  * <p>The JIT inlines a method handle only if it is a constant, and a function only where it has seen few others. So each
  * copy has the type's constructor as a constant, and each function that records are mapped with has a copy to itself.
  */
-final class RecordCode {
+public final class RecordCode {
     /** One copy. */
-    abstract static class Copy {
+    public abstract static class Copy {
+        Copy() {}
+
         /** The record of a row. Lets through what its constructor throws. */
-        abstract Object build(Object cells, int row);
+        public abstract Object build(Object fields, int row);
 
         /** Has {@code steps} emit its result for a row, unless a filter drops the row. Returns whether it did. */
-        abstract <T, R extends @Nullable Object> boolean offer(Object cells, int row, FusedCursor<T, R> steps);
+        abstract <T, R extends @Nullable Object> boolean offer(Object fields, int row, FusedCursor<T, R> steps);
 
-        /** Offers the next rows until one gives a result. False if none does. */
-        abstract boolean search(FusedCursor<?, ?> steps);
+        /** Offers the rows of a range until one gives a result. False if none does. */
+        abstract boolean search(Object fields, int from, int to, FusedCursor<?, ?> steps);
     }
 
-    final Copy plain;
     private final MethodHandle constructor;
     private final Map<Class<?>, Copy> byFunction = new WeakHashMap<>();
+    private @Nullable Copy plain;
 
-    /** Defines classes, which are unloaded with this object. So keep it in a {@link ClassValue}. */
-    RecordCode(MethodHandle constructor) {
+    /**
+     * It defines classes, which are unloaded with it. So keep it in a {@link ClassValue}.
+     *
+     * @param constructor takes the fields, and a row if they have several
+     */
+    public RecordCode(MethodHandle constructor) {
         this.constructor = constructor.asType(methodType(Object.class, Object.class, int.class));
-        this.plain = define();
+    }
+
+    /** The copy for records that are not mapped. Threads that race for it may each define one. */
+    public Copy plain() {
+        Copy copy = plain;
+        if (copy == null) {
+            copy = define();
+            plain = copy;
+        }
+        return copy;
     }
 
     synchronized Copy copyFor(Fn<?, ?> function) {
-        return byFunction.computeIfAbsent(function.getClass(), unused -> define());
+        Copy copy = byFunction.get(function.getClass());
+        if (copy == null) {
+            copy = define();
+            byFunction.put(function.getClass(), copy);
+        }
+        return copy;
     }
 
     private Copy define() {

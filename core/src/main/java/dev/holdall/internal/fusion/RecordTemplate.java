@@ -1,4 +1,4 @@
-package dev.holdall.table;
+package dev.holdall.internal.fusion;
 
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.types.Handles;
@@ -9,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The class that {@link RecordCode} copies. It is never initialized itself. */
 final class RecordTemplate extends RecordCode.Copy {
-    /** The most rows that are dropped between two checks for cancellation, as a check slows the whole loop. */
-    private static final int STRIDE = 128;
-
     private static final MethodHandle CONSTRUCTOR;
 
     static {
@@ -24,9 +21,9 @@ final class RecordTemplate extends RecordCode.Copy {
     }
 
     @Override
-    Object build(Object cells, int row) {
+    public Object build(Object fields, int row) {
         try {
-            return (Object) CONSTRUCTOR.invokeExact(cells, row);
+            return (Object) CONSTRUCTOR.invokeExact(fields, row);
         } catch (Throwable e) {
             throw Handles.unchecked(e);
         }
@@ -35,12 +32,18 @@ final class RecordTemplate extends RecordCode.Copy {
     /** Every call that gets the record is in this one method, since the JIT keeps its profiles by method. */
     @Override
     @SuppressWarnings("unchecked") // made by the constructor of T
-    <T, R extends @Nullable Object> boolean offer(Object cells, int row, FusedCursor<T, R> steps) {
-        FilterCursor<T>[] filters = steps.filters;
-        int step = FusedCursor.CONSTRUCTOR;
+    <T, R extends @Nullable Object> boolean offer(Object fields, int row, FusedCursor<T, R> steps) {
+        T record;
         try {
-            T record = (T) (Object) CONSTRUCTOR.invokeExact(cells, row);
-            step = 0;
+            record = (T) (Object) CONSTRUCTOR.invokeExact(fields, row);
+        } catch (Throwable e) {
+            steps.constructorFailed(row, e);
+            return false;
+        }
+        steps.built();
+        FilterCursor<T>[] filters = steps.filters;
+        int step = 0;
+        try {
             // Most rows end at the first filter, and are spared the loop over the others.
             if (filters.length > 0) {
                 filters[0].startTest();
@@ -55,24 +58,23 @@ final class RecordTemplate extends RecordCode.Copy {
                 }
             }
             steps.startMap(row);
+            if (steps.function instanceof Tally<?> function) {
+                Tally<T> tally = (Tally<T>) function;
+                Measure measure = tally.add(tally.key.apply(record), tally.number.apply(record));
+                return measure == null ? steps.endMapWithout() : steps.endMap((R) measure);
+            }
             return steps.endMap(steps.function.apply(record));
-        } catch (Throwable e) {
+        } catch (Exception e) {
             throw steps.failure(row, step, e);
         }
     }
 
     @Override
-    boolean search(FusedCursor<?, ?> steps) {
-        RowCursor<?> rows = steps.rows;
-        while (rows.hasNext()) {
-            Object cells = steps.cells.get();
-            int end = rows.nextRow() + (int) Math.min(STRIDE, rows.remaining());
-            for (int row = rows.nextRow(); row < end; row++) {
-                if (offer(cells, row, steps)) {
-                    return true;
-                }
+    boolean search(Object fields, int from, int to, FusedCursor<?, ?> steps) {
+        for (int row = from; row < to; row++) {
+            if (offer(fields, row, steps)) {
+                return true;
             }
-            rows.skipTo(end - 1);
         }
         return false;
     }

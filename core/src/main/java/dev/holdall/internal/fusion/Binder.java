@@ -1,11 +1,13 @@
-package dev.holdall.internal.types;
+package dev.holdall.internal.fusion;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.holdall.internal.types.FlatModel;
+import dev.holdall.internal.types.Handles;
+import dev.holdall.internal.types.ValueSource;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /**
  * Builds users' types from a {@link ValueSource} for each column of their {@link FlatModel}. A reader keeps one binder in
@@ -17,10 +19,10 @@ public final class Binder<S extends ValueSource> {
 
     private final MethodHandles.Lookup lookup;
     private final Class<S> source;
-    private final ClassValue<MethodHandle> constructors = new ClassValue<>() {
+    private final ClassValue<RecordCode> code = new ClassValue<>() {
         @Override
-        protected MethodHandle computeValue(Class<?> type) {
-            return compose(FlatModel.of(type));
+        protected RecordCode computeValue(Class<?> type) {
+            return new RecordCode(compose(FlatModel.of(type)));
         }
     };
 
@@ -30,31 +32,22 @@ public final class Binder<S extends ValueSource> {
         this.source = source;
     }
 
-    /** Throws {@link IllegalArgumentException} if the type, or one that is nested in it, has no usable constructor. */
-    public void requireConstructor(Class<?> type) {
-        var unused = constructors.get(type);
-    }
-
-    /** Builds an instance from what the sources hold at each call, and lets through what they or the type throw. */
-    @SuppressWarnings("unchecked") // made by the constructor of R
-    public <R> Supplier<R> bind(Class<R> type, S[] sources) {
-        MethodHandle constructor = constructors.get(type);
-        return () -> {
-            try {
-                return (R) (Object) constructor.invokeExact((ValueSource[]) sources);
-            } catch (Throwable e) {
-                throw Handles.unchecked(e);
-            }
-        };
+    /**
+     * What builds a type from an array of sources. Throws {@link IllegalArgumentException} if the type, or one that is
+     * nested in it, has no usable constructor.
+     */
+    public RecordCode codeFor(Class<?> type) {
+        return code.get(type);
     }
 
     private MethodHandle compose(FlatModel model) {
         MethodHandle allNull = Handles.function(
                 MethodHandles.lookup(), "allNull", boolean.class, ValueSource[].class, int.class, int.class);
-        return model.constructor(
+        MethodHandle constructor = model.constructor(
                 methodType(Object.class, ValueSource[].class),
                 i -> getter(model.type(i).raw(), i),
                 MethodHandles.dropArguments(allNull, 3, int.class));
+        return MethodHandles.dropArguments(constructor, 1, int.class);
     }
 
     private MethodHandle getter(Class<?> type, int column) {

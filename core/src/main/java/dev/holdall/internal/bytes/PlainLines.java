@@ -1,0 +1,71 @@
+package dev.holdall.internal.bytes;
+
+/**
+ * Finds a run of lines that hold nothing but printable ASCII, and do not start with a space. For one thread.
+ *
+ * <p>Unlike with {@link LineEnds}, no line's search waits for that of the line before.
+ */
+public final class PlainLines {
+    /** So that the lines stay in the first-level cache while they are parsed. */
+    public static final int MAX_LINES = 128;
+
+    public final int[] starts = new int[MAX_LINES];
+    public final int[] ends = new int[MAX_LINES];
+
+    /** Where the unprintable bytes are. */
+    private final int[] stops = new int[MAX_LINES + Long.SIZE];
+
+    private int wanted = 2;
+
+    /**
+     * Gives how many lines it has found from {@code from} on, which may be fewer than there are.
+     *
+     * @param limit the last place where one may end. 64 bytes must follow that.
+     */
+    public int find(byte[] bytes, int from, int limit) {
+        int found = findStops(bytes, from, limit);
+        int count = 0;
+        int start = from;
+        for (int i = 0; i < found; i++) {
+            int stop = stops[i];
+            if (stop < start) {
+                continue; // the LF after a CR
+            } else if (stop > limit || bytes[start] <= ' ' || !isLineEnd(bytes[stop])) {
+                break;
+            }
+            starts[count] = start;
+            ends[count++] = stop;
+            start = LineEnds.past(bytes, stop);
+        }
+        return count;
+    }
+
+    /** Says how many of the lines were of use. It looks about twice as far as that has lately been, so little is wasted. */
+    public void took(int lines) {
+        wanted = Math.min(MAX_LINES, wanted / 2 + lines + 2);
+    }
+
+    private int findStops(byte[] bytes, int from, int limit) {
+        int[] found = stops;
+        int most = wanted;
+        int count = 0;
+        for (int at = from; at <= limit && count < most; at += Long.SIZE) {
+            long bits = Bytes.unprintable(bytes, at);
+            // Most have one bit or none, and a branch between those would often be guessed wrong.
+            found[count] = at + Long.numberOfTrailingZeros(bits);
+            count += (int) ((bits | -bits) >>> 63);
+            while ((bits &= bits - 1) != 0) {
+                int stop = at + Long.numberOfTrailingZeros(bits);
+                found[count++] = stop;
+                if (!isLineEnd(bytes[stop])) {
+                    return Math.min(count, most);
+                }
+            }
+        }
+        return Math.min(count, most);
+    }
+
+    private static boolean isLineEnd(byte character) {
+        return character == '\n' || character == '\r';
+    }
+}

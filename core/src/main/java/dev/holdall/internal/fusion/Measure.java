@@ -1,0 +1,29 @@
+package dev.holdall.internal.fusion;
+
+import org.jspecify.annotations.Nullable;
+
+/** A key, and a number to add to its sum. */
+public final class Measure {
+    // Not final, since on Arm a constructor that sets a final field waits for all earlier stores. So does that of a Long.
+    private @Nullable Object key;
+    private @Nullable Number other;
+    private long whole;
+
+    Measure(@Nullable Object key, long whole) {
+        this.key = key;
+        this.whole = whole;
+    }
+
+    Measure(@Nullable Object key, Number other) {
+        this.key = key;
+        this.other = other;
+    }
+
+    public @Nullable Object key() {
+        return key;
+    }
+
+    public Number number() {
+        return other == null ? Long.valueOf(whole) : other;
+    }
+}

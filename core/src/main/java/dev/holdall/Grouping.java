@@ -1,7 +1,7 @@
 package dev.holdall;
 
 import dev.holdall.internal.fusion.Measure;
-import dev.holdall.internal.fusion.Tally;
+import dev.holdall.internal.fusion.PartialSums;
 import java.util.Objects;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
@@ -127,12 +127,12 @@ final class Grouping {
         Plan<Measure> measures = new Plan.Step<T, Measure>(
                 name,
                 plan,
-                (input, task) -> Tally.<T>of(input, key, sum.value(), task),
+                (input, task) -> PartialSums.<T>sum(input, key, sum.value(), task),
                 true);
         return Grouping.<Measure, K, A, R>foldBy(
                 name,
                 measures,
-                measure -> (K) measure.key(),
+                measure -> (K) Measure.keyOf(measure),
                 new Fold.Steps<Measure, A, R>(fold.start(), sum.add(), fold.merge(), fold.finish(), fold.traits()));
     }
 
@@ -178,7 +178,9 @@ final class Grouping {
     static <T extends @Nullable Object> Plan<Pair<T, Long>> frequencies(Plan<T> plan) {
         Plan<Page> counts = Grouping.<T>combine(
                 "frequencies",
-                plan,
+                Snapshots.areReadAhead(plan)
+                        ? new Plan.Step<T, T>("frequencies", plan, (input, task) -> PartialSums.<T>count(input), true)
+                        : plan,
                 (input, mayHold, task, width) -> new Combiner.Counting<T>(input, mayHold, task, width));
         return Grouping.<T, Long, Pair<T, Long>>eachKey(counts, (group, task) -> {
             long total = 0;

@@ -2,6 +2,7 @@ package dev.holdall.internal.bytes;
 
 import static dev.holdall.internal.bytes.Bytes.word;
 
+import org.jspecify.annotations.Nullable;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -103,6 +104,38 @@ public final class StringTable {
             return looksUp(to - from) ? find(bytes, from, to, this) : new String(bytes, 0, from, to - from);
         }
 
+        /**
+         * Like {@link #getPlain} for each element of {@code into}, from pairs of bounds that lie {@code stride} apart. It
+         * passes over those that begin below 0, and gives their number.
+         */
+        public int getAllPlain(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into) {
+            int passed = 0;
+            int longer = 0;
+            for (int i = 0, at = first; i < into.length; i++, at += stride) {
+                passed += bounds[at] >>> 31;
+                longer += (~bounds[at] & (MAX_LENGTH - (bounds[at + 1] - bounds[at]))) >>> 31;
+            }
+            int left = into.length - passed;
+            if (paused > 0) {
+                paused = Math.max(0, paused - left);
+                pausedFields -= (paused - 1) >>> 31;
+                copyAll(bytes, bounds, first, stride, into, 0);
+                return passed;
+            } else if (longer > 0) {
+                copyAll(bytes, bounds, first, stride, into, MAX_LENGTH + 1);
+                left -= longer;
+            }
+            int found = left == 0 ? 0 : findAll(bytes, bounds, first, stride, into);
+            lookups += found;
+            for (int i = 0, at = first; found < left; i++, at += stride) {
+                if (into[i] == null && bounds[at] >= 0) {
+                    into[i] = OutOfLine.get(new Lookup(this, bytes, bounds[at], bounds[at + 1]));
+                    found++;
+                }
+            }
+            return passed;
+        }
+
         private boolean looksUp(int length) {
             if (paused > 0) {
                 pausedFields -= (--paused - 1) >>> 31; // at zero; the JIT would drop so rare a branch
@@ -130,6 +163,57 @@ public final class StringTable {
         }
     }
 
+    @SuppressWarnings("deprecation") // as in getPlain
+    private static void copyAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int minLength) {
+        for (int i = 0, at = first; i < into.length; i++, at += stride) {
+            int from = bounds[at];
+            int length = bounds[at + 1] - from;
+            if (from >= 0 && length >= minLength) {
+                into[i] = new String(bytes, 0, from, length);
+            }
+        }
+    }
+
+    /** Fills in the strings that their first probe finds, and gives their number. */
+    private int findAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into) {
+        char[] numbers = slots;
+        long[] known = words;
+        String[] texts = strings;
+        int found = 0;
+        for (int i = 0, index = first; i < into.length; i++, index += stride) {
+            int length = bounds[index + 1];
+            int from = bounds[index];
+            length -= from;
+            if (from < 0 || length > MAX_LENGTH) {
+                continue;
+            }
+            long d = (word(bytes, from + 24) & MASKS[4 * length + 3]) | (length + 1L) << 56;
+            long a = word(bytes, from) & MASKS[4 * length];
+            long b = word(bytes, from + 8) & MASKS[4 * length + 1];
+            long c = word(bytes, from + 16) & MASKS[4 * length + 2];
+            int entry = numbers[slotOf(a, b, c, d)];
+            int at = 4 * entry;
+            if (((known[at + 3] ^ d) | (known[at] ^ a) | (known[at + 1] ^ b) | (known[at + 2] ^ c)) == 0) {
+                into[i] = texts[entry];
+                found++;
+            }
+        }
+        return found;
+    }
+
+    private static int slotOf(long a, long b, long c, long d) {
+        long mixed =
+                (a ^ Long.rotateLeft(c, 29)) * 0x9E3779B97F4A7C15L + (b ^ Long.rotateLeft(d, 29)) * 0xC2B2AE3D27D4EB4FL;
+        return (int) (mixed >>> (64 - SLOT_BITS));
+    }
+
+    private record Lookup(Field field, byte[] bytes, int from, int to) implements Supplier<String> {
+        @Override
+        public String get() {
+            return field.getPlain(bytes, from, to);
+        }
+    }
+
     private String find(byte[] bytes, int from, int to, Field asker) {
         asker.lookups++;
         int masks = 4 * (to - from);
@@ -137,9 +221,7 @@ public final class StringTable {
         long b = word(bytes, from + 8) & MASKS[masks + 1];
         long c = word(bytes, from + 16) & MASKS[masks + 2];
         long d = (word(bytes, from + 24) & MASKS[masks + 3]) | (to - from + 1L) << 56;
-        long mixed =
-                (a ^ Long.rotateLeft(c, 29)) * 0x9E3779B97F4A7C15L + (b ^ Long.rotateLeft(d, 29)) * 0xC2B2AE3D27D4EB4FL;
-        int slot = (int) (mixed >>> (64 - SLOT_BITS));
+        int slot = slotOf(a, b, c, d);
         for (int probesLeft = MAX_PROBES - 1; ; probesLeft--) {
             int entry = slots[slot];
             int at = 4 * entry;

@@ -1,5 +1,7 @@
 package dev.holdall.internal.codec;
 
+import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Task;
 import dev.holdall.internal.types.TypeModel;
 import dev.holdall.spi.ChunkedSource;
 import dev.holdall.spi.Plan;
@@ -17,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * Only mutable values are copied. For one thread at a time.
  */
 public final class Snapshots {
+    /** A cursor that can take the snapshots of its own elements, if it is asked before the first. */
+    public interface Taker {
+        void takeSnapshots();
+    }
+
     private @Nullable Copier copier;
 
     // The last class of each kind, which saves most values a look-up or a failed attempt to copy.
@@ -118,24 +125,32 @@ public final class Snapshots {
         return new Plan.Step<T, T>(
                 plan.name(),
                 plan,
-                (input, task) -> new StepCursor<T>(input) {
-                    private final Snapshots snapshots = new Snapshots();
-
-                    @Override
-                    public boolean advance() {
-                        if (!input.advance()) {
-                            return false;
-                        }
-                        try {
-                            return emit(snapshots.ofNext(input.current()));
-                        } catch (RuntimeException e) {
-                            throw task.failure(input, e);
-                        }
-                    }
-                },
+                (input, task) -> Snapshots.<T>of(input, task),
                 true,
                 plan.partitions(),
                 plan.site());
+    }
+
+    private static <T extends @Nullable Object> Cursor<T> of(Cursor<T> input, Task task) {
+        if (input instanceof Taker taker) {
+            taker.takeSnapshots();
+            return input;
+        }
+        return new StepCursor<T>(input) {
+            private final Snapshots snapshots = new Snapshots();
+
+            @Override
+            public boolean advance() {
+                if (!input.advance()) {
+                    return false;
+                }
+                try {
+                    return emit(snapshots.ofNext(input.current()));
+                } catch (RuntimeException e) {
+                    throw task.failure(input, e);
+                }
+            }
+        };
     }
 
     /**

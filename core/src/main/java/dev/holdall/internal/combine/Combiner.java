@@ -1,5 +1,6 @@
 package dev.holdall.internal.combine;
 
+import dev.holdall.internal.fusion.Measure;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Immutables;
 import dev.holdall.internal.codec.Snapshots;
@@ -210,7 +211,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
 
     @SuppressWarnings("unchecked") // without a function, K is T
     private K key(T element) throws Exception {
-        return keyOf == null ? (K) element : keyOf.apply(element);
+        return keyOf == null ? (K) Measure.keyOf(element) : keyOf.apply(element);
     }
 
     /** Estimates a value's heap size, from its serialized size if its class does not tell. */
@@ -267,7 +268,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
 
         @SuppressWarnings("unchecked") // without a function, K is T
         K key() {
-            return keyOf == null ? (K) current() : keys.get(index());
+            return keyOf == null ? (K) Measure.keyOf(current()) : keys.get(index());
         }
 
         int find() {
@@ -275,7 +276,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         }
     }
 
-    /** Counts equal elements. An entry's value is its count. */
+    /** Counts equal elements, of which a {@link Measure} stands for several. An entry's value is its count. */
     public static final class Counting<T extends @Nullable Object> extends Combiner<T, T> {
         private long[] counts = new long[64];
 
@@ -288,12 +289,12 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
             if (entry == counts.length) {
                 counts = Arrays.copyOf(counts, 2 * entry);
             }
-            counts[entry] = 1;
+            counts[entry] = Measure.countOf(element);
         }
 
         @Override
         void add(int entry, T element) {
-            counts[entry]++;
+            counts[entry] += Measure.countOf(element);
         }
 
         @Override
@@ -309,10 +310,10 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
 
         @Override
         void pass(T key, T element) {
-            if (key instanceof String text && !policy.isBypassed()) {
+            if (element instanceof String text && !policy.isBypassed()) {
                 writer.count(text);
             } else {
-                writer.add(key, 1L);
+                writer.add(key, Measure.countOf(element));
             }
         }
     }

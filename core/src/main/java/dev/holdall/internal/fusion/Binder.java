@@ -19,6 +19,7 @@ public final class Binder<S extends ValueSource> {
 
     private final MethodHandles.Lookup lookup;
     private final Class<S> source;
+    private final boolean takesRow;
     private final ClassValue<RecordCode> code = new ClassValue<>() {
         @Override
         protected RecordCode computeValue(Class<?> type) {
@@ -26,8 +27,12 @@ public final class Binder<S extends ValueSource> {
         }
     };
 
-    /** @param source a final class that {@code lookup} can see, so that the calls of its getters are direct */
-    public Binder(MethodHandles.Lookup lookup, Class<S> source) {
+    /**
+     * @param source a final class that {@code lookup} can see, so that the calls of its getters are direct
+     * @param takesRow whether the getters take the row
+     */
+    public Binder(MethodHandles.Lookup lookup, Class<S> source, boolean takesRow) {
+        this.takesRow = takesRow;
         this.lookup = lookup;
         this.source = source;
     }
@@ -42,26 +47,25 @@ public final class Binder<S extends ValueSource> {
 
     private MethodHandle compose(FlatModel model) {
         MethodHandle allNull = Handles.function(
-                MethodHandles.lookup(), "allNull", boolean.class, ValueSource[].class, int.class, int.class);
-        MethodHandle constructor = model.constructor(
-                methodType(Object.class, ValueSource[].class),
-                i -> getter(model.type(i).raw(), i),
-                MethodHandles.dropArguments(allNull, 3, int.class));
-        return MethodHandles.dropArguments(constructor, 1, int.class);
+                MethodHandles.lookup(), "allNull", boolean.class, ValueSource[].class, int.class, int.class, int.class, int.class);
+        return model.constructor(
+                methodType(Object.class, ValueSource[].class, int.class), i -> getter(model.type(i).raw(), i), allNull);
     }
 
     private MethodHandle getter(Class<?> type, int column) {
-        String name = GETTERS.get(type);
-        MethodHandle getter =
-                Handles.method(lookup, source, name == null ? "get" : name, name == null ? Object.class : type);
-        return MethodHandles.filterReturnValue(
-                Handles.element(ValueSource[].class, column).asType(methodType(source, ValueSource[].class)), getter);
+        String name = GETTERS.getOrDefault(type, "get");
+        Class<?> result = GETTERS.containsKey(type) ? type : Object.class;
+        MethodHandle getter = takesRow
+                ? Handles.method(lookup, source, name, result, int.class)
+                : MethodHandles.dropArguments(Handles.method(lookup, source, name, result), 1, int.class);
+        return MethodHandles.filterArguments(
+                getter, 0, Handles.element(ValueSource[].class, column).asType(methodType(source, ValueSource[].class)));
     }
 
-    @SuppressWarnings("UnusedMethod") // called through a method handle
-    private static boolean allNull(ValueSource[] sources, int from, int to) {
+    @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // called through a method handle
+    private static boolean allNull(ValueSource[] sources, int row, int from, int to, int depth) {
         for (int i = from; i < to; i++) {
-            if (!sources[i].isNull()) {
+            if (!sources[i].isNull(row)) {
                 return false;
             }
         }

@@ -4,20 +4,47 @@ import dev.holdall.spi.Cursor;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A source that first finds a record's fields and then builds it, so that a later step can do the building. */
+/** A source that first finds the fields of some records and then builds each, so that a later step can do the building. */
 public abstract class BuildingCursor<T> extends Cursor<T> {
     final RecordCode code;
+
+    // What the constructor takes, and the rows of it that are still to be built.
+    Object fields = "";
+    int next;
+    int end;
+
     private @Nullable LongConsumer atEnd;
 
     protected BuildingCursor(RecordCode code) {
         this.code = code;
     }
 
-    /** Moves to the next record, and gives what its constructor takes. Gives null at the end, and on every later call. */
-    protected abstract @Nullable Object nextFields();
+    /** Finds the next records, and passes them to {@link #found}. False at the end, and on every later call. */
+    protected abstract boolean find();
 
     /** Deals with the current record, which could not be built, as a bad one. */
     protected abstract void reject(RuntimeException cause);
+
+    /** Says that the constructor takes these fields, with each of so many rows from 0. Returns true. */
+    @SuppressWarnings("ReferenceEquality") // storing a reference costs more than comparing one
+    protected final boolean found(Object theirFields, int rows) {
+        if (fields != theirFields) {
+            fields = theirFields;
+        }
+        next = 0;
+        end = rows;
+        return true;
+    }
+
+    /** That of the current record. */
+    protected final int row() {
+        return next - 1;
+    }
+
+    /** Leaves the remaining rows unbuilt. */
+    protected final void dropRows() {
+        end = 0;
+    }
 
     /** Has {@code action} told the number of good records after the last. A cursor around this one would prevent fusion. */
     public final void atEnd(LongConsumer action) {
@@ -27,22 +54,22 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
     @Override
     @SuppressWarnings("unchecked") // made by the constructor of T
     public final boolean advance() {
-        for (Object fields; (fields = nextFields()) != null; ) {
+        while (next < end || find()) {
             try {
-                return emit((T) code.plain().build(fields, 0));
+                return emit((T) code.plain().build(fields, next++));
             } catch (RuntimeException e) {
                 reject(e);
             }
         }
-        return end();
+        return finish();
     }
 
-    /** Counts a record that was built elsewhere. */
-    final void built() {
-        addToCount(1);
+    /** Counts records that were built elsewhere. */
+    final void built(int records) {
+        addToCount(records);
     }
 
-    final boolean end() {
+    final boolean finish() {
         LongConsumer action = atEnd;
         if (action != null) {
             atEnd = null;

@@ -1,5 +1,7 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.internal.codec.Snapshots;
+import dev.holdall.internal.fusion.PartialSums.Adder;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.MarkingCursor;
@@ -12,21 +14,27 @@ import org.jspecify.annotations.Nullable;
  * A map that builds, filters and maps each record in one method, so that no record passes from cursor to cursor. The
  * cursors before it are never advanced, but it keeps their counts and marks for listeners.
  */
-public abstract class FusedCursor<T, R extends @Nullable Object> extends MarkingCursor<R> {
+public abstract class FusedCursor<T, R extends @Nullable Object> extends MarkingCursor<R> implements Snapshots.Taker {
     final FilterCursor<T>[] filters;
     final Fn<? super T, ? extends R> function;
 
+    /** Takes the place of the function, if it is set. */
+    @Nullable
+    Adder<T> adder;
+
     private final Task task;
     private final RecordCode.Copy code;
+    private @Nullable Snapshots snapshots;
 
     /** @param origin tells the place of the current record */
-    @SuppressWarnings("unchecked") // the array stays in this package
+    @SuppressWarnings("unchecked") // the array stays in this package, and a function takes its elements
     protected FusedCursor(Cursor<?> origin, RecordCode code, Fusion<T, R> steps) {
         super(origin);
         this.filters = (FilterCursor<T>[]) steps.filters().toArray(new FilterCursor<?>[0]);
         this.function = steps.function();
         this.task = steps.task();
-        this.code = code.copyFor(function instanceof Tally<?> tally ? tally.key : function);
+        this.adder = function instanceof Adder<?> given ? (Adder<T>) given : null;
+        this.code = code.copyFor(adder == null ? function : adder.key);
     }
 
     /** Makes a row's record the current one, before it is mapped or its failure is reported. */
@@ -53,18 +61,31 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         return 1 + filters.length;
     }
 
+    @Override
+    public final void takeSnapshots() {
+        snapshots = new Snapshots();
+    }
+
+    /** From now on, it gives only those results that the tally declines to count. */
+    final Tally countResults() {
+        adder = new Adder<T>(function, null);
+        return adder.tally;
+    }
+
     final void startMap(int row) {
         moveTo(row);
         mark(true);
     }
 
-    final boolean endMap(R result) {
-        return emitAndRest(result);
-    }
-
-    final boolean endMapWithout() {
-        mark(false);
-        return false;
+    /** Returns whether it has emitted the result, which it does unless that is in the tally. */
+    @SuppressWarnings("unchecked") // the function's, or a measure for the step that has asked for those
+    final boolean endMap(@Nullable Object result) {
+        if (result == PartialSums.ADDED) {
+            addToCount(1);
+            mark(false);
+            return false;
+        }
+        return emitAndRest(snapshots == null ? (R) result : snapshots.<R>ofNext((R) result));
     }
 
     final void constructorFailed(int row, Throwable thrown) {

@@ -1,5 +1,6 @@
 package dev.holdall.internal.fusion;
 
+import java.util.concurrent.CancellationException;
 import dev.holdall.internal.metrics.RecordCounter;
 import org.jspecify.annotations.Nullable;
 
@@ -16,26 +17,48 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
 
     @Override
     public boolean advance() {
+        BuildingCursor<T> rows = source;
         while (true) {
-            counter.startRecord();
-            Object fields = source.nextFields();
-            if (fields == null) {
-                counter.exhaust();
-                return source.end();
-            } else if (offer(fields, 0)) {
+            if (rows.next >= rows.end) {
+                counter.startRecord();
+                if (!rows.find()) {
+                    counter.exhaust();
+                    return rows.finish();
+                }
+                counter.pause();
+            }
+            int from = rows.next;
+            // Entering the loop takes as long as several rows, so the next row is tried by itself.
+            boolean emitted = offer(rows.fields, from) || (from + 1 < rows.end && search(rows.fields, from + 1, rows.end));
+            rows.next = emitted ? rows.next : rows.end;
+            count(rows.next - from);
+            if (emitted) {
                 return true;
             }
         }
     }
 
+    private void count(int records) {
+        source.built(records);
+        counter.add(records);
+    }
+
+    @Override
+    protected void moveTo(int row) {
+        source.next = row + 1;
+    }
+
+    /** Cancelling interrupts the thread, which is quicker to see than the task's flag. */
     @Override
     protected void built() {
-        source.built();
-        counter.endRecord();
+        if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException();
+        }
     }
 
     @Override
     protected void reject(RuntimeException cause) {
         source.reject(cause);
+        count(-1);
     }
 }

@@ -19,8 +19,13 @@ public final class Measure {
         this.other = other;
     }
 
-    public @Nullable Object key() {
-        return key;
+    /** That of a measure. Any other element is its own key, with the number 1. */
+    public static @Nullable Object keyOf(@Nullable Object element) {
+        return element instanceof Measure measure ? measure.key : element;
+    }
+
+    public static long countOf(@Nullable Object element) {
+        return element instanceof Measure measure ? measure.whole : 1;
     }
 
     public Number number() {

@@ -1,5 +1,6 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.internal.fusion.PartialSums.Adder;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.types.Handles;
 import java.lang.constant.ConstantDescs;
@@ -58,12 +59,12 @@ final class RecordTemplate extends RecordCode.Copy {
                 }
             }
             steps.startMap(row);
-            if (steps.function instanceof Tally<?> function) {
-                Tally<T> tally = (Tally<T>) function;
-                Measure measure = tally.add(tally.key.apply(record), tally.number.apply(record));
-                return measure == null ? steps.endMapWithout() : steps.endMap((R) measure);
+            Adder<T> adder = steps.adder;
+            if (adder == null) {
+                return steps.endMap(steps.function.apply(record));
             }
-            return steps.endMap(steps.function.apply(record));
+            Object key = adder.key.apply(record);
+            return steps.endMap(adder.number == null ? adder.count(key) : adder.add(key, adder.number.apply(record)));
         } catch (Exception e) {
             throw steps.failure(row, step, e);
         }

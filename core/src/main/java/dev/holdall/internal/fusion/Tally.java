@@ -1,141 +1,87 @@
 package dev.holdall.internal.fusion;
 
-import dev.holdall.function.Fn;
-import dev.holdall.internal.codec.Snapshots;
-import dev.holdall.internal.plan.MarkingCursor;
-import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Task;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds up a chunk's whole numbers by key, on the thread that reads it. As a function it can be fused, so that most
- * elements never leave the loop that builds them. It gives null for those, and the {@link Measure} of any other.
+ * Sums of whole numbers by key, for one chunk. It is a cache before a combiner, and may decline any key.
  *
- * <p>It keeps keys of one class at a time, and hands those on before one of another class. So of keys that are equal
- * across classes, the first in the input still comes first.
+ * <p>It keeps keys of one class at a time, whose {@code equals} is known.
  */
-@SuppressWarnings("serial") // made by each task
-public final class Tally<T extends @Nullable Object> implements Fn<T, @Nullable Measure> {
-    private static final int MAX_KEYS = 1024;
+final class Tally {
     private static final int SLOT_BITS = 12;
+    private static final int MAX_KEYS = 1024;
 
-    final Fn<? super T, ?> key;
-    final Fn<? super T, ? extends @Nullable Number> number;
+    /** With so many keys it stops growing, unless they have repeated so often. */
+    private static final int TRIAL_KEYS = 256;
 
-    private final Snapshots snapshots = new Snapshots();
+    private static final int TRIAL_REPEATS = 32;
 
-    /** The index of a key, or 0. One that finds its slot taken is not kept. */
+    /** The index of a key, or 0. One that finds its slot taken is declined. */
     private final char[] slots = new char[1 << SLOT_BITS];
 
     private Object[] keys = new Object[16];
     private long[] sums = new long[keys.length];
     private int size = 1;
+    private int repeats;
     private @Nullable Class<?> type;
 
-    private Tally(Fn<? super T, ?> key, Fn<? super T, ? extends @Nullable Number> number) {
-        this.key = key;
-        this.number = number;
-    }
-
-    /** Measures that have, for each key, the same sum as the elements. A null number counts as 0. */
-    public static <T extends @Nullable Object> Cursor<Measure> of(
-            Cursor<T> input, Fn<? super T, ?> key, Fn<? super T, ? extends @Nullable Number> number, Task task) {
-        Tally<T> tally = new Tally<T>(key, number);
-        return new Measures(tally, (MarkingCursor<@Nullable Measure>) Fusion.<T, @Nullable Measure>map(input, tally, task));
-    }
-
-    @Override
-    public @Nullable Measure apply(T element) throws Exception {
-        return add(key.apply(element), number.apply(element));
-    }
-
-    /** Small, so that it is inlined and the number need not be boxed. */
-    @Nullable
-    Measure add(@Nullable Object itsKey, @Nullable Number value) {
-        if (value instanceof Long || value instanceof Integer) {
-            return add(itsKey, value.longValue());
+    /** False if it declines. */
+    boolean add(@Nullable Object key, long number) {
+        if (key == null || key.getClass() != type) {
+            return false;
         }
-        return value == null ? add(itsKey, 0) : new Measure(snapshots.<@Nullable Object>of(itsKey), value);
+        int slot = slotOf(key);
+        int index = slots[slot];
+        if (index == 0) {
+            return keep(slot, key, number);
+        }
+        long sum = sums[index] + number;
+        if (!key.equals(keys[index]) || ((sums[index] ^ sum) & (number ^ sum)) < 0) {
+            return false;
+        }
+        sums[index] = sum;
+        repeats++;
+        return true;
     }
 
-    private @Nullable Measure add(@Nullable Object itsKey, long value) {
-        if (itsKey != null && itsKey.getClass() == type) {
-            int slot = slotOf(itsKey);
-            int index = slots[slot];
-            long sum = sums[index] + value;
-            if (index != 0 && itsKey.equals(keys[index]) && ((sums[index] ^ sum) & (value ^ sum)) >= 0) {
-                sums[index] = sum;
-                return null;
-            } else if (index == 0 && size < MAX_KEYS) {
-                keep(slot, itsKey, value);
-                return null;
+    private boolean keep(int slot, Object key, long number) {
+        if (size == keys.length) {
+            if (size == MAX_KEYS || (size == TRIAL_KEYS && repeats < TRIAL_REPEATS)) {
+                return false;
             }
+            keys = Arrays.copyOf(keys, 4 * size);
+            sums = Arrays.copyOf(sums, 4 * size);
         }
-        return new Measure(snapshots.<@Nullable Object>of(itsKey), value);
+        keys[size] = key;
+        sums[size] = number;
+        slots[slot] = (char) size++;
+        return true;
     }
 
     private static int slotOf(Object key) {
         return (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
     }
 
-    private void keep(int slot, Object itsKey, long value) {
-        if (size == keys.length) {
-            keys = Arrays.copyOf(keys, 4 * size);
-            sums = Arrays.copyOf(sums, 4 * size);
-        }
-        keys[size] = itsKey;
-        sums[size] = value;
-        slots[slot] = (char) size++;
+    boolean isEmpty() {
+        return size == 1;
     }
 
-    /** Removes the latest key. */
-    private Measure take() {
-        Object itsKey = keys[--size];
-        slots[slotOf(itsKey)] = 0;
-        return new Measure(itsKey, sums[size]);
+    /** Removes a key and its sum. */
+    Measure take() {
+        Object key = keys[--size];
+        slots[slotOf(key)] = 0;
+        return new Measure(key, sums[size]);
     }
 
-    /** What the map gives, and the sums. */
-    private static final class Measures extends MarkingCursor<Measure> {
-        private final Tally<?> tally;
-        private final MarkingCursor<@Nullable Measure> map;
+    /** Whether its keys are of this one's class. */
+    boolean isFor(Object key) {
+        return key.getClass() == type;
+    }
 
-        /** Has a key of another class, and waits until the tally is empty. */
-        private @Nullable Measure waiting;
-
-        private boolean ended;
-
-        Measures(Tally<?> tally, MarkingCursor<@Nullable Measure> map) {
-            super(map);
-            this.tally = tally;
-            this.map = map;
-        }
-
-        @Override
-        public boolean advance() {
-            while (waiting == null && !ended) {
-                ended = !map.advance();
-                Measure measure = ended ? null : map.current();
-                Object key = measure == null ? null : measure.key();
-                if (key != null && key.getClass() != tally.type) {
-                    waiting = measure;
-                } else if (measure != null) {
-                    return emit(measure);
-                }
-            }
-            if (tally.size > 1) {
-                return emit(tally.take());
-            }
-            Measure next = waiting;
-            if (next == null) {
-                return false;
-            }
-            waiting = null;
-            Object key = next.key();
-            boolean simple = key instanceof String || key instanceof Integer || key instanceof Long || key instanceof Enum;
-            tally.type = simple ? key.getClass() : null;
-            return emit(next);
-        }
+    /** Makes it for keys of this one's class, or else for none. It must be empty. */
+    void turnTo(Object key) {
+        boolean known = key instanceof String || key instanceof Integer || key instanceof Long || key instanceof Enum;
+        type = known ? key.getClass() : null;
     }
 }

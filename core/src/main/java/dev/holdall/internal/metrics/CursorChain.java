@@ -56,12 +56,12 @@ final class CursorChain {
             Cursor<?> cursor = cursors.get(node);
             // Some nodes only pass on their input's cursor.
             if (cursor != null && cursor != before) {
-                // The steps that are fused into a cursor mark their work, except for the first, which gets its frame.
+                // The first of the steps that are fused into a cursor gets its frame, as building records has no mark.
                 int fused = cursor instanceof MarkingCursor<?> fusing ? fusing.fusedCursors() : 0;
                 List<Link> replaced = links.subList(Math.max(0, links.size() - fused), links.size());
                 Plan<?> owner = replaced.isEmpty() ? node : replaced.get(0).node;
                 replaced.clear();
-                links.add(new Link(CallStack.nameOf(cursor), owner, true));
+                links.add(new Link(CallStack.nameOf(cursor), owner, fused == 0 || !marking.contains(owner)));
                 before = cursor;
             }
             if (node == chunked && helping) {

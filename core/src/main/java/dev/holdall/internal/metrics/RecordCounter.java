@@ -70,19 +70,23 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         return emitAndRest(element);
     }
 
-    /** For a cursor that reads the input in this one's place, before each record. */
+    /** For a cursor that reads the input in this one's place, before it does. */
     public void startRecord() {
         task.checkCancelled();
         mark(true);
     }
 
-    /** Ends what {@link #startRecord} began, with a record that is no bundle. */
-    public void endRecord() {
+    /** Ends what {@link #startRecord} began. */
+    public void pause() {
+        mark(false);
+    }
+
+    /** Counts records that such a cursor has taken, none of which is a bundle. */
+    public void add(int records) {
+        addToCount(records);
         if (counts) {
             note(null);
         }
-        addToCount(1);
-        mark(false);
     }
 
     /** Ends it without a record, as there are no more. */
@@ -95,8 +99,8 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         if (element instanceof Bundle bundle) {
             beyondCount += bundle.size() - 1;
             estimate(bundle.size() == 0 ? null : bundle.place(bundle.size() - 1));
-        } else if (count() == nextLook) {
-            nextLook *= 8;
+        } else if (count() >= nextLook) {
+            nextLook = 8 * count();
             OutOfLine.run(() -> estimate(input.place()));
         }
     }

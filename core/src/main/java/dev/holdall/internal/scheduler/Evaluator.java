@@ -1,5 +1,6 @@
 package dev.holdall.internal.scheduler;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.metrics.Meter;
 import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.plan.Plans;
@@ -223,7 +224,7 @@ final class Evaluator {
     @SuppressWarnings("unchecked") // the input is opened from the step's own
     private <A extends @Nullable Object, T extends @Nullable Object> Pipe<T> step(
             Plan.Step<A, T> step, LocalTask task, Pipe<?> input) {
-        return ((Pipe<A>) input).<T>then(cursor -> step.transform().apply(cursor, task));
+        return ((Pipe<A>) input).<T>then(cursor -> OutOfLine.get(() -> step.transform().apply(cursor, task)));
     }
 
     private <T extends @Nullable Object> Pipe<T> openCache(Plan.Cache<T> persisted, int partition, Scope scope) {
@@ -289,7 +290,7 @@ final class Evaluator {
             Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
             LocalTask task = new LocalTask(node.label, partition, scratch, lane.scope, metered, reading);
             if (pipe == null) {
-                pipe = new Pipe<>(chunk.open(task)).then(task::watch).closing(metered);
+                pipe = new Pipe<>(OutOfLine.get(() -> chunk.open(task))).then(task::watch).closing(metered);
             } else if (node.plan instanceof Plan.Step<?, ?> step) {
                 pipe = step(step, task, pipe);
             }

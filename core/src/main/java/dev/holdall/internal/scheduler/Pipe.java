@@ -18,7 +18,7 @@ final class Pipe<T extends @Nullable Object> implements AutoCloseable {
     private Pipe(Cursor<T> cursor, Deque<AutoCloseable> earlier) {
         this.cursor = cursor;
         this.lastFirst = earlier;
-        earlier.push(cursor);
+        earlier.push(cursor); // twice if a step passes on its input, which does no harm
     }
 
     Cursor<T> cursor() {

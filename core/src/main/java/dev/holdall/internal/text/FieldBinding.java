@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds a user's record or bean from {@link Marks}. Every reader of text and logs binds its fields this way. */
 public record FieldBinding<R>(Class<R> type, Notation notation) implements Serializable {
-    private static final Binder<FieldValue> BINDER = new Binder<>(MethodHandles.lookup(), FieldValue.class);
+    private static final Binder<FieldValue> BINDER = new Binder<>(MethodHandles.lookup(), FieldValue.class, true);
 
     /** Throws {@link IllegalArgumentException} if text cannot make this type. */
     public FieldBinding {

@@ -3,6 +3,7 @@ package dev.holdall.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.ValueSource;
@@ -16,6 +17,7 @@ final class FieldValue implements ValueSource {
     private final String name;
     private final Class<?> type;
     private final Marks marks;
+    private final int width;
     private final int mark;
     private final boolean dashIsNull;
     private final boolean usual;
@@ -27,47 +29,49 @@ final class FieldValue implements ValueSource {
     private final long[] words = new long[1 << CONSTANT_BITS];
     private final @Nullable Object[] constants = new Object[1 << CONSTANT_BITS];
 
+    private final @Nullable StringColumn loader;
     private @Nullable String[] column = {};
 
     FieldValue(FieldBinding<?> binding, int component, Marks marks, int slot, @Nullable FieldConversion own) {
         this.name = binding.model().names().get(component);
         this.type = binding.typeOf(component);
         this.marks = marks;
+        this.width = marks.width;
         this.mark = 2 * slot;
         this.dashIsNull = marks.dashIsNull;
         this.usual = own == null;
         this.isEnum = type.isEnum();
         this.conversion = own != null ? own : FieldConversion.to(binding.model().type(component), binding.notation());
         this.strings = marks.strings.newField();
+        this.loader = usual && type == String.class ? new StringColumn(marks, mark, strings) : null;
     }
 
-    private int from() {
-        return marks.at[marks.row + mark];
+    private int from(int row) {
+        return marks.at[marks.first + row * width + mark];
     }
 
-    private int to() {
-        return marks.at[marks.row + mark + 1];
+    private int to(int row) {
+        return marks.at[marks.first + row * width + mark + 1];
     }
 
     @Override
-    public boolean isNull() {
-        int from = from();
-        return from < 0 ? from == Marks.ABSENT : isDash(from, to());
+    public boolean isNull(int row) {
+        int from = from(row);
+        return from < 0 ? from == Marks.ABSENT : isDash(from, to(row));
     }
 
     private boolean isDash(int from, int to) {
         return dashIsNull && to == from + 1 && marks.bytes[from] == '-';
     }
 
-    @Override
-    public @Nullable String getString() {
+    public @Nullable String getString(int row) {
         if (!usual) {
-            return (String) get();
+            return (String) get(row);
         } else if (marks.loaded) {
-            return column[marks.index];
+            return column[row];
         }
-        int to = to();
-        int from = from();
+        int to = to(row);
+        int from = from(row);
         if (from < 0) {
             return from == Marks.ABSENT ? null : marks.replacements[to];
         } else if (isDash(from, to)) {
@@ -76,42 +80,31 @@ final class FieldValue implements ValueSource {
         return marks.plain ? strings.getPlain(marks.bytes, from, to) : strings.get(marks.bytes, from, to);
     }
 
-    /** For so many rows of plain text, if this is a string. */
-    void loadStrings(int rows) {
-        if (type != String.class || !usual) {
-            return;
+    /** For all rows of plain text, if this is a string. */
+    void loadStrings() {
+        if (loader != null) {
+            column = OutOfLine.get(loader);
         }
-        // A new array is young, and so cheaper for the collector to store strings in.
-        @Nullable String[] loaded = new String[rows];
-        byte[] bytes = marks.bytes;
-        int[] at = marks.at;
-        int width = marks.width;
-        StringTable.Field table = strings;
-        for (int i = 0, index = marks.row + mark; i < rows; i++, index += width) {
-            int to = at[index + 1];
-            int from = at[index];
-            loaded[i] = from >= 0 ? table.getPlain(bytes, from, to) : from == Marks.ABSENT ? null : marks.replacements[to];
-        }
-        column = loaded;
     }
 
-    @Override
-    public int getInt() {
-        int digits = digits();
-        return digits != NOT_DIGITS ? digits : (int) requireNonNull(converted());
+    public int getInt(int row) {
+        int digits = digits(row);
+        return digits != NOT_DIGITS ? digits : (int) requireNonNull(converted(row));
     }
 
-    @Override
-    public long getLong() {
-        int digits = digits();
-        return digits != NOT_DIGITS ? digits : (long) requireNonNull(converted());
+    public long getLong(int row) {
+        int digits = digits(row);
+        return digits != NOT_DIGITS ? digits : (long) requireNonNull(converted(row));
     }
 
-    @Override
-    public @Nullable Object get() {
-        int digits = type == Long.class || type == Integer.class ? digits() : NOT_DIGITS;
+    public double getDouble(int row) {
+        return (double) requireNonNull(converted(row));
+    }
+
+    public @Nullable Object get(int row) {
+        int digits = type == Long.class || type == Integer.class ? digits(row) : NOT_DIGITS;
         if (digits == NOT_DIGITS) {
-            return isEnum ? constant() : converted();
+            return isEnum ? constant(row) : converted(row);
         } else if (type == Long.class) {
             return (long) digits;
         }
@@ -119,9 +112,9 @@ final class FieldValue implements ValueSource {
     }
 
     /** The value of up to eight digits. */
-    private int digits() {
-        int from = from();
-        int length = to() - from;
+    private int digits(int row) {
+        int from = from(row);
+        int length = to(row) - from;
         if (!usual || from < 0 || length < 1 || length > Long.BYTES) {
             return NOT_DIGITS;
         }
@@ -135,30 +128,30 @@ final class FieldValue implements ValueSource {
         return (int) (10_000 * value + (value >>> 32));
     }
 
-    private @Nullable Object constant() {
-        int from = from();
-        int length = to() - from;
+    private @Nullable Object constant(int row) {
+        int from = from(row);
+        int length = to(row) - from;
         if (from < 0 || length < 1 || length >= Long.BYTES) {
-            return converted();
+            return converted(row);
         }
         long word = (Bytes.word(marks.bytes, from) << (8 * (Long.BYTES - length))) | length;
         int index = (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - CONSTANT_BITS));
         if (words[index] != word) {
-            constants[index] = converted();
+            constants[index] = converted(row);
             words[index] = word;
         }
         return constants[index];
     }
 
-    private @Nullable Object converted() {
+    private @Nullable Object converted(int row) {
         Object value;
         try {
-            if (isNull()) {
+            if (isNull(row)) {
                 value = null;
-            } else if (from() >= 0) {
-                value = conversion.apply(marks.bytes, from(), to());
+            } else if (from(row) >= 0) {
+                value = conversion.apply(marks.bytes, from(row), to(row));
             } else {
-                byte[] text = requireNonNull(marks.replacements[to()]).getBytes(UTF_8);
+                byte[] text = requireNonNull(marks.replacements[to(row)]).getBytes(UTF_8);
                 value = conversion.apply(text, 0, text.length);
             }
         } catch (IllegalArgumentException e) {

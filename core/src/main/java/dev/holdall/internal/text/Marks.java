@@ -26,11 +26,11 @@ public final class Marks {
     /** In each row: where each slot's field begins and ends, and then the same for the record. */
     public int[] at;
 
-    /** Where the current row begins. */
+    /** Where the row begins that is being marked. */
     int row;
 
-    /** How many rows have been built before it. */
-    int index;
+    /** Where the first row begins that is to be built. */
+    int first;
 
     final int width;
     final boolean dashIsNull;
@@ -132,26 +132,24 @@ public final class Marks {
         row = Math.max(width, row - width);
     }
 
-    /** Goes back to the first row, for building, and gives where the last one's record ends. */
+    /** Has the rows built that have been ended, and gives where the last one's record ends. */
     public int rewind() {
         limit = row;
         row = 0;
         return at[limit - 1];
     }
 
-    /** Stands at the first of some rows that have been marked in another array, with these replacements. */
+    /** Has rows built that have been marked in another array, with these replacements. */
     public void view(int[] rows, int from, int to, String[] texts) {
         System.arraycopy(texts, 0, replacements, 0, texts.length);
         at = rows;
-        row = from;
+        first = from;
         limit = to;
     }
 
-    /** Moves to the next row that is to be built. False if there is none. */
-    boolean nextRow() {
-        row += width;
-        index++;
-        return row < limit;
+    /** How many are to be built. */
+    int rows() {
+        return limit == 0 ? 1 : (limit - first) / width;
     }
 
     /** Makes ready for marking again. */
@@ -160,16 +158,15 @@ public final class Marks {
             at = own;
         }
         row = 0;
-        index = 0;
+        first = 0;
         limit = 0;
     }
 
     /** Makes the strings of all rows, one field at a time. */
     void loadStrings() {
-        int rows = plain ? (limit - row) / width : 0;
-        loaded = rows > 2;
+        loaded = plain && rows() > 2;
         for (int i = 0; loaded && i < values.length; i++) {
-            values[i].loadStrings(rows);
+            values[i].loadStrings();
         }
     }
 
@@ -177,11 +174,11 @@ public final class Marks {
         return limit > 0;
     }
 
-    int recordStart() {
-        return at[row + width - 2];
+    int recordStart(int index) {
+        return at[first + (index + 1) * width - 2];
     }
 
-    int recordEnd() {
-        return at[row + width - 1];
+    int recordEnd(int index) {
+        return at[first + (index + 1) * width - 1];
     }
 }

@@ -56,9 +56,8 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
         }
     }
 
-    private static final class Records<R> extends BuildingCursor<R> {
+    private static final class Records<R> extends BuildingCursor<R> implements Supplier<Boolean> {
         private final Cursor<Marks> fields;
-        private final Supplier<@Nullable Object> nextMarks = this::nextMarks;
         private @Nullable Marks marks;
 
         Records(Cursor<Marks> fields, RecordCode code) {
@@ -67,28 +66,27 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
         }
 
         @Override
-        protected @Nullable Object nextFields() {
-            Marks current = marks;
-            if (current != null && current.nextRow()) {
-                return current.values;
-            }
-            return OutOfLine.get(nextMarks);
+        protected boolean find() {
+            return OutOfLine.get(this);
         }
 
-        private @Nullable Object nextMarks() {
+        /** Does the work of {@link #find}, which the JIT would otherwise compile again into each cursor above. */
+        @Override
+        public Boolean get() {
             release();
-            Marks next = fields.advance() ? fields.current() : null;
-            marks = next;
-            if (next == null) {
-                return null;
+            if (!fields.advance()) {
+                return false;
             }
+            Marks next = fields.current();
+            marks = next;
             next.loadStrings();
-            return next.values;
+            return found(next.values, next.rows());
         }
 
         /** Before the scanner goes on, or is handed to another thread. */
         private void release() {
             if (marks != null) {
+                dropRows();
                 marks.reset();
                 marks = null;
             }
@@ -107,8 +105,8 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
         }
 
         private void select() {
-            if (marks != null && marks.hasBounds()) {
-                ((BlockCursor<?>) fields).select(marks.recordStart(), marks.recordEnd());
+            if (marks != null && marks.hasBounds() && row() >= 0) {
+                ((BlockCursor<?>) fields).select(marks.recordStart(row()), marks.recordEnd(row()));
             }
         }
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows as records, in one pass. Only the fields that the record declares are converted. */
 public final class RecordFormat<R> extends RowFormat<R> {
-    private static final Binder<TypedCell> BINDER = new Binder<>(MethodHandles.lookup(), TypedCell.class);
+    private static final Binder<TypedCell> BINDER = new Binder<>(MethodHandles.lookup(), TypedCell.class, false);
 
     private final Class<R> type;
     private final FlatModel model;
@@ -157,8 +157,8 @@ public final class RecordFormat<R> extends RowFormat<R> {
         }
 
         @Override
-        protected @Nullable Object nextFields() {
-            return done != null && rows.next() ? cells : null;
+        protected boolean find() {
+            return done != null && rows.next() && found(cells, 1);
         }
 
         @Override

@@ -46,16 +46,14 @@ public final class TypedCell implements ValueSource {
     }
 
     @Override
-    public boolean isNull() {
+    public boolean isNull(int row) {
         return !cell.find() || (cell.from == cell.to && NullRow.hasNoEmptyValue(type));
     }
 
-    @Override
     public @Nullable String getString() {
         return cell.text(strings);
     }
 
-    @Override
     public int getInt() {
         try {
             require(hasValue());
@@ -65,7 +63,6 @@ public final class TypedCell implements ValueSource {
         }
     }
 
-    @Override
     public long getLong() {
         try {
             require(hasValue());
@@ -75,7 +72,6 @@ public final class TypedCell implements ValueSource {
         }
     }
 
-    @Override
     public double getDouble() {
         try {
             require(hasReal());
@@ -85,7 +81,6 @@ public final class TypedCell implements ValueSource {
         }
     }
 
-    @Override
     public @Nullable Object get() {
         try {
             if (parser != null) {

@@ -1,5 +1,6 @@
 package dev.holdall.internal.fusion;
 
+import java.lang.invoke.MethodHandles;
 import dev.holdall.spi.Cursor;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,33 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
 
     protected BuildingCursor(RecordCode code) {
         this.code = code;
+    }
+
+    /** The cursor itself, or else one that gives its elements as they are. */
+    static <T> BuildingCursor<T> of(Cursor<T> records) {
+        return records instanceof BuildingCursor<T> building ? building : new Ready<T>(records);
+    }
+
+    private static final class Ready<T> extends BuildingCursor<T> {
+        private static final RecordCode IDENTITY =
+                new RecordCode(MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, int.class));
+
+        private final Cursor<T> records;
+
+        Ready(Cursor<T> records) {
+            super(IDENTITY);
+            this.records = records;
+        }
+
+        @Override
+        protected boolean find() {
+            return records.advance() && found(records.current(), 1);
+        }
+
+        @Override
+        protected void reject(RuntimeException cause) {
+            throw cause;
+        }
     }
 
     /** Finds the next records, and passes them to {@link #found}. False at the end, and on every later call. */

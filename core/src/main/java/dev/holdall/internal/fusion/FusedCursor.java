@@ -23,7 +23,7 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     Adder<T> adder;
 
     private final Task task;
-    private final RecordCode.Copy code;
+    private RecordCode.Copy code;
     private @Nullable Snapshots snapshots;
 
     /** @param origin tells the place of the current record */
@@ -35,6 +35,11 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         this.task = steps.task();
         this.adder = function instanceof Adder<?> given ? (Adder<T>) given : null;
         this.code = code.copyFor(adder == null ? function : adder.key);
+    }
+
+    /** For fields of another kind from now on. */
+    final void buildWith(RecordCode other) {
+        code = other.copyFor(adder == null ? function : adder.key);
     }
 
     /** Makes a row's record the current one, before it is mapped or its failure is reported. */

@@ -1,29 +1,36 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.internal.types.OutOfLine;
 import java.util.concurrent.CancellationException;
 import dev.holdall.internal.metrics.RecordCounter;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that are fused into a {@link BuildingCursor}. */
 final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R> {
-    private final BuildingCursor<T> source;
     private final RecordCounter<T> counter;
+    private BuildingCursor<T> source;
 
-    FusedSource(BuildingCursor<T> source, RecordCounter<T> counter, Fusion<T, R> steps) {
-        super(source, source.code, steps);
+    FusedSource(RecordCounter<T> counter, Fusion<T, R> steps) {
+        this(BuildingCursor.of(counter.input()), counter, steps);
+    }
+
+    private FusedSource(BuildingCursor<T> source, RecordCounter<T> counter, Fusion<T, R> steps) {
+        super(counter, source.code, steps);
         this.source = source;
         this.counter = counter;
     }
 
     @Override
     public boolean advance() {
-        BuildingCursor<T> rows = source;
         while (true) {
+            BuildingCursor<T> rows = source;
             if (rows.next >= rows.end) {
                 counter.startRecord();
                 if (!rows.find()) {
-                    counter.exhaust();
-                    return rows.finish();
+                    if (OutOfLine.get(this::nextChunk)) {
+                        continue;
+                    }
+                    return false;
                 }
                 counter.pause();
             }
@@ -36,6 +43,19 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
                 return true;
             }
         }
+    }
+
+    private boolean nextChunk() {
+        source.finish();
+        if (!counter.nextChunk()) {
+            return false;
+        }
+        BuildingCursor<T> next = BuildingCursor.of(counter.input());
+        if (next.code != source.code) {
+            buildWith(next.code);
+        }
+        source = next;
+        return true;
     }
 
     private void count(int records) {

@@ -64,6 +64,9 @@ public interface Meter {
             return step.apply(input, task);
         }
 
+        /** The cursors of a chunk go on to the next, which has just been framed. */
+        default void nextChunk() {}
+
         @Override
         default void close() {}
     }

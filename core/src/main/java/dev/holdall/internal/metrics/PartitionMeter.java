@@ -161,8 +161,8 @@ final class PartitionMeter implements Meter.OfPartition {
 
     @Override
     public synchronized Meter.OfCursors chunk() {
-        ChunkMeter chunk = new ChunkMeter(bytesRead - bytesInChunks);
-        bytesInChunks = bytesRead;
+        ChunkMeter chunk = new ChunkMeter();
+        chunk.nextChunk();
         unfinished.add(chunk);
         return chunk;
     }
@@ -181,13 +181,17 @@ final class PartitionMeter implements Meter.OfPartition {
 
     private final class ChunkMeter implements Meter.OfCursors {
         private final Portion portion = new Portion(true);
-        private final long bytes;
+        private long bytes;
 
         /** The thread that opened it. */
         private volatile @Nullable Thread thread;
 
-        ChunkMeter(long bytes) {
-            this.bytes = bytes;
+        @Override
+        public void nextChunk() {
+            synchronized (PartitionMeter.this) {
+                bytes = bytesRead - bytesInChunks;
+                bytesInChunks = bytesRead;
+            }
         }
 
         @Override

@@ -69,7 +69,7 @@ final class Portion {
         if (cursors.isEmpty() || !(cursors.get(0) instanceof RecordCounter<?> source)) {
             return 0;
         }
-        long given = RecordCounter.recordsOf(source);
+        long given = source.recordsInChunk();
         long coming = isChunk ? source.remainingInChunk() : source.remaining();
         long held = 0;
         for (Cursor<?> step : cursors.subList(1, cursors.size())) {

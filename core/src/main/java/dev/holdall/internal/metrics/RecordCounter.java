@@ -1,5 +1,6 @@
 package dev.holdall.internal.metrics;
 
+import java.util.function.Supplier;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.MapCursor;
 import dev.holdall.internal.plan.MarkingCursor;
@@ -29,18 +30,23 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         }
     };
 
-    public final Cursor<T> input;
-
+    private final @Nullable Supplier<@Nullable Cursor<T>> moreChunks;
     private final Task task;
     private final boolean counts;
+    private Cursor<T> input;
     private boolean exhausted;
+    private long beforeChunk;
     private long beyondCount;
     private long nextLook = 1;
     private long estimate = -1;
 
-    public RecordCounter(Cursor<T> input, Task task, boolean counts) {
+    /**
+     * @param moreChunks opens the chunk that is to follow it through the same steps, or gives null
+     */
+    public RecordCounter(Cursor<T> input, Task task, boolean counts, @Nullable Supplier<@Nullable Cursor<T>> moreChunks) {
         super(input);
         this.input = input;
+        this.moreChunks = moreChunks;
         this.task = task;
         this.counts = counts;
     }
@@ -59,9 +65,10 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
     @Override
     public boolean advance() {
         startRecord();
-        if (!input.advance()) {
-            exhaust();
-            return false;
+        while (!input.advance()) {
+            if (!nextChunk()) {
+                return false;
+            }
         }
         T element = input.current();
         if (counts) {
@@ -89,10 +96,29 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         }
     }
 
-    /** Ends it without a record, as there are no more. */
-    public void exhaust() {
-        mark(false);
-        exhausted = true;
+    /** Whether it counts chunks of single records. */
+    public boolean hasPlainChunks() {
+        return moreChunks != null && !(counts && isNeededFor(input));
+    }
+
+    public Cursor<T> input() {
+        return input;
+    }
+
+    /** At the input's end, goes on to another input if there is one. */
+    public boolean nextChunk() {
+        Cursor<T> next = exhausted || moreChunks == null ? null : OutOfLine.get(moreChunks);
+        if (next == null) {
+            mark(false);
+            exhausted = true;
+            return false;
+        }
+        input = next;
+        follow(next);
+        beforeChunk = recordsOf(this);
+        nextLook = count() + 1;
+        estimate = -1;
+        return true;
     }
 
     private void note(@Nullable Object element) {
@@ -100,7 +126,7 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
             beyondCount += bundle.size() - 1;
             estimate(bundle.size() == 0 ? null : bundle.place(bundle.size() - 1));
         } else if (count() >= nextLook) {
-            nextLook = 8 * count();
+            nextLook = count() + 7 * recordsInChunk();
             OutOfLine.run(() -> estimate(input.place()));
         }
     }
@@ -108,13 +134,18 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
     /** Extrapolates the chunk's number of records from how far into its block the latest record lies. */
     private void estimate(@Nullable Place latest) {
         if (latest != null && latest.shareOfBlock() > 0) {
-            estimate = Math.round((double) (count() + beyondCount) / latest.shareOfBlock());
+            estimate = Math.round((double) recordsInChunk() / latest.shareOfBlock());
         }
     }
 
     @Override
     public long remaining() {
         return input.remaining();
+    }
+
+    /** Or in all of the input, if that has no chunks. */
+    long recordsInChunk() {
+        return recordsOf(this) - beforeChunk;
     }
 
     boolean isExhausted() {
@@ -129,6 +160,6 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         if (known >= 0) {
             return known;
         }
-        return estimate >= 0 ? Math.max(0, estimate - recordsOf(this)) : beyondCount > 0 ? 0 : -1;
+        return estimate >= 0 ? Math.max(0, estimate - recordsInChunk()) : beyondCount > 0 && recordsInChunk() > 0 ? 0 : -1;
     }
 }

@@ -1,6 +1,6 @@
 package dev.holdall.internal.scheduler;
 
-import dev.holdall.internal.types.OutOfLine;
+import dev.holdall.spi.Task;
 import dev.holdall.internal.metrics.Meter;
 import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.plan.Plans;
@@ -190,8 +190,7 @@ final class Evaluator {
 
     private <T extends @Nullable Object> Pipe<T> open(Plan<T> plan, int partition, Scope scope) {
         List<Plan<?>> chunked = chunkedNodesOf(plan);
-        // With one thread, chunks serve only to tell how far a job is.
-        if (!chunked.isEmpty() && (scope.scheduler.permits() > 1 || scope.meter() != Meter.OfPartition.NONE)) {
+        if (!chunked.isEmpty()) {
             return openChunks(plan, chunked, partition, scope);
         }
         return this.<T>counted(plan, partition, scope, scope.meter(), openNode(plan, partition, scope));
@@ -224,7 +223,7 @@ final class Evaluator {
     @SuppressWarnings("unchecked") // the input is opened from the step's own
     private <A extends @Nullable Object, T extends @Nullable Object> Pipe<T> step(
             Plan.Step<A, T> step, LocalTask task, Pipe<?> input) {
-        return ((Pipe<A>) input).<T>then(cursor -> OutOfLine.get(() -> step.transform().apply(cursor, task)));
+        return ((Pipe<A>) input).<T>then(cursor -> step.transform().apply(cursor, task));
     }
 
     private <T extends @Nullable Object> Pipe<T> openCache(Plan.Cache<T> persisted, int partition, Scope scope) {
@@ -260,16 +259,16 @@ final class Evaluator {
             nodes.add(new ChunkedNode(node, node.label(), readingOf(node, partition)));
         }
         Plan.Read<?> read = (Plan.Read<?>) chunked.get(0);
-        Cursor<? extends Chunk<?>> chunks = ((ChunkedSource<?>) read.source()).chunks(task(read, partition, scope));
+        Cursor<Chunk<@Nullable Object>> chunks = chunksOf(read, task(read, partition, scope));
         Cursor<Part<T>> parts = new Cursor<Part<T>>() {
             @Override
             public boolean advance() {
                 if (!chunks.advance()) {
                     return false;
                 }
-                Chunk<?> chunk = chunks.current();
+                Chunk<@Nullable Object> chunk = chunks.current();
                 Meter.OfCursors metered = scope.meter().chunk();
-                return emit(lane -> Evaluator.this.<T>openChunk(chunk, nodes, partition, lane, metered));
+                return emit(lane -> Evaluator.this.<T>openChunk(chunk, chunks, nodes, partition, lane, metered));
             }
 
             @Override
@@ -282,15 +281,22 @@ final class Evaluator {
         return new Pipe<T>(ahead);
     }
 
+    @SuppressWarnings("unchecked") // the elements are only passed on
+    private static Cursor<Chunk<@Nullable Object>> chunksOf(Plan.Read<?> read, Task task) {
+        return ((ChunkedSource<@Nullable Object>) read.source()).chunks(task);
+    }
+
     @SuppressWarnings("unchecked") // the last node is a plan of T
     private <T extends @Nullable Object> Pipe<T> openChunk(
-            Chunk<?> chunk, List<ChunkedNode> nodes, int partition, Lane<T> lane, Meter.OfCursors metered) {
+            Chunk<@Nullable Object> chunk, Cursor<Chunk<@Nullable Object>> later, List<ChunkedNode> nodes, int partition, Lane<T> lane, Meter.OfCursors metered) {
         Pipe<?> pipe = null;
         for (ChunkedNode node : nodes) {
             Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
             LocalTask task = new LocalTask(node.label, partition, scratch, lane.scope, metered, reading);
             if (pipe == null) {
-                pipe = new Pipe<>(OutOfLine.get(() -> chunk.open(task))).then(task::watch).closing(metered);
+                Cursor<@Nullable Object> first = chunk.open(task);
+                ChunkRun<@Nullable Object> run = new ChunkRun<@Nullable Object>(first, later, lane, task, metered);
+                pipe = new Pipe<@Nullable Object>(task.<@Nullable Object>watch(first, run)).closing(run).closing(metered);
             } else if (node.plan instanceof Plan.Step<?, ?> step) {
                 pipe = step(step, task, pipe);
             }

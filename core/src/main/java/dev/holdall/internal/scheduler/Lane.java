@@ -35,6 +35,7 @@ final class Lane<T extends @Nullable Object> implements Runnable {
 
     final Scope scope;
     final Buffer buffer;
+    private final ReadAhead<T> owner;
     private final Part<T> part;
     private final long overhead;
 
@@ -53,7 +54,8 @@ final class Lane<T extends @Nullable Object> implements Runnable {
     private boolean full;
 
     /** @param overhead what has been reserved for the open part, which the lane releases */
-    Lane(Part<T> part, Scope scope, long bufferBytes, long overhead) {
+    Lane(ReadAhead<T> owner, Part<T> part, Scope scope, long bufferBytes, long overhead) {
+        this.owner = owner;
         this.part = part;
         this.scope = scope;
         this.buffer = new Buffer(scope.memory.readAhead, bufferBytes);
@@ -62,6 +64,11 @@ final class Lane<T extends @Nullable Object> implements Runnable {
 
     boolean wantsFilling() {
         return !claimed && !done && buffer.wantsMore();
+    }
+
+    /** Whether the thread that advances the cursor may take the next part into this lane. */
+    boolean mayGoOn() {
+        return !buffering && owner.readsAlone();
     }
 
     Cursor<T> cursor() {

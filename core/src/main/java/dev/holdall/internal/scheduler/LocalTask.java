@@ -132,6 +132,10 @@ final class LocalTask extends AbstractTask {
 
     /** The same elements, with a check for cancellation before each. */
     <T extends @Nullable Object> Cursor<T> watch(Cursor<T> input) {
-        return new RecordCounter<T>(input, this, scope.meter() != Meter.OfPartition.NONE);
+        return watch(input, null);
+    }
+
+    <T extends @Nullable Object> Cursor<T> watch(Cursor<T> input, @Nullable ChunkRun<T> run) {
+        return new RecordCounter<T>(input, this, scope.meter() != Meter.OfPartition.NONE, run);
     }
 }

@@ -153,7 +153,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
             try {
                 Part<T> part = nextPart();
                 if (part != null) {
-                    add(new Lane<T>(part, scope.newTask(), bufferBytes, overhead));
+                    add(new Lane<T>(this, part, scope.newTask(), bufferBytes, overhead));
                     added = true;
                 }
             } finally {
@@ -169,6 +169,13 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
     private boolean isWorthLookingAhead() {
         synchronized (scheduler) {
             return consumer == Consumer.CALLER || (pastFirstPart && (filling() > 0 || scheduler.hasFreePermit()));
+        }
+    }
+
+    /** For the consumer: whether it has no part but the first, and no thread could help it with another. */
+    boolean readsAlone() {
+        synchronized (scheduler) {
+            return lanes.size() == 1 && (window == 1 || !scheduler.hasFreePermit());
         }
     }
 

@@ -1,0 +1,48 @@
+package dev.holdall.internal.scheduler;
+
+import dev.holdall.internal.metrics.Meter;
+import dev.holdall.spi.ChunkedSource.Chunk;
+import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Task;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The chunks that go through one lane's steps. While no other thread could help, the next chunk follows in the same lane,
+ * which spares the steps' set-up, and the JIT's work on that.
+ */
+final class ChunkRun<T extends @Nullable Object> implements Supplier<@Nullable Cursor<T>>, AutoCloseable {
+    private final Cursor<? extends Chunk<T>> chunks;
+    private final Lane<?> lane;
+    private final Task task;
+    private final Meter.OfCursors meter;
+    private Cursor<T> current;
+
+    ChunkRun(Cursor<T> first, Cursor<? extends Chunk<T>> chunks, Lane<?> lane, Task task, Meter.OfCursors meter) {
+        this.current = first;
+        this.chunks = chunks;
+        this.lane = lane;
+        this.task = task;
+        this.meter = meter;
+    }
+
+    /** Closes the current chunk and opens the next, or gives null if the lane is to end. */
+    @Override
+    public @Nullable Cursor<T> get() {
+        if (!lane.mayGoOn()) {
+            return null;
+        }
+        current.close();
+        if (!chunks.advance()) {
+            return null;
+        }
+        meter.nextChunk();
+        current = chunks.current().open(task);
+        return current;
+    }
+
+    @Override
+    public void close() {
+        current.close();
+    }
+}

@@ -3,7 +3,6 @@ package dev.holdall.table;
 import dev.holdall.internal.fusion.FusedCursor;
 import dev.holdall.internal.fusion.Fusion;
 import dev.holdall.internal.fusion.RecordCode;
-import dev.holdall.internal.types.OutOfLine;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,6 @@ final class FusedRows<T, R extends @Nullable Object> extends FusedCursor<T, R> {
 
     private final RowCursor<T> rows;
     private final Supplier<Object> cells;
-    private final Supplier<Boolean> search = this::searchBatches;
 
     /** @param cells gives what {@code code} builds the records of the current batch from */
     FusedRows(RowCursor<T> rows, Supplier<Object> cells, RecordCode code, Fusion<T, R> steps) {
@@ -25,19 +23,6 @@ final class FusedRows<T, R extends @Nullable Object> extends FusedCursor<T, R> {
 
     @Override
     public boolean advance() {
-        if (!rows.hasNext()) {
-            return false;
-        }
-        // Entering the loop takes as long as several rows, so the next row is tried by itself.
-        int row = rows.nextRow();
-        if (offer(cells.get(), row)) {
-            return true;
-        }
-        rows.skipTo(row);
-        return OutOfLine.get(search);
-    }
-
-    private boolean searchBatches() {
         while (rows.hasNext()) {
             int end = rows.nextRow() + (int) Math.min(STRIDE, rows.remaining());
             if (search(cells.get(), rows.nextRow(), end)) {

@@ -26,7 +26,7 @@ public final class Bytes {
 
     // Not final, so that they stay in registers. On Arm the JIT builds such a constant anew in each turn of a loop,
     // with four instructions, which halves the speed of a string's scan.
-    private static long aboveQuotes = 0x21 * ONES;
+    private static long aboveSpaces = 0x21 * ONES;
     private static long backslashes = '\\' * ONES;
     private static long ones = ONES;
     private static long spaces = ' ' * ONES;
@@ -95,14 +95,28 @@ public final class Bytes {
      * have its bit set too.
      */
     public static long unprintable(byte[] bytes, int from) {
-        long bits = gather(0, marked(bytes, from + 56) & HIGH_BITS);
-        bits = gather(bits, marked(bytes, from + 48) & HIGH_BITS);
-        bits = gather(bits, marked(bytes, from + 40) & HIGH_BITS);
-        bits = gather(bits, marked(bytes, from + 32) & HIGH_BITS);
-        bits = gather(bits, marked(bytes, from + 24) & HIGH_BITS);
-        bits = gather(bits, marked(bytes, from + 16) & HIGH_BITS);
-        bits = gather(bits, marked(bytes, from + 8) & HIGH_BITS);
-        return gather(bits, marked(bytes, from) & HIGH_BITS);
+        return below(bytes, from, spaces);
+    }
+
+    /** Like {@link #unprintable}, with spaces too. An exclamation mark just after one may have its bit set. */
+    public static long spacesOrUnprintable(byte[] bytes, int from) {
+        return below(bytes, from, aboveSpaces);
+    }
+
+    private static long below(byte[] bytes, int from, long lowest) {
+        long bits = gather(0, marked(bytes, from + 56, lowest));
+        bits = gather(bits, marked(bytes, from + 48, lowest));
+        bits = gather(bits, marked(bytes, from + 40, lowest));
+        bits = gather(bits, marked(bytes, from + 32, lowest));
+        bits = gather(bits, marked(bytes, from + 24, lowest));
+        bits = gather(bits, marked(bytes, from + 16, lowest));
+        bits = gather(bits, marked(bytes, from + 8, lowest));
+        return gather(bits, marked(bytes, from, lowest));
+    }
+
+    private static long marked(byte[] bytes, int at, long lowest) {
+        long word = word(bytes, at);
+        return ((word - lowest) | word) & HIGH_BITS;
     }
 
     /** Whether {@link #unprintable} has any bit, which is quicker to tell. */
@@ -150,7 +164,7 @@ public final class Bytes {
      * Flipping bit 1 moves the quote to just above the control characters, so one subtraction finds them all.
      */
     private static long stops(long word) {
-        return (((word ^ (2 * ONES)) - aboveQuotes) | ((word ^ backslashes) - ones)) & HIGH_BITS;
+        return (((word ^ (2 * ONES)) - aboveSpaces) | ((word ^ backslashes) - ones)) & HIGH_BITS;
     }
 
     /** The number of line ends in a range, where CR LF is one. The range must not begin between those two. */

@@ -106,34 +106,31 @@ public final class StringTable {
 
         /**
          * Like {@link #getPlain} for each element of {@code into}, from pairs of bounds that lie {@code stride} apart. It
-         * passes over those that begin below 0, and gives their number.
+         * passes over those that begin below 0, and tells whether there were none.
          */
-        public int getAllPlain(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into) {
-            int passed = 0;
-            int longer = 0;
-            for (int i = 0, at = first; i < into.length; i++, at += stride) {
-                passed += bounds[at] >>> 31;
-                longer += (~bounds[at] & (MAX_LENGTH - (bounds[at + 1] - bounds[at]))) >>> 31;
-            }
-            int left = into.length - passed;
+        public boolean getAllPlain(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into) {
             if (paused > 0) {
-                paused = Math.max(0, paused - left);
+                paused = Math.max(0, paused - into.length);
                 pausedFields -= (paused - 1) >>> 31;
-                copyAll(bytes, bounds, first, stride, into, 0);
-                return passed;
-            } else if (longer > 0) {
-                copyAll(bytes, bounds, first, stride, into, MAX_LENGTH + 1);
-                left -= longer;
+                return copyAll(bytes, bounds, first, stride, into, 0) == into.length;
             }
+            // The first string tells which kind is likely to be the only one.
+            boolean startsLong = bounds[first + 1] - bounds[first] > MAX_LENGTH;
+            int left = into.length - (startsLong ? copyAll(bytes, bounds, first, stride, into, MAX_LENGTH + 1) : 0);
             int found = left == 0 ? 0 : findAll(bytes, bounds, first, stride, into);
             lookups += found;
-            for (int i = 0, at = first; found < left; i++, at += stride) {
+            return found == left || getRest(bytes, bounds, first, stride, into, left - found);
+        }
+
+        private boolean getRest(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int count) {
+            int left = count;
+            for (int i = 0, at = first; i < into.length; i++, at += stride) {
                 if (into[i] == null && bounds[at] >= 0) {
-                    into[i] = OutOfLine.get(new Lookup(this, bytes, bounds[at], bounds[at + 1]));
-                    found++;
+                    into[i] = getPlain(bytes, bounds[at], bounds[at + 1]);
+                    left--;
                 }
             }
-            return passed;
+            return left == 0;
         }
 
         private boolean looksUp(int length) {
@@ -164,14 +161,17 @@ public final class StringTable {
     }
 
     @SuppressWarnings("deprecation") // as in getPlain
-    private static void copyAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int minLength) {
+    private static int copyAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int minLength) {
+        int copied = 0;
         for (int i = 0, at = first; i < into.length; i++, at += stride) {
             int from = bounds[at];
             int length = bounds[at + 1] - from;
             if (from >= 0 && length >= minLength) {
                 into[i] = new String(bytes, 0, from, length);
+                copied++;
             }
         }
+        return copied;
     }
 
     /** Fills in the strings that their first probe finds, and gives their number. */
@@ -205,13 +205,6 @@ public final class StringTable {
         long mixed =
                 (a ^ Long.rotateLeft(c, 29)) * 0x9E3779B97F4A7C15L + (b ^ Long.rotateLeft(d, 29)) * 0xC2B2AE3D27D4EB4FL;
         return (int) (mixed >>> (64 - SLOT_BITS));
-    }
-
-    private record Lookup(Field field, byte[] bytes, int from, int to) implements Supplier<String> {
-        @Override
-        public String get() {
-            return field.getPlain(bytes, from, to);
-        }
     }
 
     private String find(byte[] bytes, int from, int to, Field asker) {

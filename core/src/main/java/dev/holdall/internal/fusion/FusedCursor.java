@@ -51,14 +51,9 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     /** Deals with what the current record's constructor has thrown. If this returns, the record is dropped. */
     protected abstract void reject(RuntimeException cause);
 
-    /** Emits the result for a row, unless it is dropped. Returns whether it did. */
-    protected final boolean offer(Object fields, int row) {
-        return code.<T, R>offer(fields, row, this);
-    }
-
-    /** Offers the rows of a range until one gives a result. False if none does. */
+    /** Emits the result for the first row of a range that gives one. False if none does. */
     protected final boolean search(Object fields, int from, int to) {
-        return code.search(fields, from, to, this);
+        return code.<T, R>search(fields, from, to, this);
     }
 
     @Override

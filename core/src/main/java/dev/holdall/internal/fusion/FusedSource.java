@@ -35,8 +35,7 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
                 counter.pause();
             }
             int from = rows.next;
-            // Entering the loop takes as long as several rows, so the next row is tried by itself.
-            boolean emitted = offer(rows.fields, from) || (from + 1 < rows.end && search(rows.fields, from + 1, rows.end));
+            boolean emitted = search(rows.fields, from, rows.end);
             rows.next = emitted ? rows.next : rows.end;
             count(rows.next - from);
             if (emitted) {

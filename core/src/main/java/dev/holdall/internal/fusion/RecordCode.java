@@ -26,11 +26,8 @@ public final class RecordCode {
         /** The record of a row. Lets through what its constructor throws. */
         public abstract Object build(Object fields, int row);
 
-        /** Has {@code steps} emit its result for a row, unless a filter drops the row. Returns whether it did. */
-        abstract <T, R extends @Nullable Object> boolean offer(Object fields, int row, FusedCursor<T, R> steps);
-
-        /** Offers the rows of a range until one gives a result. False if none does. */
-        abstract boolean search(Object fields, int from, int to, FusedCursor<?, ?> steps);
+        /** Has {@code steps} emit its result for the first row of a range that gives one. False if none does. */
+        abstract <T, R extends @Nullable Object> boolean search(Object fields, int from, int to, FusedCursor<T, R> steps);
     }
 
     private final MethodHandle constructor;

@@ -33,48 +33,45 @@ final class RecordTemplate extends RecordCode.Copy {
     /** Every call that gets the record is in this one method, since the JIT keeps its profiles by method. */
     @Override
     @SuppressWarnings("unchecked") // made by the constructor of T
-    <T, R extends @Nullable Object> boolean offer(Object fields, int row, FusedCursor<T, R> steps) {
-        T record;
-        try {
-            record = (T) (Object) CONSTRUCTOR.invokeExact(fields, row);
-        } catch (Throwable e) {
-            steps.constructorFailed(row, e);
-            return false;
-        }
-        steps.built();
-        FilterCursor<T>[] filters = steps.filters;
-        int step = 0;
-        try {
-            // Most rows end at the first filter, and are spared the loop over the others.
-            if (filters.length > 0) {
-                filters[0].startTest();
-                if (!filters[0].endTest(filters[0].keep.test(record))) {
-                    return false;
-                }
-                for (step = 1; step < filters.length; step++) {
-                    filters[step].startTest();
-                    if (!filters[step].endTest(filters[step].keep.test(record))) {
-                        return false;
+    <T, R extends @Nullable Object> boolean search(Object fields, int from, int to, FusedCursor<T, R> steps) {
+        int row = from - 1;
+        rows:
+        while (++row != to) {
+            T record;
+            try {
+                record = (T) (Object) CONSTRUCTOR.invokeExact(fields, row);
+            } catch (Throwable e) {
+                steps.constructorFailed(row, e);
+                continue;
+            }
+            steps.built();
+            FilterCursor<T>[] filters = steps.filters;
+            int step = 0;
+            try {
+                // Most rows end at the first filter, and are spared the loop over the others.
+                if (filters.length > 0) {
+                    filters[0].startTest();
+                    if (!filters[0].endTest(filters[0].keep.test(record))) {
+                        continue;
+                    }
+                    for (step = 1; step < filters.length; step++) {
+                        filters[step].startTest();
+                        if (!filters[step].endTest(filters[step].keep.test(record))) {
+                            continue rows;
+                        }
                     }
                 }
-            }
-            steps.startMap(row);
-            Adder<T> adder = steps.adder;
-            if (adder == null) {
-                return steps.endMap(steps.function.apply(record));
-            }
-            Object key = adder.key.apply(record);
-            return steps.endMap(adder.number == null ? adder.count(key) : adder.add(key, adder.number.apply(record)));
-        } catch (Exception e) {
-            throw steps.failure(row, step, e);
-        }
-    }
-
-    @Override
-    boolean search(Object fields, int from, int to, FusedCursor<?, ?> steps) {
-        for (int row = from; row < to; row++) {
-            if (offer(fields, row, steps)) {
-                return true;
+                steps.startMap(row);
+                Adder<T> adder = steps.adder;
+                Object result = adder == null ? steps.function.apply(record) : adder.key.apply(record);
+                if (adder != null) {
+                    result = adder.number == null ? adder.count(result) : adder.add(result, adder.number.apply(record));
+                }
+                if (steps.endMap(result)) {
+                    return true;
+                }
+            } catch (Exception e) {
+                throw steps.failure(row, step, e);
             }
         }
         return false;

@@ -5,7 +5,6 @@ import static dev.holdall.internal.text.Search.wordOf;
 
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.bytes.Bytes;
-import dev.holdall.internal.bytes.PlainLines;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.ArrayList;
@@ -40,7 +39,6 @@ final class ContainerLines {
 
     final TimeMatcher time = new TimeMatcher(TimeShape.ISO);
     final List<Other> others = new ArrayList<>();
-    private final PlainLines lines = new PlainLines();
     int[] rows = new int[16 * ROW];
 
     /** The index in {@link #rows} after the last row. */
@@ -53,28 +51,51 @@ final class ContainerLines {
      */
     int addUsual(byte[] bytes, int from, int length, int streams, int maxLineBytes) {
         int at = from;
-        while (at < length && bytes[at] == '{') {
-            int end = docker(bytes, at, streams);
-            if (end < 0 || end - at > maxLineBytes) {
-                return at;
-            }
-            size += ROW;
-            at = end + 1;
-        }
         while (at < length) {
-            int count = lines.find(bytes, at, at + Math.min(maxLineBytes, length - at));
-            int taken = 0;
-            while (taken < count && cri(bytes, lines.starts[taken], lines.ends[taken], streams)) {
+            if (size == rows.length) {
+                rows = Arrays.copyOf(rows, 2 * size);
+            }
+            int limit = at + Math.min(maxLineBytes, length - at);
+            boolean docker = bytes[at] == '{';
+            int next = docker ? addDocker(bytes, at, limit, streams) : addCri(bytes, at, limit, streams);
+            if (next > at) {
+                time.sawUsual();
+            } else {
+                // Its time may just have fewer digits.
+                int end = docker ? docker(bytes, at, size, false) : cri(bytes, at, size, false);
+                if (!counts(end, limit, size, streams)) {
+                    break;
+                }
                 size += ROW;
-                taken++;
+                next = end + 1;
             }
-            lines.took(taken);
-            at = taken == 0 ? at : lines.ends[taken - 1] + 1;
-            if (taken < count || count == 0) {
-                break;
-            }
+            at = next;
         }
         return at;
+    }
+
+    private int addCri(byte[] bytes, int from, int limit, int streams) {
+        int at = from;
+        int row = size;
+        for (int end; row < rows.length && at < limit && counts(end = cri(bytes, at, row, true), limit, row, streams); row += ROW) {
+            at = end + 1;
+        }
+        size = row;
+        return at;
+    }
+
+    private int addDocker(byte[] bytes, int from, int limit, int streams) {
+        int at = from;
+        int row = size;
+        for (int end; row < rows.length && at < limit && counts(end = docker(bytes, at, row, true), limit, row, streams); row += ROW) {
+            at = end + 1;
+        }
+        size = row;
+        return at;
+    }
+
+    private boolean counts(int end, int limit, int row, int streams) {
+        return end >= 0 && end <= limit && (streams >>> rows[row + 2 * STREAM + 1] & 1) != 0;
     }
 
     void add(ContainerLine line) {
@@ -86,20 +107,23 @@ final class ContainerLines {
         others.clear();
     }
 
-    /** Fills the next row, and tells whether it counts. */
-    private boolean cri(byte[] bytes, int from, int end, int streams) {
-        int timeTo = time.end(bytes, from);
-        long tag = timeTo < 0 ? 0 : Bytes.word(bytes, timeTo + 1);
-        int stream = streamOf(tag >>> 40);
-        if (tag != CRI_STDOUT + stream * (CRI_STDERR - CRI_STDOUT) || bytes[timeTo] != ' ' || bytes[timeTo + 9] != ' ') {
-            return false;
+    /** Fills a row and gives the line's end, or -1. */
+    private int cri(byte[] bytes, int from, int row, boolean usualTime) {
+        int timeTo = usualTime ? time.usualEnd(bytes, from) : time.end(bytes, from);
+        if (timeTo < 0) {
+            return -1;
         }
-        fill(from, end, from, timeTo, stream, timeTo + 10, end);
-        return bytes[end] == '\n' && (streams >>> stream & 1) != 0;
+        long tag = Bytes.word(bytes, timeTo + 1);
+        int stream = streamOf(tag >>> 40);
+        if (tag != CRI_STDOUT + (-stream & (CRI_STDERR - CRI_STDOUT)) || bytes[timeTo + 9] != ' ' || bytes[timeTo] != ' ') {
+            return -1;
+        }
+        int end = Bytes.printableEnd(bytes, timeTo + 10);
+        fill(rows, row, from, end, from, timeTo, stream, timeTo + 10, end);
+        return bytes[end] == '\n' ? end : -1;
     }
 
-    /** Fills the next row and gives the line's end, or -1. */
-    private int docker(byte[] bytes, int from, int streams) {
+    private int docker(byte[] bytes, int from, int row, boolean usualTime) {
         if (Bytes.word(bytes, from) != BEFORE_MESSAGE) {
             return -1;
         }
@@ -108,13 +132,13 @@ final class ContainerLines {
         int stream = streamOf(tag >>> 24);
         if (Bytes.word(bytes, at) != AFTER_MESSAGE
                 || Bytes.word(bytes, at + 8) != BEFORE_STREAM
-                || tag != DOCKER_STDOUT + stream * (DOCKER_STDERR - DOCKER_STDOUT)
+                || tag != DOCKER_STDOUT + (-stream & (DOCKER_STDERR - DOCKER_STDOUT))
                 || !has(bytes, at + 24, BEFORE_TIME, 6)) {
             return -1;
         }
-        int timeTo = time.end(bytes, at + 30);
-        fill(from, timeTo + 2, at + 30, timeTo, stream, from + 8, at);
-        return timeTo >= 0 && has(bytes, timeTo, AFTER_TIME, 3) && (streams >>> stream & 1) != 0 ? timeTo + 2 : -1;
+        int timeTo = usualTime ? time.usualEnd(bytes, at + 30) : time.end(bytes, at + 30);
+        fill(rows, row, from, timeTo + 2, at + 30, timeTo, stream, from + 8, at);
+        return timeTo >= 0 && has(bytes, timeTo, AFTER_TIME, 3) ? timeTo + 2 : -1;
     }
 
     /** Tells the last letters of stdout and stderr apart without a branch, which would often be guessed wrong. */
@@ -122,12 +146,7 @@ final class ContainerLines {
         return (int) lastLetter >>> 1 & 1;
     }
 
-    private void fill(int start, int end, int timeFrom, int timeTo, int stream, int messageFrom, int messageTo) {
-        if (size == rows.length) {
-            rows = Arrays.copyOf(rows, 2 * size);
-        }
-        int[] marks = rows;
-        int row = size;
+    private static void fill(int[] marks, int row, int start, int end, int timeFrom, int timeTo, int stream, int messageFrom, int messageTo) {
         marks[row + 7] = end;
         marks[row] = timeFrom;
         marks[row + 1] = timeTo;

@@ -1,10 +1,11 @@
 package dev.holdall.internal.logs;
 
 import static dev.holdall.internal.text.Search.find;
-import static dev.holdall.internal.text.UsualLine.Field.isLevel;
+import static dev.holdall.internal.text.UsualField.isLevel;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
+import dev.holdall.internal.text.UsualField;
 import dev.holdall.internal.text.UsualLine;
 import java.util.ArrayList;
 import dev.holdall.internal.bytes.Bytes;
@@ -120,7 +121,7 @@ final class LayoutMatcher {
         if (message < 0 || message % 2 != 0 || ops[message].kind != Kind.MESSAGE) {
             return null;
         }
-        List<UsualLine.Field> fields = new ArrayList<>();
+        List<UsualField> fields = new ArrayList<>();
         for (int index = 0; index < message; index += 2) {
             Op op = ops[index];
             if (op.usual == Usual.NONE) {
@@ -128,7 +129,7 @@ final class LayoutMatcher {
             }
             int width = op.usual == Usual.BRACKETED ? CORRELATION_LENGTH : op.usual == Usual.LEVEL ? -op.width : 0;
             String after = new String(ops[index + 1].literal, ISO_8859_1);
-            fields.add(new UsualLine.Field(UsualLine.Shape.valueOf(op.usual.name()), index, width, op.time, after));
+            fields.add(new UsualField(UsualField.Shape.valueOf(op.usual.name()), index, width, op.time, after));
         }
         return new UsualLine(fields, message, wanted);
     }

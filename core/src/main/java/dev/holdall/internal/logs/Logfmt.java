@@ -1,9 +1,15 @@
 package dev.holdall.internal.logs;
 
 import static dev.holdall.internal.text.Search.find;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.holdall.internal.text.UsualField;
+import dev.holdall.internal.text.UsualField.Shape;
+import dev.holdall.internal.text.UsualLine;
+import java.util.ArrayList;
+import java.util.BitSet;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.text.Decoding;
@@ -109,8 +115,15 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
         /** Stands before each line's first key. */
         private final Key lineStart = new Key(new byte[] {0}, UNWANTED, 0);
 
+        // The keys of the line that the usual form was made of. Its unwanted values go to a slot after the last.
+        private List<Key> usualKeys = List.of();
+        private @Nullable UsualLine usual;
+
+        /** How many keys the last line had. */
+        private int keyCount;
+
         PairDecoder(FieldBinding<?> binding) {
-            super(new Marks(binding.model().size()));
+            super(new Marks(binding.model().size() + 1));
             this.binding = binding;
             this.names = binding.model().names();
             this.looseNames = names.stream().map(Names::loose).toList();
@@ -133,6 +146,7 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
             }
             boolean paired = false;
             Key key = lineStart;
+            int keys = 0;
             // Where words end in the 64 bytes from base on. A search for each would have to wait for the one before.
             int base = from - Long.SIZE;
             long ends = 0;
@@ -146,6 +160,7 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                     key.next = next;
                 }
                 key = next;
+                keys++;
                 int slot = key.slot == UNWANTED ? UNWANTED : claim(key);
                 at += key.length;
                 if (bytes[at] != '=') {
@@ -163,9 +178,47 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                 }
                 at = bare(slot, bytes, at, at + Long.numberOfTrailingZeros(ends >>> (at - base)), to);
             }
+            keyCount = keys;
             if (!paired) {
                 throw bad("it has no key=value");
             }
+        }
+
+        @Override
+        protected @Nullable UsualLine usualLine() {
+            List<Key> keys = new ArrayList<>();
+            for (Key key = lineStart.next; key != null && keys.size() < keyCount; key = key.next) {
+                keys.add(key);
+            }
+            if (!keys.equals(usualKeys)) {
+                usualKeys = keys;
+                usual = usualLine(keys);
+            }
+            return usual;
+        }
+
+        /** Null if two of the keys are for one component. */
+        private @Nullable UsualLine usualLine(List<Key> keys) {
+            int unwanted = ranks.length;
+            BitSet filled = new BitSet();
+            List<UsualField> fields = new ArrayList<>();
+            Shape shape = Shape.NOTHING;
+            int slot = unwanted;
+            for (Key key : keys) {
+                String before = (shape == Shape.NOTHING ? "" : " ") + new String(key.text, ISO_8859_1);
+                for (int at = 0; at < before.length(); at += Long.BYTES) {
+                    String part = before.substring(at, Math.min(before.length(), at + Long.BYTES));
+                    fields.add(at == 0 ? new UsualField(shape, slot, part) : new UsualField(Shape.NOTHING, unwanted, part));
+                }
+                shape = Shape.VALUE;
+                slot = key.slot == UNWANTED ? unwanted : key.slot;
+                if (slot != unwanted && filled.get(slot)) {
+                    return null;
+                }
+                filled.set(slot);
+            }
+            fields.add(new UsualField(shape, slot, ""));
+            return new UsualLine(fields, UsualLine.NO_MESSAGE, IntStream.range(0, unwanted).toArray());
         }
 
         /** For a key without a value. */

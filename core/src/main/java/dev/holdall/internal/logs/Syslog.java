@@ -9,8 +9,8 @@ import static dev.holdall.internal.text.TimeShape.NO_MATCH;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.holdall.internal.text.UsualLine;
-import dev.holdall.internal.text.UsualLine.Field;
-import dev.holdall.internal.text.UsualLine.Shape;
+import dev.holdall.internal.text.UsualField;
+import dev.holdall.internal.text.UsualField.Shape;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
@@ -143,11 +143,11 @@ public final class Syslog implements Decoding<Marks> {
         }
 
         private UsualLine usual(TimeMatcher time, int letters) {
-            List<Field> fields = List.of(
-                    new Field(Shape.TIME, TIME, letters, time, " "),
-                    new Field(Shape.NAME, HOST, 0, null, " "),
-                    new Field(Shape.NAME, APP, 0, null, ""),
-                    new Field(Shape.PROCESS, PID, 0, null, ": "));
+            List<UsualField> fields = List.of(
+                    new UsualField(Shape.TIME, TIME, letters, time, " "),
+                    new UsualField(Shape.NAME, HOST, " "),
+                    new UsualField(Shape.NAME, APP, ""),
+                    new UsualField(Shape.PROCESS, PID, ": "));
             return new UsualLine(fields, MESSAGE, slots);
         }
 

@@ -65,6 +65,7 @@ final class W3cRows extends FieldDecoder {
 
     private Directives directives = Directives.NONE;
     private int fieldCount;
+    private SpacedRows spaced = new SpacedRows(0);
 
     /** Why no row can be read under these directives. */
     private @Nullable String fault;
@@ -133,6 +134,7 @@ final class W3cRows extends FieldDecoder {
         }
         Arrays.setAll(columns, i -> FieldBinding.find(binding.model().names().get(i), names));
         fieldCount = names.size();
+        spaced = spaced.stride == fieldCount + 1 ? spaced : new SpacedRows(fieldCount);
         splitBounds = new int[names.size() + 2];
         date = FieldBinding.find("date", names);
         int time = FieldBinding.find("time", names);
@@ -159,6 +161,9 @@ final class W3cRows extends FieldDecoder {
     /** Marks the usual rows from {@code from} on, as far as {@code limit}, and gives where the last ends. -1 if there is none. */
     int markUsual(byte[] bytes, int from, int length, int limit) {
         marks.in(bytes, true);
+        if (fault == null && dated == NONE && !directives.zeek() && separator(bytes, from) == ' ' && !mayQuote(' ')) {
+            return markSpaced(bytes, from, Math.min(length, limit));
+        }
         int at = from;
         for (boolean room = true; room && at < length; ) {
             int end = trySplit(bytes, at);
@@ -170,6 +175,27 @@ final class W3cRows extends FieldDecoder {
             at = LineEnds.past(bytes, end);
         }
         return at == from ? -1 : marks.rewind();
+    }
+
+    private int markSpaced(byte[] bytes, int from, int limit) {
+        int rows = spaced.split(bytes, from, limit, marks.freeRows());
+        int[] bounds = spaced.bounds;
+        int stride = spaced.stride;
+        int[] at = marks.at;
+        int width = marks.width;
+        for (int slot = 0; slot < columns.length; slot++) {
+            int column = columns[slot];
+            for (int row = 0, bound = Math.max(0, column), mark = 2 * slot; row < rows; row++, bound += stride, mark += width) {
+                int to = bounds[bound + 1];
+                int start = bounds[bound] + 1;
+                at[mark + 1] = to;
+                at[mark] = column == NONE || is(unset, bytes, start, to) ? Marks.ABSENT : start;
+            }
+        }
+        for (int row = 0; row < rows; row++) {
+            marks.endRow(bounds[row * stride] + 1, bounds[(row + 1) * stride - 1]);
+        }
+        return rows == 0 ? -1 : marks.rewind();
     }
 
     Marks marks() {

@@ -166,7 +166,7 @@ public record Entries(EntryStart start) implements Splitter {
             for (next = LineEnds.past(bytes, end);
                     next < block.length() && bytes[end] != 0 && bytes[next] != 0;
                     next = LineEnds.past(bytes, end)) {
-                int lineEnd = ends.find(next);
+                int lineEnd = ends.find(bytes[next] == '\t' ? next + 1 : next); // a stack trace's lines start so
                 if (starts.test(bytes, next, lineEnd)) {
                     nextEnd = lineEnd;
                     nextPrintable = ends.isPrintable();

@@ -65,10 +65,12 @@ final class FieldValue implements ValueSource {
     }
 
     public @Nullable String getString(int row) {
+        return marks.loaded && usual ? column[row] : single(row);
+    }
+
+    private @Nullable String single(int row) {
         if (!usual) {
             return (String) get(row);
-        } else if (marks.loaded) {
-            return column[row];
         }
         int to = to(row);
         int from = from(row);

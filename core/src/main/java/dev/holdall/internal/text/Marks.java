@@ -32,7 +32,9 @@ public final class Marks {
     /** Where the first row begins that is to be built. */
     int first;
 
-    final int width;
+    /** The length of a row. */
+    public final int width;
+
     final boolean dashIsNull;
     final StringTable strings;
 
@@ -123,7 +125,7 @@ public final class Marks {
         return row < at.length;
     }
 
-    int freeRows() {
+    public int freeRows() {
         return (at.length - row) / width;
     }
 

@@ -24,17 +24,29 @@ final class StringColumn implements Supplier<@Nullable String[]> {
     public @Nullable String[] get() {
         // A new array is young, and so cheaper for the collector to store strings in.
         @Nullable String[] column = new String[marks.rows()];
-        int[] at = marks.at;
         int first = marks.first + mark;
-        int width = marks.width;
-        if (strings.getAllPlain(marks.bytes, at, first, width, column) > 0) {
-            @Nullable String[] replacements = marks.replacements;
-            for (int i = 0, index = first; i < column.length; i++, index += width) {
-                if (at[index] == Marks.REPLACED) {
-                    column[i] = replacements[at[index + 1]];
-                }
-            }
+        // The first row tells which kind is likely to be the only one.
+        boolean replaced = marks.at[first] < 0;
+        if (!(replaced && replaceAll(column, first))
+                && !strings.getAllPlain(marks.bytes, marks.at, first, marks.width, column)
+                && !replaced) {
+            replaceAll(column, first);
         }
         return column;
+    }
+
+    /** Fills in the replacements, and tells whether no row has its text in place. */
+    private boolean replaceAll(@Nullable String[] column, int first) {
+        int[] at = marks.at;
+        int width = marks.width;
+        @Nullable String[] replacements = marks.replacements;
+        int all = -1;
+        for (int i = 0, index = first; i < column.length; i++, index += width) {
+            all &= at[index];
+            if (at[index] == Marks.REPLACED) {
+                column[i] = replacements[at[index + 1]];
+            }
+        }
+        return all < 0;
     }
 }

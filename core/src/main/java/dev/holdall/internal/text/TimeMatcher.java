@@ -27,15 +27,53 @@ public final class TimeMatcher {
 
     /** Where the time ends that begins at {@code from}, or {@link TimeShape#NO_MATCH}. 40 bytes must follow its line. */
     public int end(byte[] bytes, int from) {
-        long faults = faults(bytes, from, 0) | faults(bytes, from, 1) | faults(bytes, from, 2);
-        if (length >= 3 * Long.BYTES) {
-            faults |= faults(bytes, from, 3) | (length < 4 * Long.BYTES ? 0 : faults(bytes, from, 4));
-        }
-        if (faults != 0 || length < 0) {
+        int end = usualEnd(bytes, from);
+        if (end < 0) {
             return parse(bytes, from);
         }
         misses = 0;
-        return from + length;
+        return end;
+    }
+
+    /** Like {@link #end}, but negative too for any time that is not of the usual form. It calls nothing, and so suits a tight loop. */
+    public int usualEnd(byte[] bytes, int from) {
+        long faults = faults(bytes, from, 2) | faults(bytes, from, 0) | faults(bytes, from, 1);
+        if (length >= 3 * Long.BYTES) {
+            faults |= faults(bytes, from, 3) | (length < 4 * Long.BYTES ? 0 : faults(bytes, from, 4));
+        }
+        return faults != 0 || length < 0 ? TimeShape.NO_MATCH : from + length;
+    }
+
+    /** Says that a time of the usual form has come. */
+    public void sawUsual() {
+        misses = 0;
+    }
+
+    /**
+     * Does {@link #end} for so many times, each {@code offset} after its position. A negative position has no match.
+     *
+     * @param ends gets the results, from {@code first} on and {@code stride} apart
+     */
+    public void endAll(byte[] bytes, int[] positions, int offset, int count, int[] ends, int first, int stride) {
+        int missed = 0;
+        for (int i = 0, index = first; i < count; i++, index += stride) {
+            int end = positions[i] < 0 ? TimeShape.NO_MATCH : usualEnd(bytes, positions[i] + offset);
+            ends[index] = end;
+            missed += end >>> 31;
+        }
+        if (missed > 0) {
+            endMissed(bytes, positions, offset, count, ends, first, stride);
+        }
+    }
+
+    private void endMissed(byte[] bytes, int[] positions, int offset, int count, int[] ends, int first, int stride) {
+        for (int i = 0, index = first; i < count; i++, index += stride) {
+            if (ends[index] >= 0) {
+                misses = 0;
+            } else if (positions[i] >= 0) {
+                ends[index] = end(bytes, positions[i] + offset);
+            }
+        }
     }
 
     private long faults(byte[] bytes, int from, int word) {

@@ -193,10 +193,11 @@ public final class StringTable {
             long c = word(bytes, from + 16) & MASKS[4 * length + 2];
             int entry = numbers[slotOf(a, b, c, d)];
             int at = 4 * entry;
-            if (((known[at + 3] ^ d) | (known[at] ^ a) | (known[at + 1] ^ b) | (known[at + 2] ^ c)) == 0) {
-                into[i] = texts[entry];
-                found++;
-            }
+            long difference = (known[at + 3] ^ d) | (known[at] ^ a) | (known[at + 1] ^ b) | (known[at + 2] ^ c);
+            // Without a branch, which the JIT would drop while all are found. Number 0 has no string.
+            int equal = ~(int) ((difference | -difference) >> 63);
+            into[i] = texts[entry & equal];
+            found -= equal;
         }
         return found;
     }

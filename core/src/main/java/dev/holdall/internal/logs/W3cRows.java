@@ -134,7 +134,7 @@ final class W3cRows extends FieldDecoder {
         }
         Arrays.setAll(columns, i -> FieldBinding.find(binding.model().names().get(i), names));
         fieldCount = names.size();
-        spaced = spaced.stride == fieldCount + 1 ? spaced : new SpacedRows(fieldCount);
+        spaced = spaced.fields == fieldCount ? spaced : new SpacedRows(fieldCount);
         splitBounds = new int[names.size() + 2];
         date = FieldBinding.find("date", names);
         int time = FieldBinding.find("time", names);
@@ -193,7 +193,7 @@ final class W3cRows extends FieldDecoder {
             }
         }
         for (int row = 0; row < rows; row++) {
-            marks.endRow(bounds[row * stride] + 1, bounds[(row + 1) * stride - 1]);
+            marks.endRow(bounds[row * stride] + 1, bounds[row * stride + fieldCount]);
         }
         return rows == 0 ? -1 : marks.rewind();
     }

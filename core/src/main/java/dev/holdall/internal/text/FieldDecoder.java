@@ -2,7 +2,6 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.bytes.PlainLines;
 import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.spi.format.Line;
 import dev.holdall.internal.bytes.Bytes;
@@ -13,14 +12,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class FieldDecoder implements Decoding.Decoder<Marks> {
     private static final int PADDING = 72;
 
-    /** How many runs of lines go without the usual form after one in which most had another. */
-    private static final int PAUSE = 16;
-
     protected final Marks marks;
 
-    private final PlainLines lines = new PlainLines();
-    private final int[] positions = new int[PlainLines.MAX_LINES];
-    private int untilUsual;
+    private final FollowingLines following = new FollowingLines(this);
 
     protected FieldDecoder(Marks marks) {
         this.marks = marks;
@@ -66,26 +60,7 @@ public abstract class FieldDecoder implements Decoding.Decoder<Marks> {
     @Override
     public final int takeFollowing(byte[] bytes, int start, int end, int limit) {
         marks.endRow(start, end);
-        int count = Math.min(marks.freeRows(), lines.find(bytes, LineEnds.past(bytes, end), limit));
-        UsualLine usual = --untilUsual < 0 ? usualLine() : null;
-        if (usual != null) {
-            usual.mark(bytes, lines, count, positions, marks);
-        }
-        int taken = 0;
-        int misfits = 0;
-        for (; taken < count; taken++) {
-            int from = lines.starts[taken];
-            int to = lines.ends[taken];
-            if (usual == null || positions[taken] < 0) {
-                if (!tryMark(bytes, from, to)) {
-                    break;
-                }
-                misfits++;
-            }
-            marks.endRow(from, to);
-        }
-        lines.took(taken);
-        untilUsual = usual != null && 2 * misfits > taken ? PAUSE : Math.max(0, untilUsual);
+        following.mark(LineEnds.past(bytes, end), limit);
         if (hasContinuations()) {
             marks.dropRow();
         }

@@ -3,7 +3,6 @@ package dev.holdall.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.ValueSource;
@@ -85,7 +84,7 @@ final class FieldValue implements ValueSource {
     /** For all rows of plain text, if this is a string. */
     void loadStrings() {
         if (loader != null) {
-            column = OutOfLine.get(loader);
+            column = loader.load();
         }
     }
 

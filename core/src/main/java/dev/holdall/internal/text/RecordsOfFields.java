@@ -56,7 +56,7 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
         }
     }
 
-    private static final class Records<R> extends BuildingCursor<R> implements Supplier<Boolean> {
+    private static final class Records<R> extends BuildingCursor<R> implements Supplier<Object> {
         private final Cursor<Marks> fields;
         private @Nullable Marks marks;
 
@@ -67,12 +67,12 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
 
         @Override
         protected boolean find() {
-            return OutOfLine.get(this);
+            return (Boolean) OutOfLine.get(this);
         }
 
         /** Does the work of {@link #find}, which the JIT would otherwise compile again into each cursor above. */
         @Override
-        public Boolean get() {
+        public Object get() {
             release();
             if (!fields.advance()) {
                 return false;

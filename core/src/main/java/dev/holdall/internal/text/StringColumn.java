@@ -1,5 +1,6 @@
 package dev.holdall.internal.text;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.StringTable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Makes one field's strings for all rows of plain marks. Each kind of string has a short loop of its own, in which the
  * processor overlaps the rows.
  */
-final class StringColumn implements Supplier<@Nullable String[]> {
+final class StringColumn implements Supplier<Object> {
     private final Marks marks;
     private final int mark;
     private final StringTable.Field strings;
@@ -20,8 +21,14 @@ final class StringColumn implements Supplier<@Nullable String[]> {
         this.strings = strings;
     }
 
+    /** Out of line, so that the JIT compiles it once. */
+    @Nullable
+    String[] load() {
+        return (String[]) OutOfLine.get(this);
+    }
+
     @Override
-    public @Nullable String[] get() {
+    public Object get() {
         // A new array is young, and so cheaper for the collector to store strings in.
         @Nullable String[] column = new String[marks.rows()];
         int first = marks.first + mark;

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A field of a {@link UsualLine}, and the fixed bytes after it. For one thread.
  *
- * <p>Each shape has a loop of its own, which is short enough to keep its values in registers.
+ * <p>Each shape has a loop of its own, which is short enough to keep its values in registers, and which the JIT
+ * compiles once for all formats.
  */
 public final class UsualField {
     private static final long INFO = wordOf("INFO");
@@ -23,21 +24,121 @@ public final class UsualField {
     /** What a field looks like. */
     public enum Shape {
         /** Only the fixed bytes. */
-        NOTHING,
+        NOTHING {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0; i < count; i++) {
+            positions[i] = field.next(bytes, positions[i] >= 0, positions[i]);
+        }
+}
+},
         /** As its matcher says, after a month's name if it has the width of one. */
-        TIME,
+        TIME {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        requireNonNull(field.time).endAll(bytes, positions, field.width, count, marks, first + 1, stride);
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            int to = marks[mark + 1];
+            marks[mark] = from;
+            positions[i] = field.next(bytes, to >= 0 && (field.width == 0 || (bytes[from] >= 'A' && bytes[from] <= 'S')), to);
+        }
+}
+},
         /** One of the usual six, padded to its width. */
-        LEVEL,
+        LEVEL {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            if (from >= 0) {
+                int to = from + (bytes[from + 4] == ' ' ? 4 : 5);
+                int end = Math.max(to, from + field.width);
+                set(marks, mark, from, to);
+                positions[i] = field.next(bytes, end - to <= 1 && bytes[to] == ' ' && isLevel(bytes, from, to), end);
+            }
+        }
+}
+},
         /** Up to a space. */
-        WORD,
+        WORD {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            if (from >= 0) {
+                int to = Search.wordEnd(bytes, from);
+                set(marks, mark, from, to);
+                positions[i] = field.next(bytes, to > from, to);
+            }
+        }
+}
+},
         /** A word, which may be empty, or text in quotes without a backslash. */
-        VALUE,
+        VALUE {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            if (from >= 0 && bytes[from] == '"') {
+                int to = Bytes.plainEnd(bytes, from + 1);
+                set(marks, mark, from + 1, to);
+                positions[i] = field.next(bytes, bytes[to] == '"', to + 1);
+            } else if (from >= 0) {
+                int to = Search.wordEnd(bytes, from);
+                set(marks, mark, from, to);
+                positions[i] = field.next(bytes, true, to);
+            }
+        }
+}
+},
         /** Up to a space, colon or opening bracket. */
-        NAME,
+        NAME {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            if (from >= 0) {
+                int to = Search.nameEnd(bytes, from);
+                set(marks, mark, from, to);
+                positions[i] = field.next(bytes, to > from, to);
+            }
+        }
+}
+},
         /** Up to a square bracket, and not as long as its width. */
-        BRACKETED,
+        BRACKETED {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            if (from >= 0) {
+                int to = Search.bracketOrUnprintable(bytes, from);
+                set(marks, mark, from, to);
+                positions[i] = field.next(bytes, to > from && to - from != field.width, to);
+            }
+        }
+}
+},
         /** Digits in square brackets, or nothing. */
-        PROCESS
+        PROCESS {
+@Override
+void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+        for (int i = 0, mark = first; i < count; i++, mark += stride) {
+            int from = positions[i];
+            if (from >= 0 && bytes[from] == '[') {
+                int to = Search.digitsEnd(bytes, from + 1);
+                set(marks, mark, from + 1, to);
+                positions[i] = field.next(bytes, bytes[to] == ']', to + 1);
+            } else {
+                marks[mark] = Marks.ABSENT;
+                positions[i] = field.next(bytes, from >= 0, from);
+            }
+        }
+}
+};
+
+abstract void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride);
     }
 
     final int slot;
@@ -76,106 +177,7 @@ public final class UsualField {
      * @param first the index in {@code marks} of its start in the first line's row
      */
     void mark(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        switch (shape) {
-            case NOTHING -> markNothing(bytes, positions, count);
-            case TIME -> markTimes(bytes, positions, count, marks, first, stride);
-            case LEVEL -> markLevels(bytes, positions, count, marks, first, stride);
-            case WORD -> markWords(bytes, positions, count, marks, first, stride);
-            case VALUE -> markValues(bytes, positions, count, marks, first, stride);
-            case NAME -> markNames(bytes, positions, count, marks, first, stride);
-            case BRACKETED -> markBracketed(bytes, positions, count, marks, first, stride);
-            case PROCESS -> markProcesses(bytes, positions, count, marks, first, stride);
-        }
-    }
-
-    private void markNothing(byte[] bytes, int[] positions, int count) {
-        for (int i = 0; i < count; i++) {
-            positions[i] = next(bytes, positions[i] >= 0, positions[i]);
-        }
-    }
-
-    private void markTimes(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        requireNonNull(time).endAll(bytes, positions, width, count, marks, first + 1, stride);
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            int to = marks[mark + 1];
-            marks[mark] = from;
-            positions[i] = next(bytes, to >= 0 && (width == 0 || (bytes[from] >= 'A' && bytes[from] <= 'S')), to);
-        }
-    }
-
-    private void markLevels(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = from + (bytes[from + 4] == ' ' ? 4 : 5);
-                int end = Math.max(to, from + width);
-                set(marks, mark, from, to);
-                positions[i] = next(bytes, end - to <= 1 && bytes[to] == ' ' && isLevel(bytes, from, to), end);
-            }
-        }
-    }
-
-    private void markWords(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = Search.wordEnd(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = next(bytes, to > from, to);
-            }
-        }
-    }
-
-    private void markValues(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0 && bytes[from] == '"') {
-                int to = Bytes.plainEnd(bytes, from + 1);
-                set(marks, mark, from + 1, to);
-                positions[i] = next(bytes, bytes[to] == '"', to + 1);
-            } else if (from >= 0) {
-                int to = Search.wordEnd(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = next(bytes, true, to);
-            }
-        }
-    }
-
-    private void markNames(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = Search.nameEnd(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = next(bytes, to > from, to);
-            }
-        }
-    }
-
-    private void markBracketed(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = Search.bracketOrUnprintable(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = next(bytes, to > from && to - from != width, to);
-            }
-        }
-    }
-
-    private void markProcesses(byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0 && bytes[from] == '[') {
-                int to = Search.digitsEnd(bytes, from + 1);
-                set(marks, mark, from + 1, to);
-                positions[i] = next(bytes, bytes[to] == ']', to + 1);
-            } else {
-                marks[mark] = Marks.ABSENT;
-                positions[i] = next(bytes, from >= 0, from);
-            }
-        }
+        shape.mark(this, bytes, positions, count, marks, first, stride);
     }
 
     private static void set(int[] marks, int mark, int from, int to) {

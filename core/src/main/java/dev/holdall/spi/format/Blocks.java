@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a range of text into blocks of whole records. What is left after a block's last record begins the next. */
 final class Blocks extends Cursor<Block> {
+    private static final int LONG_TEXT_BLOCKS = 64;
     private static final int MIN_ROOM = 4096;
     private static final int MAX_ROOM = Integer.MAX_VALUE - 2 * Block.PADDING;
 
@@ -52,8 +53,9 @@ final class Blocks extends Cursor<Block> {
 
     private Block next(InputStream in) throws IOException {
         long expected = Math.max(MIN_ROOM, slice.expectedBytes(offset, end) + 1);
+        int usual = slice.isWhole() && count() >= LONG_TEXT_BLOCKS ? Buffers.SHARED_BYTES : Buffers.USUAL_BYTES;
         int room = (int) Math.max(
-                count() == 0 ? Math.min(expected, Buffers.USUAL_BYTES) : Buffers.USUAL_BYTES,
+                count() == 0 ? Math.min(expected, usual) : usual,
                 carried.length + MIN_ROOM);
         byte[] bytes = slice.buffers().take(room);
         System.arraycopy(carried, 0, bytes, 0, carried.length);

@@ -8,6 +8,12 @@ final class Buffers {
     /** Small enough for a core's own cache, and for the collector to treat as an ordinary object. */
     static final int USUAL_BYTES = 256 << 10;
 
+    /**
+     * For a long text that cannot be cut. Its blocks go to other threads one at a time, which costs more than the cache
+     * saves. The collector still treats this size as ordinary.
+     */
+    static final int SHARED_BYTES = Runtime.getRuntime().maxMemory() < 1L << 30 ? USUAL_BYTES : 500 << 10;
+
     private static final int FRESH_BLOCKS = 16;
 
     private final Deque<byte[]> free = new ArrayDeque<>();
@@ -37,7 +43,7 @@ final class Buffers {
     }
 
     synchronized void give(byte[] array) {
-        if (array.length <= USUAL_BYTES + Block.PADDING) {
+        if (array.length <= SHARED_BYTES + Block.PADDING) {
             free.push(array);
         }
     }

@@ -1,6 +1,5 @@
 package dev.holdall;
 
-import dev.holdall.internal.fusion.Measure;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
 import dev.holdall.function.Fn;
@@ -10,6 +9,7 @@ import dev.holdall.internal.folds.ExactSum;
 import dev.holdall.internal.folds.Fractions;
 import dev.holdall.internal.folds.QuantileSketch;
 import dev.holdall.internal.folds.Quantiles;
+import dev.holdall.internal.fusion.Measure;
 import dev.holdall.internal.types.Property;
 import dev.holdall.internal.types.TypeModel;
 import java.io.Serializable;

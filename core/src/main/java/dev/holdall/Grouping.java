@@ -1,14 +1,13 @@
 package dev.holdall;
 
-import dev.holdall.internal.fusion.Measure;
-import dev.holdall.internal.fusion.PartialSums;
-import java.util.Objects;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.combine.Combiner;
 import dev.holdall.internal.combine.FoldingCombiner;
 import dev.holdall.internal.folds.Accumulator;
+import dev.holdall.internal.fusion.Measure;
+import dev.holdall.internal.fusion.PartialSums;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.internal.shuffle.HashExchange;
 import dev.holdall.internal.shuffle.HashGroups;
@@ -23,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Operations that bring a key's elements together: an exchange by hash, with a step on either side. */
@@ -125,10 +125,7 @@ final class Grouping {
         String name = "foldBy";
         Fold.Sum<T, A> sum = Objects.requireNonNull(fold.sum());
         Plan<Measure> measures = new Plan.Step<T, Measure>(
-                name,
-                plan,
-                (input, task) -> PartialSums.<T>sum(input, key, sum.value(), task),
-                true);
+                name, plan, (input, task) -> PartialSums.<T>sum(input, key, sum.value(), task), true);
         return Grouping.<Measure, K, A, R>foldBy(
                 name,
                 measures,

@@ -1,6 +1,5 @@
 package dev.holdall;
 
-import dev.holdall.internal.fusion.Fusion;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.function.BiFn;
@@ -8,6 +7,7 @@ import dev.holdall.function.Condition;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Lending;
 import dev.holdall.internal.codec.Lending.Lender;
+import dev.holdall.internal.fusion.Fusion;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.GuardedCursor;
 import dev.holdall.internal.plan.MarkingCursor;
@@ -32,10 +32,7 @@ final class Narrow {
         Lender<T> lender = Lending.<T>request(plan);
         Fn<? super T, ? extends R> guarded = Lending.<T, R>guard(lender, f);
         return new Plan.Step<T, R>(
-                name,
-                plan,
-                (input, task) -> Fusion.<T, R>map(Lending.<T>borrow(lender, input), guarded, task),
-                true);
+                name, plan, (input, task) -> Fusion.<T, R>map(Lending.<T>borrow(lender, input), guarded, task), true);
     }
 
     static <T extends @Nullable Object> Plan<T> filter(String name, Plan<T> plan, Condition<? super T> keep) {

@@ -57,7 +57,8 @@ public final class AccessLogReader extends TextInput<AccessLogReader> {
         FieldBinding<R> binding = new FieldBinding<>(type, Notation.of(options().times()));
         return bag(
                 "AccessLog.read",
-                binding.records(aws == null ? new ServerLog(layout, binding) : new DecodedLines<>(new AwsLog(aws, binding))));
+                binding.records(
+                        aws == null ? new ServerLog(layout, binding) : new DecodedLines<>(new AwsLog(aws, binding))));
     }
 
     @Override

@@ -2,9 +2,6 @@ package dev.holdall.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.internal.text.Marks;
-import dev.holdall.spi.format.Format;
-import java.util.function.Function;
 import dev.holdall.Bag;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.logs.Containers;
@@ -14,8 +11,11 @@ import dev.holdall.internal.logs.Syslog;
 import dev.holdall.internal.logs.W3c;
 import dev.holdall.internal.text.DecodedLines;
 import dev.holdall.internal.text.FieldBinding;
+import dev.holdall.internal.text.Marks;
 import dev.holdall.io.TextInput;
+import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.ReadOptions;
+import java.util.function.Function;
 
 /**
  * A reader of logs, from {@link Logs#from}. Immutable.

@@ -2,7 +2,6 @@ package dev.holdall.text;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.spi.format.Format;
 import dev.holdall.Bag;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.Notation.DecimalMark;
@@ -16,6 +15,7 @@ import dev.holdall.internal.text.SplitFormat;
 import dev.holdall.internal.text.Splitter;
 import dev.holdall.internal.text.TunedPattern;
 import dev.holdall.io.TextInput;
+import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.ReadOptions;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -92,7 +92,8 @@ public final class TextReader extends TextInput<TextReader> {
      * @throws IllegalArgumentException if {@code type} is not a record class, or has a component without a group
      */
     public <R> Bag<R> read(Pattern namedGroups, Class<R> type) {
-        FieldBinding<R> binding = new FieldBinding<>(type, notation.withTimes(options().times()));
+        FieldBinding<R> binding =
+                new FieldBinding<>(type, notation.withTimes(options().times()));
         return bag("Text.read", binding.records(format(new NamedGroups(namedGroups, binding))));
     }
 

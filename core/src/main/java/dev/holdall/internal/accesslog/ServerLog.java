@@ -1,7 +1,7 @@
 package dev.holdall.internal.accesslog;
 
-import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.FieldBinding;
+import dev.holdall.internal.text.Marks;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.LineParser;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.holdall.internal.bytes;
 
 import static dev.holdall.internal.bytes.Bytes.word;
 
-import org.jspecify.annotations.Nullable;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The short strings that one thread has read lately, found by their bytes. A string that is used again costs no
@@ -161,7 +161,8 @@ public final class StringTable {
     }
 
     @SuppressWarnings("deprecation") // as in getPlain
-    private static int copyAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int minLength) {
+    private static int copyAll(
+            byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int minLength) {
         int copied = 0;
         for (int i = 0, at = first; i < into.length; i++, at += stride) {
             int from = bounds[at];

@@ -1,11 +1,11 @@
 package dev.holdall.internal.codec;
 
-import dev.holdall.spi.Cursor;
-import dev.holdall.spi.Task;
 import dev.holdall.internal.types.TypeModel;
 import dev.holdall.spi.ChunkedSource;
+import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.StepCursor;
+import dev.holdall.spi.Task;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -123,12 +123,7 @@ public final class Snapshots {
     /** The plan's elements as they were when it gave them, so that they can be held. */
     public static <T extends @Nullable Object> Plan<T> step(Plan<T> plan) {
         return new Plan.Step<T, T>(
-                plan.name(),
-                plan,
-                (input, task) -> Snapshots.<T>of(input, task),
-                true,
-                plan.partitions(),
-                plan.site());
+                plan.name(), plan, (input, task) -> Snapshots.<T>of(input, task), true, plan.partitions(), plan.site());
     }
 
     private static <T extends @Nullable Object> Cursor<T> of(Cursor<T> input, Task task) {

@@ -1,10 +1,10 @@
 package dev.holdall.internal.combine;
 
-import dev.holdall.internal.fusion.Measure;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Immutables;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.folds.Accumulator;
+import dev.holdall.internal.fusion.Measure;
 import dev.holdall.internal.shuffle.EntryWriter;
 import dev.holdall.internal.shuffle.Lookahead;
 import dev.holdall.internal.shuffle.Sender;

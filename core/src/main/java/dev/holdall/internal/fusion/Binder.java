@@ -47,9 +47,18 @@ public final class Binder<S extends ValueSource> {
 
     private MethodHandle compose(FlatModel model) {
         MethodHandle allNull = Handles.function(
-                MethodHandles.lookup(), "allNull", boolean.class, ValueSource[].class, int.class, int.class, int.class, int.class);
+                MethodHandles.lookup(),
+                "allNull",
+                boolean.class,
+                ValueSource[].class,
+                int.class,
+                int.class,
+                int.class,
+                int.class);
         return model.constructor(
-                methodType(Object.class, ValueSource[].class, int.class), i -> getter(model.type(i).raw(), i), allNull);
+                methodType(Object.class, ValueSource[].class, int.class),
+                i -> getter(model.type(i).raw(), i),
+                allNull);
     }
 
     private MethodHandle getter(Class<?> type, int column) {
@@ -59,7 +68,9 @@ public final class Binder<S extends ValueSource> {
                 ? Handles.method(lookup, source, name, result, int.class)
                 : MethodHandles.dropArguments(Handles.method(lookup, source, name, result), 1, int.class);
         return MethodHandles.filterArguments(
-                getter, 0, Handles.element(ValueSource[].class, column).asType(methodType(source, ValueSource[].class)));
+                getter,
+                0,
+                Handles.element(ValueSource[].class, column).asType(methodType(source, ValueSource[].class)));
     }
 
     @SuppressWarnings({"UnusedMethod", "UnusedVariable"}) // called through a method handle

@@ -1,7 +1,7 @@
 package dev.holdall.internal.fusion;
 
-import java.lang.invoke.MethodHandles;
 import dev.holdall.spi.Cursor;
+import java.lang.invoke.MethodHandles;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 

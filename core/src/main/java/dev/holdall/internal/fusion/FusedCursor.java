@@ -1,8 +1,8 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.fusion.PartialSums.Adder;
-import dev.holdall.function.Fn;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.internal.types.Handles;

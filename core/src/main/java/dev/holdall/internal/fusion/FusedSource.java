@@ -1,8 +1,8 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.concurrent.CancellationException;
-import dev.holdall.internal.metrics.RecordCounter;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that are fused into a {@link BuildingCursor}. */

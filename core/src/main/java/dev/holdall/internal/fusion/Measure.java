@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A key, and a number to add to its sum. */
 public final class Measure {
-    // Not final, since on Arm a constructor that sets a final field waits for all earlier stores. So does that of a Long.
+    // Not final, since on Arm a constructor that sets a final field waits for all earlier stores. So does that of a
+    // Long.
     private @Nullable Object key;
     private @Nullable Number other;
     private long whole;

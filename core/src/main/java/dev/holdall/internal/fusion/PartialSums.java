@@ -37,7 +37,8 @@ public final class PartialSums extends StepCursor<@Nullable Object> {
     public static <T extends @Nullable Object> Cursor<Measure> sum(
             Cursor<T> input, Fn<? super T, ?> key, Fn<? super T, ? extends @Nullable Number> number, Task task) {
         Adder<T> adder = new Adder<T>(key, number);
-        return (Cursor<Measure>) (Cursor<?>) new PartialSums(Fusion.<T, @Nullable Object>map(input, adder, task), adder.tally);
+        return (Cursor<Measure>)
+                (Cursor<?>) new PartialSums(Fusion.<T, @Nullable Object>map(input, adder, task), adder.tally);
     }
 
     /** The elements, with measures in place of many equal ones if they come from a fused map. */

@@ -27,7 +27,8 @@ public final class RecordCode {
         public abstract Object build(Object fields, int row);
 
         /** Has {@code steps} emit its result for the first row of a range that gives one. False if none does. */
-        abstract <T, R extends @Nullable Object> boolean search(Object fields, int from, int to, FusedCursor<T, R> steps);
+        abstract <T, R extends @Nullable Object> boolean search(
+                Object fields, int from, int to, FusedCursor<T, R> steps);
     }
 
     private final MethodHandle constructor;

@@ -1,11 +1,11 @@
 package dev.holdall.internal.logs;
 
-import dev.holdall.internal.text.Marks;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.text.FieldDecoder;
+import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import dev.holdall.spi.ChunkedSource.Chunk;

@@ -3,8 +3,8 @@ package dev.holdall.internal.logs;
 import static dev.holdall.internal.text.Search.has;
 import static dev.holdall.internal.text.Search.wordOf;
 
-import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.bytes.Bytes;
+import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import java.util.ArrayList;
@@ -77,7 +77,9 @@ final class ContainerLines {
     private int addCri(byte[] bytes, int from, int limit, int streams) {
         int at = from;
         int row = size;
-        for (int end; row < rows.length && at < limit && counts(end = cri(bytes, at, row, true), limit, row, streams); row += ROW) {
+        for (int end;
+                row < rows.length && at < limit && counts(end = cri(bytes, at, row, true), limit, row, streams);
+                row += ROW) {
             at = end + 1;
         }
         size = row;
@@ -87,7 +89,9 @@ final class ContainerLines {
     private int addDocker(byte[] bytes, int from, int limit, int streams) {
         int at = from;
         int row = size;
-        for (int end; row < rows.length && at < limit && counts(end = docker(bytes, at, row, true), limit, row, streams); row += ROW) {
+        for (int end;
+                row < rows.length && at < limit && counts(end = docker(bytes, at, row, true), limit, row, streams);
+                row += ROW) {
             at = end + 1;
         }
         size = row;
@@ -115,7 +119,9 @@ final class ContainerLines {
         }
         long tag = Bytes.word(bytes, timeTo + 1);
         int stream = streamOf(tag >>> 40);
-        if (tag != CRI_STDOUT + (-stream & (CRI_STDERR - CRI_STDOUT)) || bytes[timeTo + 9] != ' ' || bytes[timeTo] != ' ') {
+        if (tag != CRI_STDOUT + (-stream & (CRI_STDERR - CRI_STDOUT))
+                || bytes[timeTo + 9] != ' '
+                || bytes[timeTo] != ' ') {
             return -1;
         }
         int end = Bytes.printableEnd(bytes, timeTo + 10);
@@ -146,7 +152,16 @@ final class ContainerLines {
         return (int) lastLetter >>> 1 & 1;
     }
 
-    private static void fill(int[] marks, int row, int start, int end, int timeFrom, int timeTo, int stream, int messageFrom, int messageTo) {
+    private static void fill(
+            int[] marks,
+            int row,
+            int start,
+            int end,
+            int timeFrom,
+            int timeTo,
+            int stream,
+            int messageFrom,
+            int messageTo) {
         marks[row + 7] = end;
         marks[row] = timeFrom;
         marks[row + 1] = timeTo;

@@ -5,7 +5,6 @@ import static dev.holdall.internal.logs.ContainerLines.STREAM;
 import static dev.holdall.internal.logs.ContainerLines.TIME;
 
 import dev.holdall.internal.bytes.Bytes;
-import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.Marks;

@@ -5,15 +5,15 @@ import static dev.holdall.internal.text.UsualField.isLevel;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.internal.text.UsualField;
-import dev.holdall.internal.text.UsualLine;
-import java.util.ArrayList;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.logs.LayoutStep.Kind;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
+import dev.holdall.internal.text.UsualField;
+import dev.holdall.internal.text.UsualLine;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,11 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.internal.text.UsualField;
-import dev.holdall.internal.text.UsualField.Shape;
-import dev.holdall.internal.text.UsualLine;
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.text.Decoding;
@@ -18,9 +13,14 @@ import dev.holdall.internal.text.FieldConversion;
 import dev.holdall.internal.text.FieldDecoder;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
+import dev.holdall.internal.text.UsualField;
+import dev.holdall.internal.text.UsualField.Shape;
+import dev.holdall.internal.text.UsualLine;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -208,7 +208,10 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                 String before = (shape == Shape.NOTHING ? "" : " ") + new String(key.text, ISO_8859_1);
                 for (int at = 0; at < before.length(); at += Long.BYTES) {
                     String part = before.substring(at, Math.min(before.length(), at + Long.BYTES));
-                    fields.add(at == 0 ? new UsualField(shape, slot, part) : new UsualField(Shape.NOTHING, unwanted, part));
+                    fields.add(
+                            at == 0
+                                    ? new UsualField(shape, slot, part)
+                                    : new UsualField(Shape.NOTHING, unwanted, part));
                 }
                 shape = Shape.VALUE;
                 slot = key.slot == UNWANTED ? unwanted : key.slot;
@@ -218,7 +221,8 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                 filled.set(slot);
             }
             fields.add(new UsualField(shape, slot, ""));
-            return new UsualLine(fields, UsualLine.NO_MESSAGE, IntStream.range(0, unwanted).toArray());
+            return new UsualLine(
+                    fields, UsualLine.NO_MESSAGE, IntStream.range(0, unwanted).toArray());
         }
 
         /** For a key without a value. */

@@ -2,7 +2,6 @@ package dev.holdall.internal.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.text.UsualLine;
 import dev.holdall.internal.logs.LayoutStep.Kind;
 import dev.holdall.internal.text.Colors;
 import dev.holdall.internal.text.Decoding;
@@ -15,6 +14,7 @@ import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.SplitFormat;
 import dev.holdall.internal.text.TimeMatcher;
+import dev.holdall.internal.text.UsualLine;
 import dev.holdall.spi.format.Format;
 import java.time.LocalTime;
 import java.util.ArrayList;

@@ -8,9 +8,6 @@ import static dev.holdall.internal.text.TimeShape.GAP;
 import static dev.holdall.internal.text.TimeShape.NO_MATCH;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.holdall.internal.text.UsualLine;
-import dev.holdall.internal.text.UsualField;
-import dev.holdall.internal.text.UsualField.Shape;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
@@ -19,6 +16,9 @@ import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
+import dev.holdall.internal.text.UsualField;
+import dev.holdall.internal.text.UsualField.Shape;
+import dev.holdall.internal.text.UsualLine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.holdall.internal.logs;
 
-import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.text.FieldBinding;
+import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;

@@ -3,8 +3,8 @@ package dev.holdall.internal.logs;
 import static dev.holdall.internal.text.Search.find;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.bytes.Bytes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.convert.Notation;
@@ -185,7 +185,9 @@ final class W3cRows extends FieldDecoder {
         int width = marks.width;
         for (int slot = 0; slot < columns.length; slot++) {
             int column = columns[slot];
-            for (int row = 0, bound = Math.max(0, column), mark = 2 * slot; row < rows; row++, bound += stride, mark += width) {
+            for (int row = 0, bound = Math.max(0, column), mark = 2 * slot;
+                    row < rows;
+                    row++, bound += stride, mark += width) {
                 int to = bounds[bound + 1];
                 int start = bounds[bound] + 1;
                 at[mark + 1] = to;

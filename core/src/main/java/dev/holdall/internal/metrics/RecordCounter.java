@@ -1,6 +1,5 @@
 package dev.holdall.internal.metrics;
 
-import java.util.function.Supplier;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.MapCursor;
 import dev.holdall.internal.plan.MarkingCursor;
@@ -10,6 +9,7 @@ import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
 import java.lang.reflect.ParameterizedType;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +43,8 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
     /**
      * @param moreChunks opens the chunk that is to follow it through the same steps, or gives null
      */
-    public RecordCounter(Cursor<T> input, Task task, boolean counts, @Nullable Supplier<@Nullable Cursor<T>> moreChunks) {
+    public RecordCounter(
+            Cursor<T> input, Task task, boolean counts, @Nullable Supplier<@Nullable Cursor<T>> moreChunks) {
         super(input);
         this.input = input;
         this.moreChunks = moreChunks;
@@ -160,6 +161,8 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         if (known >= 0) {
             return known;
         }
-        return estimate >= 0 ? Math.max(0, estimate - recordsInChunk()) : beyondCount > 0 && recordsInChunk() > 0 ? 0 : -1;
+        return estimate >= 0
+                ? Math.max(0, estimate - recordsInChunk())
+                : beyondCount > 0 && recordsInChunk() > 0 ? 0 : -1;
     }
 }

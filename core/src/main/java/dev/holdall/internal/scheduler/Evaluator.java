@@ -1,6 +1,5 @@
 package dev.holdall.internal.scheduler;
 
-import dev.holdall.spi.Task;
 import dev.holdall.internal.metrics.Meter;
 import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.plan.Plans;
@@ -15,6 +14,7 @@ import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Job;
 import dev.holdall.spi.Plan;
+import dev.holdall.spi.Task;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -288,7 +288,12 @@ final class Evaluator {
 
     @SuppressWarnings("unchecked") // the last node is a plan of T
     private <T extends @Nullable Object> Pipe<T> openChunk(
-            Chunk<@Nullable Object> chunk, Cursor<Chunk<@Nullable Object>> later, List<ChunkedNode> nodes, int partition, Lane<T> lane, Meter.OfCursors metered) {
+            Chunk<@Nullable Object> chunk,
+            Cursor<Chunk<@Nullable Object>> later,
+            List<ChunkedNode> nodes,
+            int partition,
+            Lane<T> lane,
+            Meter.OfCursors metered) {
         Pipe<?> pipe = null;
         for (ChunkedNode node : nodes) {
             Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
@@ -296,7 +301,9 @@ final class Evaluator {
             if (pipe == null) {
                 Cursor<@Nullable Object> first = chunk.open(task);
                 ChunkRun<@Nullable Object> run = new ChunkRun<@Nullable Object>(first, later, lane, task, metered);
-                pipe = new Pipe<@Nullable Object>(task.<@Nullable Object>watch(first, run)).closing(run).closing(metered);
+                pipe = new Pipe<@Nullable Object>(task.<@Nullable Object>watch(first, run))
+                        .closing(run)
+                        .closing(metered);
             } else if (node.plan instanceof Plan.Step<?, ?> step) {
                 pipe = step(step, task, pipe);
             }

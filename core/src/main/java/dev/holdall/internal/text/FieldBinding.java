@@ -1,13 +1,13 @@
 package dev.holdall.internal.text;
 
-import dev.holdall.internal.fusion.Binder;
-import dev.holdall.internal.fusion.RecordCode;
-import dev.holdall.spi.format.Format;
-import dev.holdall.spi.format.BlockCursor;
 import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.convert.Notation;
+import dev.holdall.internal.fusion.Binder;
+import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.types.FlatModel;
+import dev.holdall.spi.format.BlockCursor;
+import dev.holdall.spi.format.Format;
 import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.time.LocalDate;

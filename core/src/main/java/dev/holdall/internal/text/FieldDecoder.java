@@ -2,9 +2,9 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.spi.format.Line;
-import dev.holdall.internal.bytes.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -55,7 +55,12 @@ public final class Marks {
     private int limit;
 
     public Marks(int slots) {
-        this(new int[width(slots) * Math.max(2, Math.min(MAX_ROWS, MAX_MARKS / width(slots)))], width(slots), false, true, Bytes::text);
+        this(
+                new int[width(slots) * Math.max(2, Math.min(MAX_ROWS, MAX_MARKS / width(slots)))],
+                width(slots),
+                false,
+                true,
+                Bytes::text);
     }
 
     /**

@@ -73,8 +73,8 @@ public final class NamedGroups implements Decoding<Marks> {
         private final Marks marks = new Marks(numbers.length);
 
         GroupDecoder() {
-binding.bind(marks, IntStream.range(0, numbers.length).toArray(), component -> null);
-}
+            binding.bind(marks, IntStream.range(0, numbers.length).toArray(), component -> null);
+        }
 
         @Override
         public Marks decode(String text) {

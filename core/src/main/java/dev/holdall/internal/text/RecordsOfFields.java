@@ -1,9 +1,8 @@
 package dev.holdall.internal.text;
 
-import java.util.function.Supplier;
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.fusion.BuildingCursor;
 import dev.holdall.internal.fusion.RecordCode;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
@@ -13,6 +12,7 @@ import dev.holdall.spi.format.Format;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.Slice;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a record of each row of the marks that a format gives. Those must come from a {@link BlockCursor}. */

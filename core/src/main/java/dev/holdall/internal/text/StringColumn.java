@@ -1,7 +1,7 @@
 package dev.holdall.internal.text;
 
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.StringTable;
+import dev.holdall.internal.types.OutOfLine;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

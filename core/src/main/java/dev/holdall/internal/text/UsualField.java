@@ -25,120 +25,123 @@ public final class UsualField {
     public enum Shape {
         /** Only the fixed bytes. */
         NOTHING {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0; i < count; i++) {
-            positions[i] = field.next(bytes, positions[i] >= 0, positions[i]);
-        }
-}
-},
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0; i < count; i++) {
+                    positions[i] = field.next(bytes, positions[i] >= 0, positions[i]);
+                }
+            }
+        },
         /** As its matcher says, after a month's name if it has the width of one. */
         TIME {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        requireNonNull(field.time).endAll(bytes, positions, field.width, count, marks, first + 1, stride);
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            int to = marks[mark + 1];
-            marks[mark] = from;
-            positions[i] = field.next(bytes, to >= 0 && (field.width == 0 || (bytes[from] >= 'A' && bytes[from] <= 'S')), to);
-        }
-}
-},
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                requireNonNull(field.time).endAll(bytes, positions, field.width, count, marks, first + 1, stride);
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    int to = marks[mark + 1];
+                    marks[mark] = from;
+                    positions[i] = field.next(
+                            bytes, to >= 0 && (field.width == 0 || (bytes[from] >= 'A' && bytes[from] <= 'S')), to);
+                }
+            }
+        },
         /** One of the usual six, padded to its width. */
         LEVEL {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = from + (bytes[from + 4] == ' ' ? 4 : 5);
-                int end = Math.max(to, from + field.width);
-                set(marks, mark, from, to);
-                positions[i] = field.next(bytes, end - to <= 1 && bytes[to] == ' ' && isLevel(bytes, from, to), end);
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    if (from >= 0) {
+                        int to = from + (bytes[from + 4] == ' ' ? 4 : 5);
+                        int end = Math.max(to, from + field.width);
+                        set(marks, mark, from, to);
+                        positions[i] =
+                                field.next(bytes, end - to <= 1 && bytes[to] == ' ' && isLevel(bytes, from, to), end);
+                    }
+                }
             }
-        }
-}
-},
+        },
         /** Up to a space. */
         WORD {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = Search.wordEnd(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = field.next(bytes, to > from, to);
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    if (from >= 0) {
+                        int to = Search.wordEnd(bytes, from);
+                        set(marks, mark, from, to);
+                        positions[i] = field.next(bytes, to > from, to);
+                    }
+                }
             }
-        }
-}
-},
+        },
         /** A word, which may be empty, or text in quotes without a backslash. */
         VALUE {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0 && bytes[from] == '"') {
-                int to = Bytes.plainEnd(bytes, from + 1);
-                set(marks, mark, from + 1, to);
-                positions[i] = field.next(bytes, bytes[to] == '"', to + 1);
-            } else if (from >= 0) {
-                int to = Search.wordEnd(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = field.next(bytes, true, to);
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    if (from >= 0 && bytes[from] == '"') {
+                        int to = Bytes.plainEnd(bytes, from + 1);
+                        set(marks, mark, from + 1, to);
+                        positions[i] = field.next(bytes, bytes[to] == '"', to + 1);
+                    } else if (from >= 0) {
+                        int to = Search.wordEnd(bytes, from);
+                        set(marks, mark, from, to);
+                        positions[i] = field.next(bytes, true, to);
+                    }
+                }
             }
-        }
-}
-},
+        },
         /** Up to a space, colon or opening bracket. */
         NAME {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = Search.nameEnd(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = field.next(bytes, to > from, to);
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    if (from >= 0) {
+                        int to = Search.nameEnd(bytes, from);
+                        set(marks, mark, from, to);
+                        positions[i] = field.next(bytes, to > from, to);
+                    }
+                }
             }
-        }
-}
-},
+        },
         /** Up to a square bracket, and not as long as its width. */
         BRACKETED {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0) {
-                int to = Search.bracketOrUnprintable(bytes, from);
-                set(marks, mark, from, to);
-                positions[i] = field.next(bytes, to > from && to - from != field.width, to);
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    if (from >= 0) {
+                        int to = Search.bracketOrUnprintable(bytes, from);
+                        set(marks, mark, from, to);
+                        positions[i] = field.next(bytes, to > from && to - from != field.width, to);
+                    }
+                }
             }
-        }
-}
-},
+        },
         /** Digits in square brackets, or nothing. */
         PROCESS {
-@Override
-void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
-        for (int i = 0, mark = first; i < count; i++, mark += stride) {
-            int from = positions[i];
-            if (from >= 0 && bytes[from] == '[') {
-                int to = Search.digitsEnd(bytes, from + 1);
-                set(marks, mark, from + 1, to);
-                positions[i] = field.next(bytes, bytes[to] == ']', to + 1);
-            } else {
-                marks[mark] = Marks.ABSENT;
-                positions[i] = field.next(bytes, from >= 0, from);
+            @Override
+            void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride) {
+                for (int i = 0, mark = first; i < count; i++, mark += stride) {
+                    int from = positions[i];
+                    if (from >= 0 && bytes[from] == '[') {
+                        int to = Search.digitsEnd(bytes, from + 1);
+                        set(marks, mark, from + 1, to);
+                        positions[i] = field.next(bytes, bytes[to] == ']', to + 1);
+                    } else {
+                        marks[mark] = Marks.ABSENT;
+                        positions[i] = field.next(bytes, from >= 0, from);
+                    }
+                }
             }
-        }
-}
-};
+        };
 
-abstract void mark(UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride);
+        abstract void mark(
+                UsualField field, byte[] bytes, int[] positions, int count, int[] marks, int first, int stride);
     }
 
     final int slot;

@@ -54,9 +54,7 @@ final class Blocks extends Cursor<Block> {
     private Block next(InputStream in) throws IOException {
         long expected = Math.max(MIN_ROOM, slice.expectedBytes(offset, end) + 1);
         int usual = slice.isWhole() && count() >= LONG_TEXT_BLOCKS ? Buffers.SHARED_BYTES : Buffers.USUAL_BYTES;
-        int room = (int) Math.max(
-                count() == 0 ? Math.min(expected, usual) : usual,
-                carried.length + MIN_ROOM);
+        int room = (int) Math.max(count() == 0 ? Math.min(expected, usual) : usual, carried.length + MIN_ROOM);
         byte[] bytes = slice.buffers().take(room);
         System.arraycopy(carried, 0, bytes, 0, carried.length);
         int filled = carried.length;

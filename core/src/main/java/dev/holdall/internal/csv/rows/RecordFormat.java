@@ -1,8 +1,5 @@
 package dev.holdall.internal.csv.rows;
 
-import dev.holdall.internal.fusion.Binder;
-import dev.holdall.internal.fusion.BuildingCursor;
-import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.Names;
@@ -10,6 +7,9 @@ import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.csv.header.CsvSettings;
 import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.header.SharedNames;
+import dev.holdall.internal.fusion.Binder;
+import dev.holdall.internal.fusion.BuildingCursor;
+import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.internal.types.FlatModel;
 import dev.holdall.spi.Place;

@@ -275,6 +275,7 @@ class HeaderTest extends Samples {
     void yearsAndCountersAreNames() {
         assertThat(csv("land,2019,2020\nx,1,2\n").read().count()).isEqualTo(1);
         assertThat(csv("0,1,2\n5,6,8\n").read().count()).isEqualTo(1);
+        assertThat(csv(",0,1\n0,5,6\n").read().count()).isEqualTo(1);
         assertThat(csv("land,1/22/2020,1/23/2020,1/24/2020\nx,1,2,3\n").read().count())
                 .isEqualTo(1);
         assertThat(csv("size,0.5,0.9\n1,2,3\n").read().count()).isEqualTo(1);

@@ -351,6 +351,21 @@ class OrdinaryFilesTest extends Samples {
     }
 
     @Test
+    void aPairAboveJustOneNameMayBeTheHeader() {
+        CsvReader reader = csv("Source,ONS\n\nName,Score\nAnn,1\nBob,3\n");
+
+        assertFails(() -> reader.read().count(), "line 1:", "skipLines(2)", "skipLines(0)");
+        assertThat(rows(reader.skipLines(2).read())).containsExactly(row("Ann", 1), row("Bob", 3));
+        assertThat(column(reader.skipLines(0).read(), "Source")).containsExactly("Name", "Ann", "Bob");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Who,What\nOrder,Mail\nA1,a@b.org\nA2,c@d.org\n", "item,price\n,EUR\nTea,1.5\n"})
+    void aSecondHeaderIsRefusedAboveCodesAndAboveOneRow(String text) {
+        assertFails(() -> csv(text).read().count(), "line 2:", "second header", "header(true)");
+    }
+
+    @Test
     void aLateBackslashThatSplitsARowGetsAdviceThatWorks() {
         CsvReader reader = csv("id,note\n" + "1,plain\n".repeat(5000) + "2,\"x\\\",y\"\n");
         assertFails(() -> reader.read().count(), "line 5002:", "escape('\\\\')");
@@ -430,6 +445,9 @@ class OrdinaryFilesTest extends Samples {
 
     @ParameterizedTest
     @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
+                    `# May⏎item,price⏎Tea,1` > item price
+                    Source:,ONS⏎item,price⏎Tea,1 > item price
+                    Exported,2024-01-31⏎Nom,Ville,Pays⏎Ann,Rome,Italie > Nom Ville Pays
                     Prices,,⏎item,low,high⏎Tea,1,2 > item low high
                     ,Men,,Women,⏎Land,Low,High,Low,High⏎UK,1,2,3,4 > Land Low High Low_2 High_2
                     Source,ONS⏎⏎year,rain⏎2020,5 > year rain

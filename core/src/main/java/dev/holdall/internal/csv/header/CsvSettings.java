@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@code CsvReader} has been told. Null is left to each file to show. Immutable. */
-public final class CsvSettings implements Serializable {
+public final class CsvSettings implements Serializable, Cloneable {
     @Nullable
     public Character separator;
 
@@ -46,20 +46,12 @@ public final class CsvSettings implements Serializable {
 
     /** A copy with one change. Fields are set nowhere else. */
     public CsvSettings with(Consumer<CsvSettings> change) {
-        CsvSettings copy = new CsvSettings();
-        copy.separator = separator;
-        copy.quote = quote;
-        copy.escape = escape;
-        copy.trims = trims;
-        copy.keepsTotals = keepsTotals;
-        copy.header = header;
-        copy.skippedLines = skippedLines;
-        copy.names = names;
-        copy.nullValues = nullValues;
-        copy.types = types;
-        copy.notation = notation;
-        copy.maxColumns = maxColumns;
-        change.accept(copy);
-        return copy;
+        try {
+            CsvSettings copy = (CsvSettings) clone();
+            change.accept(copy);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 }

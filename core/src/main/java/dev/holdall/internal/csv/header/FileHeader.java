@@ -35,6 +35,10 @@ public record FileHeader(
         int paddedWidth,
         long firstRow,
         byte[] text) {
+    static FileHeader withoutRows(Dialect dialect, long length) {
+        return new FileHeader(dialect, false, List.of(), 0, List.of(), new BitSet(), 0, length, new byte[0]);
+    }
+
     public int width() {
         return names.size();
     }

@@ -9,7 +9,6 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.csv.scan.Dialect;
 import dev.holdall.internal.csv.scan.RowScanner;
-import dev.holdall.internal.csv.scan.RowScanner.Fault;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.Slice;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the start of a file, and finds its separator, its title rows and its names. It decides no type. */
@@ -41,9 +40,6 @@ public final class HeaderReader {
 
     /** The line by which a file tells a spreadsheet its separator. */
     private static final Pattern HINT = Pattern.compile("\"?(?i:sep)=([\\t -!#-~])\"?[,;\\t| ]*(\\r\\n?|\\n|\\z)");
-
-    /** The line among the comments of an IIS, CloudFront or Zeek log that names its fields, without commas between them. */
-    private static final Pattern LOG_FIELDS = Pattern.compile("#(Fields: |fields\\t)[^,]*");
 
     private final Slice slice;
     private final CsvSettings settings;
@@ -82,20 +78,14 @@ public final class HeaderReader {
             bytes = Arrays.copyOf(text, length + 2);
             bytes[length] = '\n';
             List<HeaderCandidate> candidates = candidates();
-            boolean lookedFar = size >= LONG_LOOK;
-            if (candidates.stream().anyMatch(candidate -> complete || showsEnough(candidate, lookedFar))) {
-                return describe(choose(candidates));
-            } else if (complete) {
-                return new FileHeader(
-                        settings.dialect(','),
-                        false,
-                        List.of(),
-                        0,
-                        List.of(),
-                        new BitSet(),
-                        0,
-                        hole + length,
-                        new byte[0]);
+            for (HeaderCandidate candidate : candidates) {
+                if (complete || showsEnough(candidate, size >= LONG_LOOK)) {
+                    refuseLog(candidates.get(0).rows());
+                    return describe(choose(candidates));
+                }
+            }
+            if (complete) {
+                return FileHeader.withoutRows(settings.dialect(','), hole + length);
             } else if (size == maxBytes) {
                 while (start < length && Dialect.isLineEnd(bytes[start])) {
                     start++;
@@ -123,58 +113,44 @@ public final class HeaderReader {
 
     /** Lines that start with # may be a long preamble. Only after a long look do they count as rows. */
     private static boolean showsEnough(HeaderCandidate candidate, boolean lookedFar) {
-        long rows = candidate.rows().from(0).stream()
-                .filter(row -> !row.isComment())
-                .count();
+        int rows = candidate.rows().unmarked;
         return lookedFar ? rows > 0 || candidate.body().size() >= MIN_ROWS : rows >= MIN_ROWS;
     }
 
     /** One for each separator that could be the file's. The first is the one to take for a single column. */
     private List<HeaderCandidate> candidates() {
-        Matcher hint = HINT.matcher(new String(bytes, 0, Math.min(length, FIRST_LOOK), ISO_8859_1));
-        Character given = settings.separator;
-        start = 0;
-        if (hint.lookingAt()) {
-            start = hint.end();
-            given = given == null ? Character.valueOf(hint.group(1).charAt(0)) : given;
-        }
-        start = Math.max(start, afterLines(settings.skippedLines == null ? 0 : settings.skippedLines));
-        char usual = given != null ? given : slice.name().matches("(?is).*\\.(tsv|tab)(\\.\\w+)?") ? '\t' : ',';
+        String text = new String(bytes, 0, length, ISO_8859_1);
+        Matcher hint = HINT.matcher(text);
+        boolean isHinted = hint.lookingAt();
+        start = Math.max(
+                isHinted ? hint.end() : 0, afterLines(settings.skippedLines == null ? 0 : settings.skippedLines));
+        String usual = slice.name().matches("(?is).*\\.(tsv|tab)(\\.\\w+)?") ? "\t,;|" : SEPARATORS;
+        String separators =
+                settings.separator != null ? settings.separator.toString() : isHinted ? hint.group(1) : usual;
         List<HeaderCandidate> candidates = new ArrayList<>();
-        for (char separator : (usual + (given == null ? SEPARATORS.replace("" + usual, "") : "")).toCharArray()) {
-            if (separator == usual || holds(separator)) {
-                LeadingRows rows = rows(separator);
-                if (rows.size() > 0) {
-                    candidates.add(
-                            Titles.findTable(rows, settings.hasHeader() && settings.skippedLines == null, expected));
+        for (int i = 0; i < separators.length(); i++) {
+            if (i == 0 || text.indexOf(separators.charAt(i), start) >= 0) {
+                LeadingRows rows = rows(settings.dialect(separators.charAt(i)));
+                if (settings.escape == null && text.indexOf('\\', start) >= 0 && rows.misfits(0) > 0) {
+                    rows = orEscaped(rows);
+                }
+                if (!rows.all.isEmpty()) {
+                    candidates.add(new Titles(rows, mayHaveTitles()).findTable(expected));
                 }
             }
         }
         return candidates;
     }
 
+    private boolean mayHaveTitles() {
+        return settings.hasHeader() && settings.skippedLines == null;
+    }
+
     /** Backslashes escape quotes only in rows that are malformed if they do not, since "C:\\" is a path. */
-    private LeadingRows rows(char separator) {
-        LeadingRows plain = rows(settings.dialect(separator));
-        if (settings.escape != null || malformed(plain) == 0 || !holds('\\')) {
-            return plain;
-        }
-        LeadingRows escaped = rows(new Dialect(separator, settings.quote, '\\'));
-        return malformed(escaped) < malformed(plain) && escaped.from(0).stream().allMatch(row -> row.fault == null)
-                ? escaped
-                : plain;
-    }
-
-    private static long malformed(LeadingRows rows) {
-        return rows.from(0).stream().filter(row -> !rows.fits(row)).count();
-    }
-
-    private boolean holds(char character) {
-        int at = start;
-        while (at < length && bytes[at] != character) {
-            at++;
-        }
-        return at < length;
+    private LeadingRows orEscaped(LeadingRows plain) {
+        LeadingRows escaped = rows(new Dialect(plain.dialect.separator(), settings.quote, '\\'));
+        boolean isBetter = escaped.misfits(0) < plain.misfits(0);
+        return isBetter && escaped.all.stream().allMatch(row -> row.fault == null) ? escaped : plain;
     }
 
     private int afterLines(int lines) {
@@ -196,128 +172,105 @@ public final class HeaderReader {
                 && (complete || scanner.following() < length)) {
             if (!scanner.isBlank()) {
                 rows.add(new LeadingRow(scanner, blanks));
-                comments += comments == rows.size() - 1 && rows.get(comments).isComment() ? 1 : 0;
+                comments += comments == rows.size() - 1 && rows.get(comments).startsWithHash ? 1 : 0;
             }
             blanks = scanner.isBlank() ? blanks + 1 : 0;
         }
         return new LeadingRows(dialect, rows);
     }
 
-    private HeaderCandidate choose(List<HeaderCandidate> candidates) {
-        for (LeadingRow row : candidates.get(0).rows().from(0)) {
-            if (!row.isComment() || !settings.hasHeader() || settings.skippedLines != null) {
-                break;
-            } else if (LOG_FIELDS.matcher(row.text()).matches()) {
+    /** An IIS, CloudFront or Zeek log names its fields in a comment, without commas between them. */
+    private void refuseLog(LeadingRows rows) {
+        for (int i = 0; mayHaveTitles() && i < rows.all.size() && rows.get(i).startsWithHash; i++) {
+            if (rows.get(i).text.matches("#(Fields: |fields\\t)[^,]*")) {
                 throw failure(
-                        row,
+                        rows.get(i),
                         "this is a log that names its fields in a #Fields line. Read it with Logs.from(files).w3c(...)");
             }
         }
+    }
+
+    private HeaderCandidate choose(List<HeaderCandidate> candidates) {
         List<HeaderCandidate> wide = new ArrayList<>(candidates);
         wide.removeIf(candidate -> candidate.header().width == 1);
-        if (wide.size() > 1 && wide.stream().anyMatch(HeaderReader::explainsCommas)) {
+        if (wide.size() > 1 && wide.stream().anyMatch(HeaderCandidate::explainsCommas)) {
             wide.removeIf(candidate -> candidate.separator() == ',');
         }
-        if (wide.isEmpty()) {
-            return candidates.get(0);
+        if (wide.size() < 2) {
+            return (wide.isEmpty() ? candidates : wide).get(0);
         }
         Comparator<HeaderCandidate> worseFirst = Comparator.comparingInt(HeaderCandidate::fitting)
                 .thenComparing(candidate -> candidate.separator() == '\t')
-                .thenComparing(candidate -> !candidate.header().text().contains(candidate.separator() + " "))
+                .thenComparing(candidate -> !candidate.header().text.contains(candidate.separator() + " "))
                 .thenComparingInt(candidate -> candidate.header().width);
         wide.sort(worseFirst.reversed());
-        HeaderCandidate best = wide.get(0);
-        if (wide.size() > 1 && worseFirst.compare(best, wide.get(1)) == 0) {
-            throw failure(
-                    best.header(),
-                    "the separator may be '" + best.separator() + "' or '"
-                            + wide.get(1).separator() + "'. Say which with separator(...)");
+        if (worseFirst.compare(wide.get(0), wide.get(1)) == 0) {
+            String both = "'" + wide.get(0).separator() + "' or '" + wide.get(1).separator() + "'";
+            throw failure(wide.get(0).header(), "the separator may be " + both + ". Say which with separator(...)");
         }
-        return best;
-    }
-
-    /** Whether another separator fits all rows, and leaves commas below the header only in numbers. */
-    private static boolean explainsCommas(HeaderCandidate candidate) {
-        return candidate.separator() != ','
-                && !candidate.body().isEmpty()
-                && candidate.ambiguousTitle() == null
-                && candidate.fitting() == candidate.body().size() + 1
-                && candidate.body().stream()
-                        .allMatch(row -> IntStream.range(0, row.span())
-                                .allMatch(field -> !row.cell(field).contains(",")
-                                        || row.shape(field).isQuantity()));
+        return wide.get(0);
     }
 
     private FileHeader describe(HeaderCandidate candidate) {
         LeadingRow header = candidate.header();
-        checkSize(header);
-        boolean hasHeader = settings.hasHeader() && isHeader(candidate);
-        int labels = hasHeader && candidate.lacksLabelName() ? 1 : 0;
-        List<String> names = new ArrayList<>();
-        BitSet unnamed = new BitSet();
-        int span = hasHeader
-                ? 0
-                : candidate.rows().from(candidate.top()).stream()
-                        .mapToInt(LeadingRow::span)
-                        .max()
-                        .orElse(0);
-        int given = settings.names.size();
-        int width = given == 0 || (header.width > given && header.span() <= given) ? header.width + labels : given;
-        for (int field = 0; field < width; field++) {
-            String name = field < given
-                    ? settings.names.get(field)
-                    : hasHeader && field >= labels ? header.cell(field - labels) : "";
-            unnamed.set(field, name.isEmpty() && field >= span);
-            names.add(name);
-        }
-        List<String> titles = new ArrayList<>();
-        if (start > 0) {
-            int lines = Bytes.countLines(bytes, 0, start);
-            titles.add(lines > 1 ? "lines 1 to " + lines : "line 1");
-        }
-        for (int i = 0; i < Math.min(candidate.top(), MAX_TITLES_SHOWN); i++) {
-            titles.add("line " + position(candidate.rows().get(i).start, "").line());
-        }
-        if (candidate.top() > MAX_TITLES_SHOWN) {
-            titles.add((candidate.top() - MAX_TITLES_SHOWN) + " more title rows");
-        }
-        return new FileHeader(
-                candidate.rows().dialect,
-                settings.trims != null ? settings.trims : header.isPadded(),
-                List.copyOf(titles),
-                position(header.start, "").line(),
-                distinct(names),
-                unnamed,
-                width == header.width ? candidate.paddedWidth() : width,
-                hole + (hasHeader ? header.following : header.start),
-                Arrays.copyOfRange(bytes, header.start, hasHeader ? header.end : header.start));
-    }
-
-    private void checkSize(LeadingRow header) {
         if (header.end - header.start > slice.options().maxRecordBytes()) {
             throw tooLong(header.start);
         } else if (header.width > settings.maxColumns) {
             throw failure(header, tooWide(header.width, settings));
         }
+        boolean hasHeader = settings.hasHeader() && isHeader(candidate);
+        List<String> names = new ArrayList<>(settings.names);
+        if (names.isEmpty() && hasHeader) {
+            names.addAll(candidate.lacksLabelName() ? List.of("") : List.of());
+            names.addAll(header.cells);
+        } else if (names.isEmpty() || header.span <= names.size()) {
+            names.addAll(Collections.nCopies(Math.max(0, header.width - names.size()), ""));
+        }
+        BitSet unnamed = new BitSet();
+        for (int field = hasHeader ? 0 : candidate.rows().columns.length(); field < names.size(); field++) {
+            unnamed.set(field, names.get(field).isEmpty());
+        }
+        return new FileHeader(
+                candidate.rows().dialect,
+                settings.trims != null ? settings.trims : header.isPadded,
+                titles(candidate),
+                line(header.start),
+                distinct(names),
+                unnamed,
+                names.size() == header.width ? candidate.paddedWidth() : names.size(),
+                hole + (hasHeader ? header.following : header.start),
+                Arrays.copyOfRange(bytes, header.start, hasHeader ? header.end : header.start));
+    }
+
+    private List<String> titles(HeaderCandidate candidate) {
+        List<String> titles = new ArrayList<>();
+        if (start > 0) {
+            titles.add(line(start) > 2 ? "lines 1 to " + (line(start) - 1) : "line 1");
+        }
+        for (int i = 0; i < Math.min(candidate.top(), MAX_TITLES_SHOWN); i++) {
+            titles.add("line " + line(candidate.rows().get(i).start));
+        }
+        if (candidate.top() > MAX_TITLES_SHOWN) {
+            titles.add((candidate.top() - MAX_TITLES_SHOWN) + " more title rows");
+        }
+        return List.copyOf(titles);
     }
 
     /** Whether the table's first row is a header and not data. Throws if that is ambiguous. */
     private boolean isHeader(HeaderCandidate candidate) {
         LeadingRow header = candidate.header();
-        LeadingRow ambiguousTitle = candidate.ambiguousTitle();
-        Fault fault = header.fault;
-        if (fault != null) {
-            throw failure(header, fault.reason);
-        } else if (ambiguousTitle != null) {
+        if (header.fault != null) {
+            throw failure(header, header.fault.reason);
+        } else if (candidate.ambiguousTitle() >= 0) {
+            LeadingRow title = candidate.rows().get(candidate.ambiguousTitle());
+            String keep = title.width > 1 ? skipTo(title) : "a separator(...) that the rows do not hold";
             throw failure(
-                    ambiguousTitle,
-                    "this may be a title, or the header. Skip it with " + skipTo(header) + ", or keep it with "
-                            + (ambiguousTitle.width > 1
-                                    ? skipTo(ambiguousTitle)
-                                    : "a separator(...) that the rows do not hold"));
+                    title,
+                    "this may be a title, or the header. Skip it with " + skipTo(header) + ", or keep it with " + keep);
         }
-        if (settings.header == null && candidate.mayBeData()) {
-            if (candidate.rows().evidence(candidate.top()).isData()) {
+        RowEvidence evidence = new RowEvidence(candidate.rows(), candidate.top());
+        if (settings.header == null && evidence.mayBeData() && !candidate.isExpected() && !candidate.lacksLabelName()) {
+            if (evidence.isData()) {
                 return false;
             }
             throw failure(
@@ -379,14 +332,16 @@ public final class HeaderReader {
     }
 
     private HoldallException tooLong(int at) {
-        return slice.tooLong(position(at, new String(bytes, at, Math.min(length - at, 256), UTF_8)));
+        return slice.tooLong(
+                new Position(slice.name(), line(at), new String(bytes, at, Math.min(length - at, 256), UTF_8)));
     }
 
     private HoldallException failure(LeadingRow row, @Nullable String reason) {
-        return new HoldallException(position(row.start, row.text()), String.valueOf(reason), null);
+        return new HoldallException(
+                new Position(slice.name(), line(row.start), row.text), String.valueOf(reason), null);
     }
 
-    private Position position(int at, String text) {
-        return new Position(slice.name(), Bytes.countLines(bytes, 0, at) + 1L, text);
+    private long line(int at) {
+        return Bytes.countLines(bytes, 0, at) + 1L;
     }
 }

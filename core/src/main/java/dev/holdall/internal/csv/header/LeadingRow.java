@@ -2,16 +2,14 @@ package dev.holdall.internal.csv.header;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.csv.scan.Dialect;
 import dev.holdall.internal.csv.scan.RowScanner;
 import dev.holdall.internal.csv.scan.RowScanner.Fault;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One of the first rows of a file, kept while its separator and header are looked for. */
@@ -21,14 +19,23 @@ final class LeadingRow {
     final int following;
     final int width;
     final int blanksAbove;
+    final String text;
+    final boolean startsWithHash;
     final @Nullable Fault fault;
 
-    private final byte[] bytes;
-    private final int[] bounds;
-    private final Dialect dialect;
-    private final @Nullable String[] cells;
-    private final @Nullable ValueShape[] shapes;
-    private @Nullable Set<String> folded;
+    /** Without quotes and padding. Those far beyond the limit on columns are left out. */
+    final List<String> cells = new ArrayList<>();
+
+    final BitSet filled = new BitSet();
+    final BitSet quoted = new BitSet();
+
+    /** The number of cells that are not empty, and the number up to the last of those. */
+    final int count;
+
+    final int span;
+
+    /** Whether each separator has a space beside it, as in a sentence, or in a file that is laid out for the eye. */
+    final boolean isPadded;
 
     LeadingRow(RowScanner row, int blanksAbove) {
         this.start = row.start;
@@ -36,74 +43,23 @@ final class LeadingRow {
         this.following = row.following();
         this.width = row.fields;
         this.blanksAbove = blanksAbove;
+        this.text = new String(row.bytes, start, end - start, UTF_8);
+        this.startsWithHash = text.startsWith("#");
         this.fault = row.fault;
-        this.bytes = row.bytes;
-        this.bounds = Arrays.copyOf(row.bounds, Math.min(row.bounds.length, width + 1));
-        this.dialect = row.dialect;
-        // Those far beyond the limit on columns are left out.
-        this.cells = new String[bounds.length - 1];
-        this.shapes = new ValueShape[cells.length];
-    }
-
-    /** Without quotes and padding. */
-    String cell(int field) {
-        if (field >= cells.length) {
-            return "";
-        } else if (cells[field] == null) {
-            String raw = raw(field);
-            cells[field] = isQuoted(raw) ? stripped(dialect.unescape(raw.substring(1, raw.length() - 1))) : raw;
+        char quote = row.dialect.quote();
+        BitSet padded = new BitSet();
+        for (int field = 0; field < Math.min(width, row.bounds.length - 1); field++) {
+            int from = row.bounds[field] + 1;
+            String raw = stripped(new String(row.bytes, from, row.bounds[field + 1] - from, UTF_8));
+            int last = raw.length() - 1;
+            quoted.set(field, last > 0 && raw.charAt(0) == quote && raw.charAt(last) == quote);
+            cells.add(quoted.get(field) ? stripped(row.dialect.unescape(raw.substring(1, last))) : raw);
+            filled.set(field, !cell(field).isEmpty());
+            padded.set(field, row.bytes[from] == ' ' || (from > start + 1 && row.bytes[from - 2] == ' '));
         }
-        return Objects.requireNonNull(cells[field]);
-    }
-
-    ValueShape shape(int field) {
-        if (field >= shapes.length) {
-            return ValueShape.EMPTY;
-        } else if (shapes[field] == null) {
-            shapes[field] = ValueShape.of(cell(field));
-        }
-        return Objects.requireNonNull(shapes[field]);
-    }
-
-    /** The fields that are not empty. */
-    IntStream fields() {
-        return IntStream.range(0, cells.length).filter(field -> !cell(field).isEmpty());
-    }
-
-    List<String> cells() {
-        return fields().mapToObj(this::cell).toList();
-    }
-
-    /** Its cells in small letters. */
-    Set<String> folded() {
-        if (folded == null) {
-            folded = fields().mapToObj(field -> cell(field).toLowerCase(Locale.ROOT))
-                    .collect(Collectors.toSet());
-        }
-        return folded;
-    }
-
-    /** Whether it has the same cells as a header above it, in any order and case. */
-    boolean repeats(LeadingRow header) {
-        return (cell(0).isEmpty() || header.folded().contains(cell(0).toLowerCase(Locale.ROOT)))
-                && folded().equals(header.folded());
-    }
-
-    int filled() {
-        return (int) fields().count();
-    }
-
-    /** The number of cells up to the last that is not empty. */
-    int span() {
-        int span = cells.length;
-        while (span > 0 && cell(span - 1).isEmpty()) {
-            span--;
-        }
-        return span;
-    }
-
-    private String raw(int field) {
-        return stripped(new String(bytes, bounds[field] + 1, bounds[field + 1] - bounds[field] - 1, UTF_8));
+        this.count = filled.cardinality();
+        this.span = filled.length();
+        this.isPadded = span > 1 && padded.nextClearBit(1) >= span;
     }
 
     /** Also of the no-break spaces that come with text from a web page. */
@@ -123,16 +79,33 @@ final class LeadingRow {
         return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
     }
 
-    private boolean isQuoted(String raw) {
-        return raw.length() > 1 && raw.charAt(0) == dialect.quote() && raw.charAt(raw.length() - 1) == dialect.quote();
+    String cell(int field) {
+        return field < cells.size() ? cells.get(field) : "";
     }
 
-    boolean isQuoted(int field) {
-        return field < cells.length && isQuoted(raw(field));
+    ValueShape shape(int field) {
+        return ValueShape.of(cell(field));
     }
 
-    boolean isComment() {
-        return bytes[start] == '#';
+    /** Whether it has the same cells as another row, in any order and case. */
+    boolean repeats(LeadingRow other) {
+        return distinct().equals(other.distinct());
+    }
+
+    Set<String> distinct() {
+        Set<String> distinct = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        distinct.addAll(cells);
+        distinct.remove("");
+        return distinct;
+    }
+
+    /** Whether it is a label and its value, as "Source:,World Bank" is. */
+    boolean isLabel() {
+        return count == 2 && cell(0).endsWith(":") && !cell(1).endsWith(":");
+    }
+
+    boolean has(Predicate<ValueShape> kind) {
+        return cells.stream().map(ValueShape::of).anyMatch(kind);
     }
 
     /** Whether its cells all start with a capital letter, or none does, as the names in one header mostly do. */
@@ -140,25 +113,8 @@ final class LeadingRow {
         return !hasInitial(Character.UPPERCASE_LETTER) || !hasInitial(Character.LOWERCASE_LETTER);
     }
 
-    boolean hasInitial(int characterType) {
-        return fields().anyMatch(field -> Character.getType(cell(field).codePointAt(0)) == characterType);
-    }
-
-    /** Whether it is a label and its value, as "Source:,World Bank" is. */
-    boolean isLabelled() {
-        return cell(0).endsWith(":") && filled() == 2 && !cell(1).endsWith(":");
-    }
-
-    /** Whether each separator has a space beside it, as in a sentence, or in a file that is laid out for the eye. */
-    boolean isPadded() {
-        int separators = span() - 1;
-        return separators > 0
-                && IntStream.rangeClosed(1, separators)
-                        .allMatch(
-                                i -> (bounds[i] > start && bytes[bounds[i] - 1] == ' ') || bytes[bounds[i] + 1] == ' ');
-    }
-
-    String text() {
-        return new String(bytes, start, end - start, UTF_8);
+    /** Whether any cell starts with a character of this {@link Character#getType(int) type}. */
+    boolean hasInitial(int type) {
+        return cells.stream().anyMatch(cell -> !cell.isEmpty() && Character.getType(cell.codePointAt(0)) == type);
     }
 }

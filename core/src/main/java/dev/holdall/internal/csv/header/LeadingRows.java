@@ -1,95 +1,82 @@
 package dev.holdall.internal.csv.header;
 
 import dev.holdall.internal.csv.scan.Dialect;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** The first rows of a file that are not blank, as one dialect splits them, and the width of the table in them. */
 final class LeadingRows {
-    private static final int MAX_ROWS_COMPARED = 30;
-
     final Dialect dialect;
-    final List<LeadingRow> rows;
+    final List<LeadingRow> all;
+
+    /** The number of rows that do not start with #. */
+    final int unmarked;
 
     /** The commonest number of fields other than one, if there is any. */
     final int width;
 
-    /** The columns in which any row of that width has something. */
-    final BitSet used = new BitSet();
+    /** The fields in which any row of that width has something. */
+    final BitSet columns = new BitSet();
 
-    /** The blank rows between any two others, as where lines end in CR CR LF. Only more than these separate a title from its table. */
+    /** The blank rows between any two others, as where lines end in CR CR LF. Only more than these set a row off. */
     private final int spacing;
 
-    private final Map<Integer, RowEvidence> evidence = new HashMap<>();
-
-    LeadingRows(Dialect dialect, List<LeadingRow> rows) {
+    LeadingRows(Dialect dialect, List<LeadingRow> all) {
         this.dialect = dialect;
-        this.rows = rows;
-        this.width = usualWidth(rows);
-        this.spacing = rows.size() < 3
-                ? 0
-                : rows.stream().skip(1).mapToInt(row -> row.blanksAbove).min().orElse(0);
-        IntStream.range(0, width)
-                .filter(field -> rows.stream()
-                        .anyMatch(row -> row.width == width && !row.cell(field).isEmpty()))
-                .forEach(used::set);
+        this.all = all;
+        // Where every row starts with #, as order numbers and colours do, the mark tells nothing.
+        List<LeadingRow> plain = new ArrayList<>(all);
+        plain.removeIf(row -> row.startsWithHash);
+        this.unmarked = plain.size();
+        this.width = usualWidth(plain.isEmpty() ? all : plain);
+        int least = all.size() < 3 ? 0 : Integer.MAX_VALUE;
+        for (LeadingRow row : all) {
+            least = row == all.get(0) ? least : Math.min(least, row.blanksAbove);
+            if (row.width == width) {
+                columns.or(row.filled);
+            }
+        }
+        this.spacing = least;
     }
 
     private static int usualWidth(List<LeadingRow> rows) {
         Map<Integer, Integer> counts = new HashMap<>();
         int usual = 1;
-        int most = 0;
-        // Where every row starts with #, as order numbers and colours do, the mark tells nothing.
-        boolean hasComments = !rows.stream().allMatch(LeadingRow::isComment);
         for (LeadingRow row : rows) {
-            int count = row.width == 1 || row.fault != null || (hasComments && row.isComment())
-                    ? 0
-                    : counts.merge(row.width, 1, Integer::sum);
-            if (count > 0 && count >= most) {
-                usual = row.width;
-                most = count;
+            if (row.width > 1 && row.fault == null) {
+                int count = counts.merge(row.width, 1, Integer::sum);
+                usual = count >= counts.getOrDefault(usual, 0) ? row.width : usual;
             }
         }
         return usual;
     }
 
     LeadingRow get(int index) {
-        return rows.get(index);
+        return all.get(index);
     }
 
-    int size() {
-        return rows.size();
-    }
-
-    List<LeadingRow> from(int index) {
-        return rows.subList(index, rows.size());
+    List<LeadingRow> below(int index) {
+        return all.subList(index + 1, all.size());
     }
 
     /** Whether a row has the table's width, but for separators at the end of it or of the others. */
     boolean fits(LeadingRow row) {
         return row.fault == null
                 && (row.width == width
-                        || (row.width > width && row.span() == width)
-                        || (row.width == width - 1 && !used.get(width - 1)));
+                        || (row.width > width && row.span == width)
+                        || (row.width == width - 1 && !columns.get(width - 1)));
+    }
+
+    /** The number of rows from this one on that do not fit. */
+    int misfits(int from) {
+        return (int) below(from - 1).stream().filter(row -> !fits(row)).count();
     }
 
     /** Whether there is a blank row above it. */
     boolean isSetOff(int index) {
         return get(index).blanksAbove > spacing;
-    }
-
-    /** How a row compares with those below it. Where files have been joined, its own repeats do not count. */
-    RowEvidence evidence(int index) {
-        return evidence.computeIfAbsent(
-                index,
-                unused -> new RowEvidence(
-                        get(index),
-                        from(index + 1).stream()
-                                .filter(row -> fits(row) && !row.repeats(get(index)))
-                                .limit(MAX_ROWS_COMPARED)
-                                .toList()));
     }
 }

@@ -1,166 +1,150 @@
 package dev.holdall.internal.csv.header;
 
+import static java.lang.Character.LOWERCASE_LETTER;
+import static java.lang.Character.UPPERCASE_LETTER;
+
 import dev.holdall.internal.csv.header.ValueShape.Kind;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** What the rows below one row show of it: which of its cells are like their columns, and which stand out as names. */
 final class RowEvidence {
-    private static final Pattern YEAR = Pattern.compile("(1[6-9]|2[01])\\d\\d");
-    private static final Pattern PLAIN_NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+    private static final int MAX_ROWS_COMPARED = 30;
 
     private final LeadingRow row;
-    private final List<LeadingRow> below;
+    private final List<LeadingRow> below = new ArrayList<>();
+    private final List<Integer> numbers = new ArrayList<>();
 
-    /** The fields that are like no cell below them. */
-    private final List<Integer> unlike = new ArrayList<>();
-
-    private @Nullable List<Integer> names;
+    /** The fields that stand out from a column of values, as {@code price} above numbers does. */
+    final List<Integer> names = new ArrayList<>();
 
     /** The cells that are numbers, times or the like, as are those below them. */
     private int values;
 
-    /** The cells that could be names too: {@code A1} above {@code A2}, or one of a few words that recur. */
+    /** The cells that could be values or names: {@code A1} above {@code A2}, or one of a few words that recur. */
     private int likelyValues;
 
     private boolean recurs;
-    private final boolean mayBeSeries;
 
-    RowEvidence(LeadingRow row, List<LeadingRow> below) {
-        this.row = row;
-        this.below = below;
-        boolean numbersAreNames = hasYearsForNames() || (countsUp(row) && (below.isEmpty() || !countsUp(below.get(0))));
-        row.fields()
-                .filter(field -> row.shape(field).kind() != Kind.EMPTY && !(numbersAreNames && isNumber(row, field)))
-                .forEach(this::compare);
+    RowEvidence(LeadingRows rows, int index) {
+        this.row = rows.get(index);
+        Set<String> own = row.distinct();
+        for (LeadingRow each : rows.below(index)) {
+            if (below.size() < MAX_ROWS_COMPARED && rows.fits(each) && !own.equals(each.distinct())) {
+                below.add(each);
+            }
+        }
+        for (int field = 0; field < row.span; field++) {
+            Kind kind = row.shape(field).kind();
+            if (kind == Kind.NUMBER) {
+                numbers.add(field);
+            } else if (kind != Kind.EMPTY) {
+                compare(field);
+            }
+        }
+        if (!numbers.isEmpty() && !numbersAreNames()) {
+            numbers.forEach(this::compare);
+        }
         // No header gives all its columns the same name.
-        boolean isOneWord = row.filled() > 1 && Set.copyOf(row.cells()).size() == 1 && names().isEmpty();
-        // Ascending numbers may name the columns, as wavelengths do, or may be data.
-        mayBeSeries = ascends(row) && !below.isEmpty() && below.stream().noneMatch(RowEvidence::ascends);
-        likelyValues += isOneWord ? 1 : 0;
+        likelyValues += row.count > 1 && own.size() == 1 && names.isEmpty() ? 1 : 0;
     }
 
     private void compare(int field) {
+        List<ValueShape> column = new ArrayList<>();
+        int repeats = 0;
+        // Programs quote a name that could be taken for a value.
+        boolean isQuotedAlone = row.quoted.get(field);
+        for (LeadingRow each : below) {
+            if (each.filled.get(field)) {
+                column.add(each.shape(field));
+                repeats += each.cell(field).equals(row.cell(field)) ? 1 : 0;
+                isQuotedAlone &= !each.quoted.get(field);
+            }
+        }
         ValueShape own = row.shape(field);
-        List<LeadingRow> filled =
-                below.stream().filter(each -> !each.cell(field).isEmpty()).toList();
-        long repeats = filled.stream()
-                .filter(each -> each.cell(field).equals(row.cell(field)))
-                .count();
-        boolean isUsual = own.kind() != Kind.WORDS && own.equals(usualShape(field));
-        if (own.isValue() && (isUsual || (filled.isEmpty() && own.kind() != Kind.CODE))) {
-            // Programs quote a name that could be taken for a value.
-            values += row.isQuoted(field) && filled.stream().noneMatch(each -> each.isQuoted(field)) ? 0 : 1;
-        } else if (isUsual || (repeats > 1 && repeats < filled.size())) {
+        ValueShape usual = ValueShape.usual(column);
+        boolean isUsual = own.kind() != Kind.WORDS && own.equals(usual);
+        boolean isAboveValues = usual.kind() != Kind.WORDS && (usual.kind() != Kind.CODE || below.size() > 1);
+        if (own.isValue() && (isUsual || (column.isEmpty() && own.kind() != Kind.CODE))) {
+            values += isQuotedAlone ? 0 : 1;
+        } else if (isUsual || (repeats > 1 && repeats < column.size())) {
             likelyValues++;
         } else if (repeats > 0) {
             recurs = true;
-        } else {
-            unlike.add(field);
+        } else if (usual.kind() == Kind.NUMBER || (own.kind() == Kind.WORDS && isAboveValues)) {
+            names.add(field);
         }
     }
 
-    /** The fields that differ from their column of values, as {@code price} above numbers does. */
-    List<Integer> names() {
-        if (names == null) {
-            names = unlike.stream()
-                    .filter(field -> row.shape(field).kind() == Kind.WORDS
-                            ? usualShape(field).kind() != Kind.WORDS
-                                    && (usualShape(field).kind() != Kind.CODE || below.size() > 1)
-                            : usualShape(field).kind() == Kind.NUMBER)
-                    .toList();
-        }
-        return names;
+    /** Whether its numbers are years, or count up, and those below them do not. */
+    private boolean numbersAreNames() {
+        return (hasYears(row) && (below.isEmpty() || !below.stream().allMatch(this::hasYears)))
+                || (countsUp(row) && (below.isEmpty() || !countsUp(below.get(0))));
     }
 
-    /** That of more than half of the cells below a field, or else {@link ValueShape#WORDS}. */
-    private ValueShape usualShape(int field) {
-        List<ValueShape> shapes = below.stream()
-                .map(each -> each.shape(field))
-                .filter(shape -> shape.kind() != Kind.EMPTY)
-                .toList();
-        return shapes.stream()
-                .filter(shape -> 2 * Collections.frequency(shapes, shape) > shapes.size())
-                .findFirst()
-                .orElse(ValueShape.WORDS);
+    private boolean hasYears(LeadingRow each) {
+        return numbers.stream()
+                .filter(field -> each.shape(field).kind() == Kind.NUMBER)
+                .allMatch(field -> each.cell(field).matches("(1[6-9]|2[01])\\d\\d"));
     }
 
-    private static boolean ascends(LeadingRow row) {
-        double[] numbers = numbers(row)
-                .mapToObj(row::cell)
-                .filter(PLAIN_NUMBER.asMatchPredicate())
-                .mapToDouble(Double::parseDouble)
+    /** In equal steps, from 0 or after a label, as in {@code 0,1,2} and {@code size,10,20,30}. */
+    private static boolean countsUp(LeadingRow each) {
+        double[] steps = steps(each, "\\d{1,4}");
+        double step = steps.length > 1 ? Math.max(1, steps[0]) : 1;
+        return steps.length > 0
+                && (each.shape(0).kind() != Kind.NUMBER || each.cell(0).equals("0"))
+                && Arrays.stream(steps).allMatch(other -> other == step);
+    }
+
+    private static boolean ascends(LeadingRow each) {
+        double[] steps = steps(each, "-?\\d+(\\.\\d+)?");
+        return steps.length > 1 && Arrays.stream(steps).allMatch(step -> step > 0);
+    }
+
+    /** The differences from each of a row's numbers to the next, which are NaN beside one of another form. */
+    private static double[] steps(LeadingRow each, String form) {
+        double[] parsed = each.cells.stream()
+                .filter(cell -> ValueShape.of(cell).kind() == Kind.NUMBER)
+                .mapToDouble(cell -> cell.matches(form) ? Double.parseDouble(cell) : Double.NaN)
                 .toArray();
-        return numbers.length > 2 && IntStream.range(1, numbers.length).allMatch(i -> numbers[i] > numbers[i - 1]);
+        return IntStream.range(1, parsed.length)
+                .mapToDouble(i -> parsed[i] - parsed[i - 1])
+                .toArray();
     }
 
-    /** A year names a column of other numbers, but above more years it is one of them. */
-    private boolean hasYearsForNames() {
-        return numbers(row).allMatch(field -> isYear(row, field))
-                && (below.isEmpty()
-                        || numbers(row)
-                                .anyMatch(field -> below.stream()
-                                        .anyMatch(each -> isNumber(each, field) && !isYear(each, field))));
-    }
-
-    /** Whether the numbers rise in equal steps, from 0 or after a label, as in {@code 0,1,2} and {@code size,10,20,30}. */
-    private static boolean countsUp(LeadingRow row) {
-        int[] fields = numbers(row).toArray();
-        if (fields.length < 2 || !numbers(row).allMatch(field -> row.cell(field).matches("\\d{1,4}"))) {
-            return false;
-        }
-        int[] numbers =
-                numbers(row).map(field -> Integer.parseInt(row.cell(field))).toArray();
-        int step = numbers.length == 2 ? 1 : Math.max(1, numbers[1] - numbers[0]);
-        return (fields[0] > 0 || numbers[0] == 0)
-                && IntStream.range(1, numbers.length).allMatch(i -> numbers[i] == numbers[i - 1] + step);
-    }
-
-    private static IntStream numbers(LeadingRow row) {
-        return row.fields().filter(field -> isNumber(row, field));
-    }
-
-    private static boolean isNumber(LeadingRow row, int field) {
-        return row.shape(field).kind() == Kind.NUMBER;
-    }
-
-    private static boolean isYear(LeadingRow row, int field) {
-        return YEAR.matcher(row.cell(field)).matches();
-    }
-
-    /** Whether it holds values, and no name. */
-    boolean isData() {
-        return values > 0 && !mayBeSeries && names().isEmpty();
+    /** Whether any cell is like those below it. */
+    boolean resemblesRows() {
+        return values + likelyValues > 0 || recurs;
     }
 
     /** Whether more cells are like values than like names. A name in the corner may head a row of numbers. */
     boolean mayBeData() {
-        return values + likelyValues > 0 && values + likelyValues > names().size() && !names().contains(0);
+        return values + likelyValues > names.size() && !names.contains(0);
     }
 
-    /** Whether no cell is like a value. */
-    boolean mayBeNames() {
-        return values + likelyValues == 0 && !recurs;
+    /** Whether it holds values, and no name. Numbers that ascend in this row alone may be names, as wavelengths are. */
+    boolean isData() {
+        return values > 0
+                && names.isEmpty()
+                && !(ascends(row) && !below.isEmpty() && below.stream().noneMatch(RowEvidence::ascends));
     }
 
-    /** How many different cells stand out as names. Small letters above rows with capitals count as one more. */
+    /** Its different names, if no cell is like the rows. Small letters above rows with capitals count as one more. */
     int nameCount() {
         boolean smallOverCapitals = !below.isEmpty()
-                && row.hasInitial(Character.LOWERCASE_LETTER)
-                && !row.hasInitial(Character.UPPERCASE_LETTER)
-                && below.stream().allMatch(each -> each.hasInitial(Character.UPPERCASE_LETTER));
-        return !mayBeNames()
-                ? 0
-                : (int) names().stream().map(row::cell).distinct().count() + (smallOverCapitals ? 1 : 0);
+                && row.hasInitial(LOWERCASE_LETTER)
+                && !row.hasInitial(UPPERCASE_LETTER)
+                && below.stream().allMatch(each -> each.hasInitial(UPPERCASE_LETTER));
+        int different = (int) names.stream().map(row::cell).distinct().count();
+        return resemblesRows() ? 0 : different + (smallOverCapitals ? 1 : 0);
     }
 
-    /** Whether it reads as a header, as {@code name,price} above numbers does and {@code Bob,absent} does not. */
+    /** Whether it is a row of names, as {@code name,price} above numbers is and {@code Bob,absent} is not. */
     boolean isNames() {
-        return !names().isEmpty() && mayBeNames() && row.hasOneCase();
+        return !names.isEmpty() && nameCount() > (row.hasOneCase() ? 0 : 1);
     }
 }

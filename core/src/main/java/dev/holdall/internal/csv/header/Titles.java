@@ -1,18 +1,11 @@
 package dev.holdall.internal.csv.header;
 
 import dev.holdall.internal.convert.Names;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * Skips the rows above a table. Each kind of title in the manual's table is one method here. They look at widths, gaps
- * and the shapes of cells, and never at what a word means.
- *
- * <p>Skipping a row loses it. So where no table with a header follows the titles, one of them is the header, and the
- * rows that do not fit it are errors.
+ * Skips the rows above a table. Each rule on titles in the manual is one method here. They look at widths, gaps and the
+ * shapes of cells, and never at what a word means.
  */
 final class Titles {
     private static final int MAX_WORDS_IN_A_NAME = 4;
@@ -20,171 +13,182 @@ final class Titles {
     private final LeadingRows rows;
     private final int columns;
 
-    private Titles(LeadingRows rows) {
+    /** The index of the lowest row that may be the header. */
+    private final int last;
+
+    Titles(LeadingRows rows, boolean mayHaveTitles) {
         this.rows = rows;
-        this.columns = rows.used.cardinality();
+        this.columns = rows.columns.cardinality();
+        this.last = mayHaveTitles ? rows.all.size() - 1 : 0;
     }
 
-    /** The table in these rows, whose header is known to have the {@code expected} names. */
-    static HeaderCandidate findTable(LeadingRows rows, boolean mayHaveTitles, List<String> expected) {
-        Titles titles = new Titles(rows);
-        int named = expected.isEmpty() ? -1 : titles.rowWithAll(expected, mayHaveTitles ? rows.size() : 1);
-        return named < 0 && mayHaveTitles
-                ? titles.findTable()
-                : new HeaderCandidate(rows, Math.max(0, named), named >= 0, null);
+    /** Skipping a row loses it, so titles other than comments are skipped only if a table follows them. */
+    HeaderCandidate findTable(List<String> expected) {
+        int named = expected.isEmpty() ? -1 : rowWithAll(expected);
+        if (named >= 0) {
+            return new HeaderCandidate(rows, named, true, -1);
+        }
+        int first = 0;
+        while (first < last && isComment(first)) {
+            first++;
+        }
+        int pairs = first;
+        while (pairs < last && isTitle(pairs)) {
+            pairs++;
+        }
+        int top = afterPairs(pairs);
+        if (top == first || !isTable(first, top)) {
+            return new HeaderCandidate(rows, first, false, -1);
+        } else if (holdsValues(top)) {
+            return new HeaderCandidate(rows, fullest(first, top), false, -1);
+        } else if (top > pairs) {
+            return new HeaderCandidate(rows, top, false, pairsMayBeTable(pairs, top) ? pairs : -1);
+        }
+        boolean mayBeHeader = !rows.isSetOff(top) && (mayNameOnlyColumn(top - 1) || mayNameFirstColumn(top - 1));
+        return new HeaderCandidate(rows, top, false, mayBeHeader ? top - 1 : -1);
     }
 
-    /** The first row with these names that cannot be a row of a table above it, or else -1. */
-    private int rowWithAll(List<String> expected, int limit) {
+    /** The first row that has these names and cannot be a row of a table above it, or else -1. */
+    private int rowWithAll(List<String> expected) {
         boolean belowTitles = true;
-        for (int i = 0; i < limit && (i == 0 || !startsWithValue(i - 1)); i++) {
+        for (int i = 0; i <= last && (i == 0 || !startsWithValue(i - 1)); i++) {
             LeadingRow row = rows.get(i);
-            Set<String> names = row.cells().stream().map(Names::loose).collect(Collectors.toSet());
+            List<String> names = row.cells.stream().map(Names::loose).toList();
             if (expected.stream().map(Names::loose).allMatch(names::contains)
-                    && (rows.fits(row) || (i == 0 && !row.isComment()))
+                    && (rows.fits(row) || (i == 0 && !row.startsWithHash))
                     && (belowTitles
                             || rows.isSetOff(i)
-                            || (i == 1 && rows.evidence(i).nameCount() > 0))) {
+                            || (i == 1 && evidence(i).nameCount() > 0))) {
                 return i;
             }
-            belowTitles &= i + 1 < limit && (row.isComment() || row.isPadded() || hasGaps(row) || isTitle(i));
+            belowTitles &= i < last && (row.startsWithHash || row.isPadded || hasGaps(row) || isTitle(i));
         }
         return -1;
     }
 
-    private HeaderCandidate findTable() {
-        int first = 0;
-        while (first + 1 < rows.size() && isComment(first)) {
-            first++;
-        }
-        int below = first;
-        while (below + 1 < rows.size() && isTitle(below)) {
-            below++;
-        }
-        int top = afterProperties(below, below > first);
-        if (top == first || !isTable(first, top)) {
-            return new HeaderCandidate(rows, first, false, null);
-        } else if (holdsValues(top)) {
-            return new HeaderCandidate(rows, headerAbove(first, top), false, null);
-        }
-        // Three properties above two columns may be a table of their own.
-        int ambiguousTitle = top - below > 2 && columns <= 2 ? below : mayNameOneColumn(top - 1) ? top - 1 : -1;
-        return new HeaderCandidate(rows, top, false, ambiguousTitle < 0 ? null : rows.get(ambiguousTitle));
-    }
-
     private boolean isTitle(int index) {
-        LeadingRow row = rows.get(index);
         return isComment(index)
-                || row.isLabelled()
-                || (!startsWithValue(index)
-                        && (isCaption(index) || (rows.fits(row) ? isSparse(index) : isHeading(index))));
+                || rows.get(index).isLabel()
+                || (!startsWithValue(index) && (isHeading(index) || isSparse(index) || isCaption(index)));
     }
 
     /** A line that starts with #, unless it may be the header, as "#,name" and "# of rooms,price" may. */
     private boolean isComment(int index) {
         LeadingRow row = rows.get(index);
-        LeadingRow next = rows.get(index + 1);
-        return row.isComment()
+        return row.startsWithHash
                 && (!rows.fits(row)
-                        || (row.filled() == 1 && (rows.width > 1 || row.text().startsWith("# ")))
-                        || next.text().startsWith("# ")
-                        || (isSentence(index) && rows.evidence(index + 1).mayBeNames())
-                        || (!row.cell(0).equals("#")
-                                && !next.isComment()
-                                && rows.evidence(index + 1).isNames()));
+                        || (row.count == 1 && (rows.width > 1 || row.text.startsWith("# ")))
+                        || rows.get(index + 1).text.startsWith("# ")
+                        || (isSentence(index) && !evidence(index + 1).resemblesRows()));
     }
 
-    /** A row of another width than the table's. With more cells than that, or one fewer, it may be a header that does not fit. */
+    /** A row of another width than the table's, unless it may be a header with one name too few or some too many. */
     private boolean isHeading(int index) {
         LeadingRow row = rows.get(index);
-        boolean mayNameNext =
-                rows.fits(rows.get(index + 1)) && !rows.evidence(index + 1).isNames();
-        return row.filled() < Math.max(2, mayNameNext ? rows.width - 1 : rows.width)
-                || row.text().contains(", ")
-                || row.shape(1).isQuantity()
-                || IntStream.range(index + 1, Math.min(rows.size(), index + 4)).anyMatch(rows::isSetOff);
+        boolean mayBeHeader = row.count >= Math.max(2, rows.fits(rows.get(index + 1)) ? rows.width - 1 : rows.width);
+        return !rows.fits(row)
+                && (!mayBeHeader || row.text.contains(", ") || row.shape(1).isQuantity() || rows.isSetOff(index + 1));
     }
 
-    /** A row that fills one column, or less than half above a fuller row. Not the last ones, as a data frame's names do. */
+    /** A row that fills one column, or less than half of them. Not the last ones, as a data frame's names do. */
     private boolean isSparse(int index) {
         LeadingRow row = rows.get(index);
-        int filled = row.filled();
-        boolean fillsLast = row.fields().findFirst().orElse(0) == rows.used.length() - filled;
-        return !fillsLast
-                && (filled == 1
-                        || (2 * filled < columns
-                                && (filled == 2 || rows.get(index + 1).filled() > filled)));
+        boolean fillsLast = row.filled.nextSetBit(0) == rows.columns.length() - row.count;
+        return !fillsLast && (row.count == 1 || (2 * row.count < columns && (row.count == 2 || isAboveFuller(index))));
     }
 
-    /** A sentence, or a row with gaps, right above a row of names. */
+    /** A sentence, a # line or a row with gaps, right above a row of names in one case. */
     private boolean isCaption(int index) {
         LeadingRow row = rows.get(index);
-        return (isSentence(index) || (hasGaps(row) && rows.get(index + 1).filled() > row.filled()))
-                && rows.evidence(index + 1).isNames();
+        LeadingRow next = rows.get(index + 1);
+        boolean isMarked =
+                row.startsWithHash && !next.startsWithHash && !row.cell(0).equals("#");
+        return (isMarked || isSentence(index) || (hasGaps(row) && isAboveFuller(index)))
+                && next.hasOneCase()
+                && evidence(index + 1).isNames();
     }
 
-    /** Skips pairs such as "Source,ONS" if a blank row and names follow. One name is enough only below other titles. */
-    private int afterProperties(int index, boolean belowTitles) {
-        for (int i = index + 1; i < rows.size() && rows.get(i - 1).filled() <= 2 && !startsWithValue(i - 1); i++) {
-            if (rows.isSetOff(i) && !rows.get(i).repeats(rows.get(index))) {
-                RowEvidence row = rows.evidence(i);
-                if (!row.names().isEmpty()
-                        && (row.nameCount() >= Math.min(2, columns) || (belowTitles && row.isNames()))) {
-                    return i;
-                }
+    /** Skips pairs such as "Source,ONS" if a blank row and a row of names follow them. */
+    private int afterPairs(int first) {
+        for (int i = first + 1; i <= last && rows.get(i - 1).count <= 2 && !startsWithValue(i - 1); i++) {
+            if (rows.isSetOff(i)
+                    && !rows.get(i).repeats(rows.get(first))
+                    && evidence(i).isNames()) {
+                return i;
             }
         }
-        return index;
+        return first;
+    }
+
+    /** Whether the rows from {@code top} on are a table, and not those values of a single column that hold a separator. */
+    private boolean isTable(int first, int top) {
+        int size = rows.all.size() - top;
+        boolean isLate = top - first > (rows.isSetOff(top) ? 2 * size : size);
+        return (rows.fits(rows.get(top)) && evidence(top).nameCount() > 0)
+                || (rows.get(top).width > 1 && 3 * rows.misfits(top + 1) < size && !isLate);
+    }
+
+    private boolean holdsValues(int index) {
+        RowEvidence row = evidence(index);
+        return row.mayBeData() || ((startsWithValue(index) || row.resemblesRows()) && row.names.size() < 2);
+    }
+
+    /** Where values follow the titles, the fullest of those is the header, unless it is one cell above a blank row. */
+    private int fullest(int first, int values) {
+        int fullest = first;
+        for (int i = first; i < values; i++) {
+            fullest = rows.get(i).count > rows.get(fullest).count ? i : fullest;
+        }
+        return rows.get(fullest).count == 1 && rows.isSetOff(values) ? values : fullest;
+    }
+
+    /** Three pairs above two columns may be a table, and so may any at the top of a file if only one name follows. */
+    private boolean pairsMayBeTable(int first, int top) {
+        return (top - first > 2 && columns <= 2) || (first == 0 && evidence(top).nameCount() < Math.min(2, columns));
+    }
+
+    /** Whether a line without separators may name a single column of values such as "Smith, John". */
+    private boolean mayNameOnlyColumn(int index) {
+        LeadingRow row = rows.get(index);
+        return row.width == 1
+                && evidence(index + 1).nameCount() == 0
+                && (rows.get(index + 1).isPadded || (columns == 2 && words(row) <= MAX_WORDS_IN_A_NAME));
+    }
+
+    /** Whether one word and empty fields may be a header that names only one of its columns. */
+    private boolean mayNameFirstColumn(int index) {
+        LeadingRow row = rows.get(index);
+        RowEvidence next = evidence(index + 1);
+        return row.width > 1
+                && words(row) == 1
+                && !next.isNames()
+                && (!next.names.isEmpty() || (columns == 2 && next.nameCount() == 0));
+    }
+
+    private RowEvidence evidence(int index) {
+        return new RowEvidence(rows, index);
+    }
+
+    private static int words(LeadingRow row) {
+        return String.join(" ", row.distinct()).split(" ").length;
+    }
+
+    private boolean isSentence(int index) {
+        return rows.get(index).isPadded && !rows.get(index + 1).isPadded;
     }
 
     /** Whether it leaves a column other than the first without a name. */
     private boolean hasGaps(LeadingRow row) {
-        return rows.used.stream().skip(1).anyMatch(field -> row.cell(field).isEmpty());
+        return row.filled.get(1, rows.width).cardinality()
+                < rows.columns.get(1, rows.width).cardinality();
     }
 
-    private boolean isSentence(int index) {
-        return rows.get(index).isPadded() && !rows.get(index + 1).isPadded();
+    private boolean isAboveFuller(int index) {
+        return rows.get(index + 1).count > rows.get(index).count;
     }
 
     /** A number alone may be a title, unless the table has only one column. */
     private boolean startsWithValue(int index) {
-        return rows.get(index).shape(0).isQuantity() && (rows.get(index).filled() > 1 || (index > 0 && columns == 1));
-    }
-
-    private boolean holdsValues(int index) {
-        RowEvidence row = rows.evidence(index);
-        return (startsWithValue(index) || !row.mayBeNames()) && (row.names().size() < 2 || row.mayBeData());
-    }
-
-    /** Whether the rows from here on are a table, and not those values of a single column that hold a separator. */
-    private boolean isTable(int first, int top) {
-        int size = rows.size() - top;
-        long fitting = 1 + rows.from(top + 1).stream().filter(rows::fits).count();
-        boolean isLate = top - first > (rows.isSetOff(top) ? 2 * size : size);
-        return (rows.fits(rows.get(top)) && rows.evidence(top).nameCount() > 0)
-                || (rows.get(top).width > 1 && 3 * fitting > 2L * size && !isLate);
-    }
-
-    /** Where values follow the titles, the fullest of those is the header, unless it is one cell above a blank row. */
-    private int headerAbove(int first, int values) {
-        int fullest = IntStream.range(first, values)
-                .boxed()
-                .max(Comparator.comparingInt(i -> rows.get(i).filled()))
-                .orElseThrow();
-        return rows.get(fullest).filled() == 1 && rows.isSetOff(values) ? values : fullest;
-    }
-
-    /** Whether one cell may name the first of its columns, or a single column of values such as "Smith, John". */
-    private boolean mayNameOneColumn(int index) {
-        LeadingRow row = rows.get(index);
-        RowEvidence next = rows.evidence(index + 1);
-        if (row.filled() != 1 || rows.isSetOff(index + 1) || next.isNames() || next.nameCount() > 1) {
-            return false;
-        }
-        long words = 1 + row.cells().get(0).chars().filter(c -> c == ' ').count();
-        return row.width == 1
-                ? next.nameCount() == 0
-                        && (rows.get(index + 1).isPadded() || (columns == 2 && words <= MAX_WORDS_IN_A_NAME))
-                : words == 1 && (!next.names().isEmpty() || (columns == 2 && next.nameCount() == 0));
+        return rows.get(index).shape(0).isQuantity() && (rows.get(index).count > 1 || (index > 0 && columns == 1));
     }
 }

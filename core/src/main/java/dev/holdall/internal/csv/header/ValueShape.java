@@ -6,6 +6,8 @@ import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.NumberText;
 import dev.holdall.internal.convert.TextValues;
 import dev.holdall.internal.convert.TimeText;
+import java.util.Collections;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /**
@@ -53,6 +55,17 @@ public record ValueShape(Kind kind, String pattern) {
         return new TimeText(Notation.UNKNOWN.times()).scan(text, 0, text.length)
                 ? new ValueShape(Kind.TIME, "")
                 : new ValueShape(Kind.CODE, DIGITS.matcher(cell).replaceAll("0"));
+    }
+
+    /** That of more than half of the cells that have a value, or else {@link #WORDS}. */
+    static ValueShape usual(List<ValueShape> column) {
+        int values = column.size() - Collections.frequency(column, EMPTY);
+        for (ValueShape shape : column) {
+            if (shape.kind != Kind.EMPTY && 2 * Collections.frequency(column, shape) > values) {
+                return shape;
+            }
+        }
+        return WORDS;
     }
 
     /** Whether it is a number or a time. */

@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdall.engine.Engine;
@@ -289,9 +290,7 @@ public final class Bag<T extends @Nullable Object> {
 
     /** The first n elements. Partitions after them are not read to their end. */
     public Bag<T> limit(long n) {
-        if (n < 0) {
-            throw new IllegalArgumentException("n must be at least 0, not " + n);
-        }
+        atLeast(0, n, "n");
         return withSame(Indexing.<T>limit("limit", inTurn(), n));
     }
 
@@ -620,10 +619,4 @@ public final class Bag<T extends @Nullable Object> {
         return (Bag<T>) bag;
     }
 
-    static int atLeast(int min, int value, String name) {
-        if (value < min) {
-            throw new IllegalArgumentException(name + " must be at least " + min + ", not " + value);
-        }
-        return value;
-    }
 }

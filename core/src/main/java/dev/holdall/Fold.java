@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
 import dev.holdall.function.Fn;
@@ -216,7 +217,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
 
     /** The first k elements of a sort by {@code order}. The heap must have room for 2k elements. */
     public static <T extends @Nullable Object> Fold<T, List<T>> bottomK(int k, Order<? super T> order) {
-        return new Fold<>(Ranking.<T>first(Bag.atLeast(0, k, "k"), order));
+        return new Fold<>(Ranking.<T>first(atLeast(0, k, "k"), order));
     }
 
     /** The first element with the smallest key, or null if there are no elements. NaN and then null rank last. */

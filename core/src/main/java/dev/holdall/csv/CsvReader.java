@@ -1,5 +1,6 @@
 package dev.holdall.csv;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.Bag;
 import dev.holdall.internal.convert.Notation.DecimalMark;
 import dev.holdall.internal.csv.header.CsvSettings;
@@ -118,9 +119,7 @@ public final class CsvReader extends TextInput<CsvReader> {
 
     /** Skips this many lines of each file, and looks for no title rows: the next row that is not empty is the first. */
     public CsvReader skipLines(int lines) {
-        if (lines < 0) {
-            throw new IllegalArgumentException("skipLines must be at least 0, not " + lines);
-        }
+        atLeast(0, lines, "skipLines");
         return set(copy -> copy.skippedLines = lines);
     }
 

@@ -1,5 +1,6 @@
 package dev.holdall.io;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.Bag;
 import dev.holdall.engine.Position;
 import dev.holdall.spi.Plan;
@@ -41,9 +42,7 @@ public abstract class FileInput<R extends FileInput<R>> {
 
     /** The size of a partition in bytes, 16 MiB by default. Larger files are split, and smaller ones are grouped. */
     public final R blockSize(long bytes) {
-        if (bytes < 1) {
-            throw new IllegalArgumentException("blockSize must be at least 1, not " + bytes);
-        }
+        atLeast(1, bytes, "blockSize");
         return with(options.withBlockSize(bytes));
     }
 
@@ -118,9 +117,7 @@ public abstract class FileInput<R extends FileInput<R>> {
 
     /** Skips bad records, and fails the job as soon as there are more than this number in all files together. */
     public final R maxBadRecords(long count) {
-        if (count < 0) {
-            throw new IllegalArgumentException("maxBadRecords must be at least 0, not " + count);
-        }
+        atLeast(0, count, "maxBadRecords");
         return with(options.withMaxBadRecords(count));
     }
 

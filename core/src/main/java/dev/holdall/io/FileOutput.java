@@ -1,5 +1,6 @@
 package dev.holdall.io;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.Bag;
 import dev.holdall.Output;
 import dev.holdall.WriteResult;
@@ -108,9 +109,7 @@ public abstract class FileOutput<T extends @Nullable Object, O extends FileOutpu
      * @throws IllegalArgumentException if the path has no {@code *}
      */
     public final O maxFileBytes(long bytes) {
-        if (bytes < 1) {
-            throw new IllegalArgumentException("maxFileBytes must be at least 1, not " + bytes);
-        }
+        atLeast(1, bytes, "maxFileBytes");
         requireNumber("maxFileBytes(...)");
         return with(options.with(copy -> copy.maxFileBytes = bytes));
     }

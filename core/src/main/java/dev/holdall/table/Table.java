@@ -1,5 +1,6 @@
 package dev.holdall.table;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdall.Bag;
@@ -333,9 +334,7 @@ public final class Table extends Tabular<Row> {
     }
 
     private static int atLeastZero(int rows) {
-        if (rows < 0) {
-            throw new IllegalArgumentException("The number of rows must be at least 0, not " + rows);
-        }
+        atLeast(0, rows, "The number of rows");
         return rows;
     }
 

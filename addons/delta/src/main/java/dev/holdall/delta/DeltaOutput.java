@@ -1,5 +1,6 @@
 package dev.holdall.delta;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.Bag;
 import dev.holdall.Output;
 import dev.holdall.WriteResult;
@@ -70,9 +71,7 @@ public final class DeltaOutput implements Output<Row> {
 
     /** See {@link dev.holdall.io.FileOutput#maxFileBytes}. */
     public DeltaOutput maxFileBytes(long bytes) {
-        if (bytes < 1) {
-            throw new IllegalArgumentException("maxFileBytes must be at least 1, not " + bytes);
-        }
+        atLeast(1, bytes, "maxFileBytes");
         return new DeltaOutput(table, storage, partitioning, mode, bytes, checkpoint);
     }
 

@@ -1,5 +1,6 @@
 package dev.holdall.delta;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.function.Condition;
 import dev.holdall.internal.files.Storages;
 import dev.holdall.internal.messages.CallSites;
@@ -39,9 +40,7 @@ public final class DeltaReader {
 
     /** The table as one commit left it, with the schema that it had then. Commits count from 0. */
     public DeltaReader version(long version) {
-        if (version < 0) {
-            throw new IllegalArgumentException("A version must be at least 0, not " + version);
-        }
+        atLeast(0, version, "A version");
         return new DeltaReader(table, storage, version, filters, blockSize);
     }
 
@@ -81,9 +80,7 @@ public final class DeltaReader {
 
     /** Files larger than this, 32 MiB by default, are split between row groups. Much smaller ones are grouped. */
     public DeltaReader blockSize(long bytes) {
-        if (bytes < 1) {
-            throw new IllegalArgumentException("blockSize must be at least 1, not " + bytes);
-        }
+        atLeast(1, bytes, "blockSize");
         return new DeltaReader(table, storage, version, filters, bytes);
     }
 

@@ -1,5 +1,6 @@
 package dev.holdall.spark;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.codec.Snapshots;
@@ -57,9 +58,7 @@ public final class SparkEngine extends AbstractEngine {
      * executor's tasks share half of the heap that Spark leaves to user code.
      */
     public SparkEngine taskMemoryMiB(int mebibytes) {
-        if (mebibytes < 1) {
-            throw new IllegalArgumentException("taskMemoryMiB must be at least 1, not " + mebibytes);
-        }
+        atLeast(1, mebibytes, "taskMemoryMiB");
         return new SparkEngine(driver, (long) mebibytes << 20);
     }
 

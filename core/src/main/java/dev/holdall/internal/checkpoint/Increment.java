@@ -1,6 +1,9 @@
 package dev.holdall.internal.checkpoint;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * What is new in one file. A record begins at {@code from}, and one ends at {@code to}.
@@ -17,5 +20,13 @@ public record Increment(long rest, long from, long to, long lines, boolean seeka
 
     public boolean isEmpty() {
         return from == to;
+    }
+
+    /** The file's text, which stands at {@code offset}, cut off where this ends. */
+    public InputStream upToEnd(InputStream text, long offset) throws IOException {
+        return BoundedInputStream.builder()
+                .setInputStream(text)
+                .setMaxCount(Math.max(0, to - offset))
+                .get();
     }
 }

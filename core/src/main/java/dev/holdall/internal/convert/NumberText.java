@@ -66,8 +66,12 @@ public final class NumberText {
 
     /** Whether the text is a number. If not, the parts mean nothing. */
     public boolean scan(byte[] bytes, int from, int to) {
+        return scan(ShortNumber.scan(bytes, from, to), bytes, from, to);
+    }
+
+    /** The same, given the {@code number} that {@link ShortNumber#scan} has made of the text. */
+    boolean scan(long number, byte[] bytes, int from, int to) {
         negative = from < to && bytes[from] == '-';
-        long number = ShortNumber.scan(bytes, from, to);
         if (number == ShortNumber.NONE) {
             return scanPlain(bytes, from, negative ? from + 1 : from, to);
         }

@@ -51,7 +51,7 @@ public final class NumberValues {
         if (ShortNumber.isWhole(usual) && ShortNumber.digits(usual) <= max) {
             return ShortNumber.toInt(usual);
         }
-        NumberText parts = number(bytes, from, to);
+        NumberText parts = number(usual, bytes, from, to);
         try {
             long value = parts.toLong();
             if (value <= max && value >= -max - 1) {
@@ -66,7 +66,7 @@ public final class NumberValues {
     }
 
     public float toFloat(byte[] bytes, int from, int to) {
-        if (!scanNumber(bytes, from, to)) {
+        if (!scanNumber(ShortNumber.scan(bytes, from, to), bytes, from, to)) {
             return (float) special(bytes, from, to);
         }
         float value = JavaFloatParser.parseFloat(settled(bytes, from, to).toString());
@@ -80,7 +80,7 @@ public final class NumberValues {
         long usual = ShortNumber.scan(bytes, from, to);
         if (presumesPoint ? usual != ShortNumber.NONE : ShortNumber.isWhole(usual)) {
             return ShortNumber.toDouble(usual);
-        } else if (!scanNumber(bytes, from, to)) {
+        } else if (!scanNumber(usual, bytes, from, to)) {
             return special(bytes, from, to);
         }
         double value = settled(bytes, from, to).toDouble();
@@ -99,7 +99,7 @@ public final class NumberValues {
     }
 
     public BigDecimal toDecimal(byte[] bytes, int from, int to) {
-        return number(bytes, from, to).toDecimal();
+        return number(ShortNumber.scan(bytes, from, to), bytes, from, to).toDecimal();
     }
 
     public BigInteger toBigInteger(byte[] bytes, int from, int to) {
@@ -116,8 +116,8 @@ public final class NumberValues {
         return number.scan(bytes, from, to) ? number : null;
     }
 
-    private boolean scanNumber(byte[] bytes, int from, int to) {
-        return number.scan(bytes, from, to) || scanAmount(bytes, from, to);
+    private boolean scanNumber(long usual, byte[] bytes, int from, int to) {
+        return number.scan(usual, bytes, from, to) || scanAmount(bytes, from, to);
     }
 
     /** The number has no currency, so amounts in two would be added up unnoticed. */
@@ -136,8 +136,8 @@ public final class NumberValues {
         return true;
     }
 
-    private NumberText number(byte[] bytes, int from, int to) {
-        if (!scanNumber(bytes, from, to)) {
+    private NumberText number(long usual, byte[] bytes, int from, int to) {
+        if (!scanNumber(usual, bytes, from, to)) {
             throw not("a number", bytes, from, to);
         }
         return settled(bytes, from, to);

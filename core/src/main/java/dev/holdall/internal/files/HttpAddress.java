@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * leads. {@link HttpURLConnection} is the JDK's one client that can time out within a body.
  */
 public final class HttpAddress implements Serializable {
-    private static final String ILLEGAL = "[^!-~]|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})";
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Set<Integer> TRANSIENT = Set.of(408, 429, 500, 502, 503, 504);
     private static final int MAX_REDIRECTS = 10;
@@ -35,6 +34,17 @@ public final class HttpAddress implements Serializable {
         Refusal(String reason) {
             super(reason);
         }
+    }
+
+    /** Compiled at the first URL, since every local path passes through {@link #shown} too. */
+    private static final class Patterns {
+        static final Pattern ILLEGAL = Pattern.compile("[^!-~]|[\"<>\\\\^`{|}]|%(?!\\p{XDigit}{2})");
+
+        /** A password may hold any mark that its owner did not escape. */
+        static final Pattern USER_AND_PASSWORD =
+                Pattern.compile("(?s)(?<=://)([^/?#]*@|[^/?#:\\[]*:(?!\\d*([/?#]|$))[^@]*@)");
+
+        static final Pattern QUERY_AND_FRAGMENT = Pattern.compile("(?s)[?#].*");
     }
 
     private final URI uri;
@@ -56,15 +66,15 @@ public final class HttpAddress implements Serializable {
 
     /** A path as messages show it: a URL without its user, password, query and fragment. */
     public static String shown(String path) {
-        // A password may hold any mark that its owner did not escape.
-        return isUrl(path)
-                ? path.replaceFirst("(?s)(?<=://)([^/?#]*@|[^/?#:\\[]*:(?!\\d*([/?#]|$))[^@]*@)", "")
-                        .replaceFirst("(?s)[?#].*", "")
-                : path;
+        if (!isUrl(path)) {
+            return path;
+        }
+        String anonymous = Patterns.USER_AND_PASSWORD.matcher(path).replaceFirst("");
+        return Patterns.QUERY_AND_FRAGMENT.matcher(anonymous).replaceFirst("");
     }
 
     private static URI parse(String url) throws URISyntaxException {
-        return new URI(Pattern.compile(ILLEGAL)
+        return new URI(Patterns.ILLEGAL
                 .matcher(url)
                 .replaceAll(mark -> HexFormat.of()
                         .withUpperCase()

@@ -23,8 +23,9 @@ final class Archives {
 
     private static final List<String> TAR_EXTENSIONS = List.of(
             ".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tar.zstd");
-    private static final String NOTE = "(readme|licen[sc]e)(\\.(.*\\.)?txt)?";
-    private static final String DOCUMENT_OR_PICTURE = "(?s).*\\.(html?|md|rst|pdf|rtf|docx?|odt|png|jpe?g|gif|svg)";
+    private static final List<String> NOTES = List.of("readme", "licence", "license");
+    private static final List<String> DOCUMENTS_AND_PICTURES =
+            List.of("htm", "html", "md", "rst", "pdf", "rtf", "doc", "docx", "odt", "png", "jpg", "jpeg", "gif", "svg");
 
     private final List<String> extensions;
     private final List<String> leftOut = new ArrayList<>();
@@ -117,12 +118,17 @@ final class Archives {
 
     /** Any part may be the extension, as in events.json.gz and events.json.1. And licence.csv may well be data. */
     private boolean isOwn(String name) {
-        return !name.matches(NOTE)
+        return !isNote(name)
                 && Arrays.stream(name.split("\\.", -1)).skip(1).anyMatch(extensions::contains);
     }
 
     private static boolean mayBeData(String name) {
-        return !name.matches(NOTE) && !name.matches(DOCUMENT_OR_PICTURE);
+        int dot = name.lastIndexOf('.');
+        return !isNote(name) && (dot < 0 || !DOCUMENTS_AND_PICTURES.contains(name.substring(dot + 1)));
+    }
+
+    private static boolean isNote(String name) {
+        return NOTES.contains(name.endsWith(".txt") ? name.substring(0, name.indexOf('.')) : name);
     }
 
     private static String lowerCaseName(ArchiveMember member) {

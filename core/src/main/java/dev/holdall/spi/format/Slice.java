@@ -22,7 +22,6 @@ import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -284,12 +283,8 @@ public final class Slice {
             InputStream text =
                     isTranscoded() ? new Transcoder(unmarked, charset, options.replacesInvalidBytes) : unmarked;
             text.skipNBytes(Math.min(from, stopsAt()));
-            return stopsAt() == Long.MAX_VALUE
-                    ? text
-                    : BoundedInputStream.builder()
-                            .setInputStream(text)
-                            .setMaxCount(Math.max(0, stopsAt() - from))
-                            .get();
+            Increment increment = range.file().increment;
+            return increment == null ? text : increment.upToEnd(text, from);
         } catch (IOException | RuntimeException | Error e) {
             content.close();
             throw e;

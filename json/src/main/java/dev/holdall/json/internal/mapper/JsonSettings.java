@@ -1,5 +1,6 @@
 package dev.holdall.json.internal.mapper;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.convert.Notation;
@@ -23,9 +24,7 @@ public record JsonSettings(
     }
 
     public JsonSettings withMaxDepth(int depth) {
-        if (depth < 1) {
-            throw new IllegalArgumentException("maxDepth must be at least 1, not " + depth);
-        }
+        atLeast(1, depth, "maxDepth");
         return new JsonSettings(snakeCase, depth, times, adjust);
     }
 

@@ -107,7 +107,7 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
     int skipBlank(byte[] bytes, int from, int limit) {
         int at = from;
         while (at < limit) {
-            int next = isSpace(bytes[at]) || bytes[at] == 0 ? at + 1 : comments ? commentEnd(bytes, at, limit) : at;
+            int next = isSpace(bytes[at]) || bytes[at] == 0 ? at + 1 : commentEnd(bytes, at, limit);
             if (next <= at) {
                 break;
             }
@@ -194,7 +194,7 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
                 at = misplaced || depth++ > maxDepth ? BROKEN : at + 1;
             } else if (Tokens.isCloser(b) && --depth == 0) {
                 return at + 1;
-            } else if (comments && commentEnd(bytes, at, limit) != at) {
+            } else if (commentEnd(bytes, at, limit) != at) {
                 at = commentEnd(bytes, at, limit);
                 b = last;
             } else {
@@ -276,9 +276,11 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
 
     /** The end of the comment or Markdown fence at {@code at}: {@code at} if there is none, or negative if it is open. */
     int commentEnd(byte[] bytes, int at, int limit) {
-        if (!comments) {
-            return at;
-        }
+        return comments ? scanComment(bytes, at, limit) : at;
+    }
+
+    /** Apart from {@link #commentEnd}, so that the JIT inlines that. */
+    private static int scanComment(byte[] bytes, int at, int limit) {
         byte second = at + 1 < limit ? bytes[at + 1] : 0;
         int end = at;
         if (bytes[at] == '/' && second == '*') {

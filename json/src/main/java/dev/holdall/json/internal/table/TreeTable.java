@@ -1,5 +1,6 @@
 package dev.holdall.json.internal.table;
 
+import static dev.holdall.internal.messages.Arguments.atLeast;
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.bytes.Pool;
@@ -66,9 +67,7 @@ public final class TreeTable<T extends @Nullable JsonNode> implements TableSourc
     }
 
     public static <T extends @Nullable JsonNode> Table of(Bag<T> trees, int maxColumns) {
-        if (maxColumns < 1) {
-            throw new IllegalArgumentException("maxColumns must be at least 1, not " + maxColumns);
-        }
+        atLeast(1, maxColumns, "maxColumns");
         Rereading.inSeveralJobs(Bags.plan(trees));
         return Batches.table(
                 trees, new TreeTable<T>(FolderMembers.<T>addTo(Bags.plan(trees)), maxColumns, new RowCounts()));

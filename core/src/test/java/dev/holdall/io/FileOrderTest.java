@@ -52,6 +52,8 @@ class FileOrderTest {
                 "app.log.10.gz app.log.2.gz app.log.1 app.log.0 app.log error.log.1 error.log",
                 "syslog.2.gz syslog.1 syslog",
                 "app.1.log app.log",
+                "Xorg.0.log.old Xorg.0.log Xorg.1.log.old Xorg.1.log",
+                "LOG.old.1709287200000000 LOG.old.1709373600000000 LOG",
                 "web-1.log web-2.log",
                 "10.0.0.1.log 10.0.0.2.log",
                 "app.log-20231231.gz app.log-20240101 app.log",
@@ -78,6 +80,8 @@ class FileOrderTest {
                 "app.2.log app.1.log app.log",
                 "app.2.log app.1.log",
                 "app.log.1 app.log-20240101",
+                "app.log.1 app.log.old app.log",
+                "app.log.old app.log-20240101",
                 "app-12-01-2023.log app-01-02-2024.log"
             })
     void namesThatDoNotTellAreRefusedWithAdviceThatWorks(String names) throws IOException {

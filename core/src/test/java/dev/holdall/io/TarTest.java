@@ -224,4 +224,15 @@ class TarTest {
 
         assertThatThrownBy(lines::count).hasMessageContaining("since the bag was made");
     }
+
+    @Test
+    void aPatternMayNameEntriesAsTarListsThem() throws IOException {
+        String archive = write("bundle.tar", tar("./var/", "", "./var/a.log", "a", "/etc/b.log", "b"));
+
+        for (String pattern : new String[] {"./var/a.log", "./var/*.log", "./var/", "var/", "/var/a.log"}) {
+            assertThat(Text.read(archive + "!/" + pattern).toList()).as(pattern).containsExactly("a");
+        }
+        assertThat(Text.read(archive + "!//etc/b.log").toList()).containsExactly("b");
+        assertThat(Text.read(archive + "!/./").toList()).containsExactly("b", "a");
+    }
 }

@@ -81,6 +81,14 @@ class ZipTest {
     }
 
     @Test
+    void aFolderThatHasAnEntryOfItsOwnChoosesThoseBelowIt() throws IOException {
+        Path zip = zip("a.csv", "1", "ml/", "", "ml/b.csv", "2");
+
+        assertThat(Text.read(zip + "!/ml/").toList()).containsExactly("2");
+        assertThat(Text.read(zip + "!/").toList()).containsExactly("1", "2");
+    }
+
+    @Test
     void aPatternChoosesEntries() throws IOException {
         Path zip = zip("a.csv", "1", "ml/b.csv", "2", "ml/c[1].txt", "3", "ml/.d.csv", "4");
 

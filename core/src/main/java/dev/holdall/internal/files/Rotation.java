@@ -52,6 +52,11 @@ public final class Rotation {
 
     private static final int NO_NUMBER = -1;
 
+    /** The one earlier file that Xorg and LevelDB keep has this suffix, and counts as having the highest number. */
+    private static final String OLD = ".old";
+
+    private static final int OLD_NUMBER = Integer.MAX_VALUE;
+
     /**
      * What a path tells.
      *
@@ -82,11 +87,14 @@ public final class Rotation {
             for (List<Name<T>> series : byDate.values()) {
                 series.sort(Comparator.comparingInt(name -> -name.number));
                 Name<T> highest = series.get(0);
-                if (highest.date.isEmpty() && highest.number != NO_NUMBER && byDate.size() > 1) {
-                    throw unknown(highest.file.path(), "it has a number, and other files of its log have dates");
-                }
                 int numbered = (int)
                         series.stream().filter(name -> name.number != NO_NUMBER).count();
+                boolean besideDates = highest.date.isEmpty() && byDate.size() > 1;
+                if (highest.number == OLD_NUMBER && (besideDates || numbered > 1)) {
+                    throw unknown(highest.file.path(), "other files of its log have numbers or dates");
+                } else if (highest.number != NO_NUMBER && besideDates) {
+                    throw unknown(highest.file.path(), "it has a number, and other files of its log have dates");
+                }
                 if (numbered > 1 && countsFromOldest(series, numbered)) {
                     Collections.reverse(series.subList(0, numbered));
                 }
@@ -105,7 +113,12 @@ public final class Rotation {
         }
         Matcher date = DATE.matcher(name);
         String when = date.find() ? date.group(1) : "";
-        Matcher last = LAST_NUMBER.matcher(date.replaceFirst(""));
+        String undated = date.replaceFirst("");
+        if (undated.endsWith(OLD)) {
+            String log = undated.substring(0, undated.length() - OLD.length());
+            return new Name<>(file, path.substring(0, slash) + log, when, OLD_NUMBER);
+        }
+        Matcher last = LAST_NUMBER.matcher(undated);
         int number = last.find() ? Integer.parseInt(last.group(1)) : NO_NUMBER;
         return new Name<>(file, path.substring(0, slash) + last.replaceFirst(""), when, number);
     }

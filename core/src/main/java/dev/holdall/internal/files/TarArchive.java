@@ -132,7 +132,8 @@ public final class TarArchive {
         members.put(name, new Member(name, offset, entry.getSize(), refusal, null));
     }
 
-    private static String plain(String name) {
+    /** An entry's name, or a pattern for it, without the {@code ./} or {@code /} that tar may have put before it. */
+    public static String plain(String name) {
         return name.replaceFirst("^(\\.?/)++", "");
     }
 

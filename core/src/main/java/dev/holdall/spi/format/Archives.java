@@ -66,7 +66,9 @@ final class Archives {
     List<InputFile> entries(FileStorage storage, StoredFile archive, @Nullable String pattern) throws IOException {
         TarArchive tar = isZip(archive.path()) ? null : new TarArchive(storage, archive);
         List<ArchiveMember> all = tar == null ? List.copyOf(ZipDirectory.read(storage, archive)) : tar.members();
-        Predicate<ArchiveMember> wanted = pattern == null ? ownAmong(all, archive) : matching(pattern, all);
+        Predicate<ArchiveMember> wanted = pattern == null
+                ? ownAmong(all, archive)
+                : matching(tar == null ? pattern : TarArchive.plain(pattern), all);
         List<ArchiveMember> chosen = new ArrayList<>();
         for (ArchiveMember member : all) {
             if (!member.isFolder() && wanted.test(member)) {
@@ -108,18 +110,18 @@ final class Archives {
     }
 
     private static Predicate<ArchiveMember> matching(String pattern, List<ArchiveMember> all) {
-        Predicate<ArchiveMember> exact = member -> member.name().equals(pattern);
+        Predicate<ArchiveMember> exact =
+                member -> !member.isFolder() && member.name().equals(pattern);
         if (all.stream().anyMatch(exact)) {
             return exact;
         }
-        Predicate<String> glob = Glob.forPath(pattern);
+        Predicate<String> glob = Glob.forPath(pattern.isEmpty() ? "**" : pattern);
         return member -> glob.test(member.name()) && (!isHidden(member.name()) || isHidden(pattern));
     }
 
     /** Any part may be the extension, as in events.json.gz and events.json.1. And licence.csv may well be data. */
     private boolean isOwn(String name) {
-        return !isNote(name)
-                && Arrays.stream(name.split("\\.", -1)).skip(1).anyMatch(extensions::contains);
+        return !isNote(name) && Arrays.stream(name.split("\\.", -1)).skip(1).anyMatch(extensions::contains);
     }
 
     private static boolean mayBeData(String name) {

@@ -7,8 +7,6 @@ import dev.holdall.json.internal.bind.Target;
 import dev.holdall.json.internal.describe.TreeProfile;
 import dev.holdall.json.internal.mapper.JacksonVersions;
 import dev.holdall.json.internal.mapper.JsonSettings;
-import dev.holdall.json.internal.read.Mapping;
-import dev.holdall.json.internal.read.TextParser;
 import dev.holdall.json.internal.table.TreeTable;
 import dev.holdall.spi.format.ReadOptions;
 import dev.holdall.table.Schema;
@@ -16,6 +14,7 @@ import dev.holdall.table.Table;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
@@ -66,17 +65,30 @@ public final class Json {
      * when it is made once.
      */
     public static <T> Fn<String, T> parser(Class<T> type) {
-        return parser(Target.of(type));
+        return withoutFiles().parser(Target.of(type));
     }
 
     /** Like {@link #parser(Class)}, for a generic type. */
     public static <T> Fn<String, T> parser(TypeReference<T> type) {
-        return parser(Target.of(type));
+        return withoutFiles().parser(Target.of(type));
     }
 
-    private static <T> Fn<String, T> parser(Target<T> target) {
-        JacksonVersions.check();
-        return new TextParser<>(new Mapping<>(target, JsonSettings.DEFAULT, List.of()));
+    /**
+     * Like {@link #parser(Class)}, with a reader's settings for values, as in {@code json -> json.zone(zone)}. Settings for
+     * files and bad records have no effect, and {@code arrayAt} and {@code membersAt} are refused.
+     */
+    public static <T> Fn<String, T> parser(Class<T> type, UnaryOperator<JsonReader> settings) {
+        return settings.apply(withoutFiles()).parser(Target.of(type));
+    }
+
+    /** Like {@link #parser(Class, UnaryOperator)}, for a generic type. */
+    public static <T> Fn<String, T> parser(TypeReference<T> type, UnaryOperator<JsonReader> settings) {
+        return settings.apply(withoutFiles()).parser(Target.of(type));
+    }
+
+    /** A reader looks for its files only when it makes a bag. */
+    private static JsonReader withoutFiles() {
+        return from("(text)");
     }
 
     /** Short for {@code describe(read(files))}. */

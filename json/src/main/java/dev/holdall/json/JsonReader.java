@@ -11,6 +11,7 @@ import dev.holdall.json.internal.read.JsonDocuments;
 import dev.holdall.json.internal.read.JsonValues;
 import dev.holdall.json.internal.read.Leniency;
 import dev.holdall.json.internal.read.Mapping;
+import dev.holdall.json.internal.read.TextParser;
 import dev.holdall.json.internal.tree.Pointers;
 import dev.holdall.spi.TimeOptions;
 import dev.holdall.spi.format.ReadOptions;
@@ -150,6 +151,20 @@ public final class JsonReader extends TextInput<JsonReader> {
     }
 
     private <T> Bag<T> read(Target<T> target) {
+        Mapping<T> mapping = mapping(target);
+        return bag(
+                "Json.read", container == null ? new JsonValues<>(mapping) : new JsonDocuments<>(mapping, container));
+    }
+
+    <T> Fn<String, T> parser(Target<T> target) {
+        if (container != null) {
+            throw new IllegalArgumentException(
+                    "A parser gives one value for each string, so arrayAt and membersAt do not apply");
+        }
+        return new TextParser<>(mapping(target));
+    }
+
+    private <T> Mapping<T> mapping(Target<T> target) {
         if (!pointers.isEmpty() && !target.isTrees()) {
             throw new IllegalArgumentException("only(...) applies to trees, so end with read(). For " + target
                     + ", the type itself says which fields are read");
@@ -158,8 +173,6 @@ public final class JsonReader extends TextInput<JsonReader> {
             throw new IllegalArgumentException("Trees keep times as they are written, so dateFormat, zone, epoch and "
                     + "year would do nothing. End with read(type), for a record that declares the times");
         }
-        Mapping<T> mapping = new Mapping<>(target, settings.withTimes(options().times()), leniency, pointers);
-        return bag(
-                "Json.read", container == null ? new JsonValues<>(mapping) : new JsonDocuments<>(mapping, container));
+        return new Mapping<>(target, settings.withTimes(options().times()), leniency, pointers);
     }
 }

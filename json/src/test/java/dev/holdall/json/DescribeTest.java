@@ -90,6 +90,17 @@ class DescribeTest {
     }
 
     @Test
+    void recordsThatAreNullGetAdviceThatWorks() throws Exception {
+        record Event(long id) {}
+        JsonReader reader = Json.from(file("{'id':1}|null|{'id':2}"));
+
+        assertThat(Json.describe(reader.read()).javaRecords("Event"))
+                .contains("skipBadRecords()", "record Event(long id)");
+        assertThat(reader.skipBadRecords(bad -> {}).read(Event.class).toList())
+                .containsExactly(new Event(1), new Event(2));
+    }
+
+    @Test
     void tellsEachPathsTypesPresenceAndExamplesAtEveryBlockSize() throws IOException {
         Path file = file(
                 "{'id':1,'at':'2024-03-01T10:00:00Z','items':[{'sku':'a'},{'sku':'a','n':2.5}],'by':{'7':true}}|"

@@ -141,4 +141,50 @@ class NearlyJsonTest {
             assertThatThrownBy(reader.read(JsonNode.class)::count).as(text).hasMessageContaining(", line ");
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s|%s", "[|%s,|%s]"})
+    void controlCharactersInAString(String layout) throws IOException {
+        assertAdviceWorks(
+                layout.formatted("{'agent':'a\tb'}", "{'agent':'\033[31m'}"),
+                "ALLOW_UNESCAPED_CONTROL_CHARS",
+                reader -> reader.mapper(builder -> builder.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)),
+                new Hit("a\tb", null),
+                new Hit("\033[31m", null));
+        assertThatThrownBy(Json.from(file("[{'agent':'a|b'}]")).read(Hit.class)::count)
+                .hasMessageNotContaining("ALLOW_");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'agent': 'a b'}\n{'agent': 'c'}",
+                "{\"agent\": 'a b'}{\"agent\": 'c'}",
+                "[{'agent': 'a b'}, {'agent': 'c'}]"
+            })
+    void singleQuotes(String text) throws IOException {
+        JsonReader reader = Json.from(Files.writeString(folder.resolve("python.json"), text));
+        assertThatThrownBy(reader.read(Hit.class)::count).hasMessageContaining("ALLOW_SINGLE_QUOTES");
+        assertThat(reader.mapper(builder -> builder.enable(JsonReadFeature.ALLOW_SINGLE_QUOTES))
+                        .read(Hit.class)
+                        .toList())
+                .containsExactly(new Hit("a b", null), new Hit("c", null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'agent':'%s'}|", "{'agent':'%s'}\r|", "{|  'agent': '%s'|}|", "{|'agent':|'%s'|}||"})
+    void filesWithByteOrderMarksThatWereJoined(String layout) throws IOException {
+        String marked = "\uFEFF" + layout;
+        Path file = file(marked.formatted("a") + marked.formatted("\uFEFFb") + "\uFEFF" + marked.formatted("c"));
+        for (int size = 1; size <= Files.size(file); size++) {
+            assertThat(Json.from(file)
+                            .blockSize(size)
+                            .read(Hit.class)
+                            .map(Hit::agent)
+                            .toList())
+                    .containsExactly("a", "\uFEFFb", "c");
+        }
+        Path large = file(marked.formatted("a").repeat(100_000));
+        assertThat(Json.from(large).read().count()).isEqualTo(100_000);
+    }
 }

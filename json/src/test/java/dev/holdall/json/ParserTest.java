@@ -14,6 +14,8 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -79,5 +81,25 @@ class ParserTest {
         }
         Object copy = new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
         assertThat(((Fn<String, List<Login>>) copy).apply("[{\"age\":4}]")).containsExactly(new Login(4));
+    }
+
+    @Test
+    void takesTheSettingsThatItsMessagesName() throws Exception {
+        record Visit(Instant at, Integer age) {}
+        String text = "{\"at\":\"01/02/2024 10:00\",\"age\":\"-\"}";
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Json.parser(Visit.class).apply(text))
+                .withMessageContaining("dateFormat(");
+
+        Fn<String, Visit> parser = Json.parser(
+                Visit.class,
+                json -> json.dateFormat("d/M/yyyy HH:mm")
+                        .zone(ZoneOffset.ofHours(1))
+                        .nullValues("-"));
+        assertThat(parser.apply(text)).isEqualTo(new Visit(Instant.parse("2024-02-01T09:00:00Z"), null));
+        assertThat(Json.parser(new TypeReference<List<String>>() {}, JsonReader::hexEscapes)
+                        .apply("[\"\\x22\"]"))
+                .containsExactly("\"");
+        assertThatIllegalArgumentException().isThrownBy(() -> Json.parser(Visit.class, json -> json.arrayAt("/rows")));
     }
 }

@@ -65,6 +65,9 @@ final class RecordSource {
         }
         return imports.stream().map(type -> "import " + type + ";\n").collect(Collectors.joining())
                 + (imports.isEmpty() ? "" : "\n")
+                + (root.count(ValueKind.NULL) == 0
+                        ? ""
+                        : "// Some records are null, which no class can be. Read with skipBadRecords().\n")
                 + declaration
                 + (nested.isEmpty() ? " {}\n" : " {\n" + String.join("\n\n", nested) + "\n}\n");
     }

@@ -144,6 +144,11 @@ public final class BadJson extends Exception {
         } else if (message.matches(
                 "Unexpected character \\('[}\\]]'.*: (was expecting double-quote|expected a value).*")) {
             return ". If a comma comes before it, mapper(builder -> builder.enable(JsonReadFeature.ALLOW_TRAILING_COMMA)) allows that";
+        } else if (message.startsWith("Unexpected character ('''")) {
+            return ". mapper(builder -> builder.enable(JsonReadFeature.ALLOW_SINGLE_QUOTES)) allows single quotes";
+        } else if (message.matches("(?s)Illegal unquoted character \\(\\(CTRL-CHAR, code (?!(0|10|13)\\)).*")) {
+            // A line end or a NUL ends a record whatever the mapper allows.
+            return ". mapper(builder -> builder.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)) allows it";
         } else if (cause instanceof InvalidFormatException invalid
                 && invalid.getValue() instanceof String value
                 && invalid.getPath().stream().noneMatch(step -> step instanceof Origin origin && origin.isFolder)

@@ -1,6 +1,7 @@
 package dev.holdall.json.internal.mapper;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.engine.HoldallException;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.convert.Notation;

@@ -70,10 +70,9 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
         }
         for (int at = boundary; ; ) {
             int lastEnd = at;
-            while (at < length && (isSpace(bytes[at]) || bytes[at] == 0)) {
+            for (int next; at < length && (next = fillerEnd(bytes, at, length)) > at; at = next) {
                 // A CR at the very end may be half of a CR LF.
                 boundary = bytes[at] == '\n' || (bytes[at] == '\r' && at + 1 < length) ? at + 1 : boundary;
-                at++;
             }
             if (at == length) {
                 return boundary;
@@ -107,13 +106,23 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
     int skipBlank(byte[] bytes, int from, int limit) {
         int at = from;
         while (at < limit) {
-            int next = isSpace(bytes[at]) || bytes[at] == 0 ? at + 1 : commentEnd(bytes, at, limit);
+            int next = fillerEnd(bytes, at, limit);
+            next = next > at ? next : commentEnd(bytes, at, limit);
             if (next <= at) {
                 break;
             }
             at = next;
         }
         return at;
+    }
+
+    /** The end of a space, a NUL, or the byte order mark of a file that was appended to another; or else {@code at}. */
+    private static int fillerEnd(byte[] bytes, int at, int limit) {
+        byte b = bytes[at];
+        if (b == (byte) 0xEF) {
+            return at + 2 < limit && bytes[at + 1] == (byte) 0xBB && bytes[at + 2] == (byte) 0xBF ? at + 3 : at;
+        }
+        return isSpace(b) || b == 0 ? at + 1 : at;
     }
 
     /** The end of the record at {@code start}, be it good or broken. */

@@ -1,6 +1,7 @@
 package dev.holdall.json.internal.table;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.bytes.Pool;

@@ -11,11 +11,11 @@ import dev.holdall.text.Logs;
 import dev.holdall.text.LogsReader;
 import dev.holdall.text.Text;
 import java.io.ByteArrayInputStream;
-import java.io.InputStream;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads each format of logs as one of two kinds of records: the hits of a web server, or messages. */
@@ -23,7 +23,13 @@ final class LogFormats {
     private static final String ACCESS = "access";
     private static final int SAMPLE_LINES = 100;
 
-    /** In the order in which they are tried. Logfmt accepts the most lines, and so comes last. */
+    /** The status, as Apache and nginx write it in a layout. */
+    private static final Pattern SERVER_LAYOUT = Pattern.compile("%[<>]?s\\b|\\$\\{?status\\b");
+
+    private static final Pattern LEVEL = Pattern.compile("%[-.\\d]*(p|le|level)\\b");
+    private static final Pattern LOGGER = Pattern.compile("%[-.\\d]*(c|lo|logger)\\b");
+
+    /** Of those that fit equally well, the first is taken. Logfmt accepts the most lines, and so comes last. */
     static final List<String> KNOWN = List.of(
             ACCESS,
             AccessLog.AWS_ALB,
@@ -36,6 +42,10 @@ final class LogFormats {
             "%d %-5p [%t] %c - %m%n",
             "%d [%t] %-5p %c - %m%n",
             "%d %-5p %c - %m%n",
+            "%d{HH:mm:ss.SSS} [%t] %-5p %c - %m%n", // Log4j's default
+            "%d{HH:mm:ss.SSS} [%t] %-5p %c -- %m%n", // Logback's default
+            "%d %p %c: %m%n", // Hadoop
+            "[%d] %p %m (%c)%n", // Kafka
             "syslog",
             "logfmt");
 
@@ -48,12 +58,17 @@ final class LogFormats {
     /** Two ways to tell messages apart: a coarse one such as the level, and a fine one such as the logger. */
     record Message(@Nullable String kind, @Nullable String source) {}
 
+    /** Messages, with the titles of their two components. */
+    record Messages(String kinds, String sources, Bag<Message> all) {}
+
     private record Entry(@Nullable String level, @Nullable String logger) {}
 
     private record SyslogLine(
             @Nullable String severity, @Nullable String app) {}
 
-    private record Pairs(@Nullable String level, @Nullable String message) {}
+    private record Line(@Nullable String level, @Nullable String message) {}
+
+    private record Bare(@Nullable String message) {}
 
     private record Output(String stream, String message) {}
 
@@ -78,31 +93,51 @@ final class LogFormats {
         return reader.skipBadRecords(bad).maxBadFraction(1);
     }
 
-    /** The first known format that reads any of the first lines, or else that of access logs. */
+    static boolean isFormat(String format) {
+        return KNOWN.contains(format)
+                || format.contains("%")
+                || SERVER_LAYOUT.matcher(format).find();
+    }
+
+    /** The known format that fits the first lines best, or that of access logs if none fits most of them. */
     static String guess(List<String> files) {
         List<String> lines =
                 Text.from(files).replaceInvalidBytes().maxBadFraction(1).read().take(SAMPLE_LINES);
         byte[] sample = (String.join("\n", lines) + "\n").getBytes(UTF_8);
+        String best = ACCESS;
+        long bestFit = 0;
         for (String format : KNOWN) {
-            if (new LogFormats(format, sampled(AccessLog::from, sample), sampled(Logs::from, sample)).count() > 0) {
-                return format;
+            long fit = fit(format, sample);
+            if (fit > bestFit) {
+                best = format;
+                bestFit = fit;
             }
         }
-        return ACCESS;
+        return best;
     }
 
-    private static <R extends FileInput<R>> R sampled(Function<InputStream, R> open, byte[] sample) {
-        return lenient(open.apply(new ByteArrayInputStream(sample)), bad -> {});
-    }
-
-    private long count() {
-        return hasHits()
-                ? hits().filter(hit -> hit.status() != null).count()
-                : messages().count();
+    /** How many more of the sample's records are good than bad. */
+    private static long fit(String format, byte[] sample) {
+        List<BadRecord> bad = new ArrayList<>();
+        LogFormats log = new LogFormats(
+                format,
+                lenient(AccessLog.from(new ByteArrayInputStream(sample)), bad::add),
+                lenient(Logs.from(new ByteArrayInputStream(sample)), bad::add));
+        // Syslog takes any line that begins with a time, so only one that names its program counts.
+        long good = log.hasHits()
+                ? log.hits().filter(hit -> hit.status() != null).count()
+                : log.messages()
+                        .all()
+                        .filter(message -> message.source() != null || !format.equals("syslog"))
+                        .count();
+        return good - bad.size();
     }
 
     boolean hasHits() {
-        return format.equals(ACCESS) || format.equals("w3c") || format.startsWith("aws-");
+        return format.equals(ACCESS)
+                || format.equals("w3c")
+                || format.startsWith("aws-")
+                || SERVER_LAYOUT.matcher(format).find();
     }
 
     Bag<Hit> hits() {
@@ -112,26 +147,42 @@ final class LogFormats {
         return (format.equals(ACCESS) ? access : access.format(format)).read(Hit.class);
     }
 
-    /** What the two components of {@link #messages} are. */
-    List<String> titles() {
+    Messages messages() {
         return switch (format) {
-            case "syslog" -> List.of("Severities", "Top apps");
-            case "logfmt" -> List.of("Levels", "Top messages");
-            case "containers" -> List.of("Streams", "Top messages");
-            case "zeek" -> List.of("Protocols", "Top clients");
-            default -> List.of("Levels", "Top loggers");
+            case "syslog" ->
+                new Messages(
+                        "Severities",
+                        "Top apps",
+                        logs.syslog(SyslogLine.class).map(line -> new Message(line.severity(), line.app())));
+            case "logfmt" -> byMessage(logs.logfmt(Line.class));
+            case "containers" ->
+                new Messages(
+                        "Streams",
+                        "Top messages",
+                        logs.containers(Output.class).map(line -> new Message(line.stream(), line.message())));
+            case "zeek" ->
+                new Messages(
+                        "Protocols",
+                        "Top clients",
+                        logs.w3c(Connection.class).map(row -> new Message(row.proto(), row.idOrigH())));
+            case "spring-boot" -> entries(Logs.SPRING_BOOT);
+            default -> entries(format);
         };
     }
 
-    Bag<Message> messages() {
-        return switch (format) {
-            case "syslog" -> logs.syslog(SyslogLine.class).map(line -> new Message(line.severity(), line.app()));
-            case "logfmt" -> logs.logfmt(Pairs.class).map(line -> new Message(line.level(), line.message()));
-            case "containers" -> logs.containers(Output.class).map(line -> new Message(line.stream(), line.message()));
-            case "zeek" -> logs.w3c(Connection.class).map(row -> new Message(row.proto(), row.idOrigH()));
-            default ->
-                logs.layout(format.equals("spring-boot") ? Logs.SPRING_BOOT : format, Entry.class)
-                        .map(entry -> new Message(entry.level(), entry.logger()));
-        };
+    private Messages entries(String layout) {
+        if (!LEVEL.matcher(layout).find()) {
+            return byMessage(logs.layout(layout, Bare.class).map(entry -> new Line(null, entry.message())));
+        } else if (!LOGGER.matcher(layout).find()) {
+            return byMessage(logs.layout(layout, Line.class));
+        }
+        return new Messages(
+                "Levels",
+                "Top loggers",
+                logs.layout(layout, Entry.class).map(entry -> new Message(entry.level(), entry.logger())));
+    }
+
+    private static Messages byMessage(Bag<Line> lines) {
+        return new Messages("Levels", "Top messages", lines.map(line -> new Message(line.level(), line.message())));
     }
 }

@@ -9,6 +9,7 @@ import dev.holdall.engine.Engine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.examples.LogFormats.Hit;
 import dev.holdall.examples.LogFormats.Message;
+import dev.holdall.examples.LogFormats.Messages;
 import dev.holdall.io.BadRecord;
 import java.io.PrintStream;
 import java.time.Instant;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sums up logs: the status counts, top paths and bytes by hour of an access log, the levels and top sources of any other,
- * and the bad lines. The first lines show the format, unless {@code --format} gives its name or a Logback or Log4j layout.
+ * and the bad lines. The first lines show the format, unless {@code --format} gives its name, or a layout of Logback,
+ * Log4j, Apache or nginx.
  */
 public final class Logs {
     private static final int SHOWN = 10;
@@ -47,7 +49,7 @@ public final class Logs {
         }
         String format = option < 0 ? LogFormats.guess(files) : files.remove(option + 1);
         files.remove("--format");
-        if (!LogFormats.KNOWN.contains(format) && !format.contains("%")) {
+        if (!LogFormats.isFormat(format)) {
             throw new Example.Usage("A format is a layout, or one of " + String.join(", ", LogFormats.KNOWN));
         }
         BadLines bad = new BadLines();
@@ -55,12 +57,14 @@ public final class Logs {
         if (log.hasHits()) {
             printHits(log.hits().on(engine), bad, out);
         } else {
-            Bag<Message> messages = log.messages().on(engine);
+            Messages titled = log.messages();
+            Bag<Message> messages = titled.all().on(engine);
             List<Pair<@Nullable String, Long>> kinds = top(messages.<@Nullable String>map(Message::kind));
             bad.complete(kinds);
-            print(log.titles().get(0), kinds, out);
-            print(log.titles().get(1), top(messages.<@Nullable String>map(Message::source)), out);
+            print(titled.kinds(), kinds, out);
+            print(titled.sources(), top(messages.<@Nullable String>map(Message::source)), out);
         }
+        out.println("Format: " + format);
         out.println("Bad lines: " + bad.count + (bad.count > SHOWN ? ", the first " + SHOWN + " shown" : ""));
         bad.first.forEach(line -> out.println("  " + line));
     }

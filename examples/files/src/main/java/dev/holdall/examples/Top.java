@@ -9,7 +9,7 @@ import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Prints the ten commonest values of one field in JSON Lines files: {@code examples/run top FILES POINTER}. A dash for
+ * Prints the ten commonest values of one field in JSON Lines files: {@code examples/run top FILES... POINTER}. A dash for
  * the files is standard input.
  */
 public final class Top {
@@ -18,17 +18,19 @@ public final class Top {
     public static void main(String[] args) {
         Example.run(
                 args,
-                "top FILES POINTER",
+                "top FILES... POINTER",
                 2,
-                2,
-                (arguments, engine) -> run(arguments.get(0), arguments.get(1), engine, System.out));
+                Integer.MAX_VALUE,
+                (arguments, engine) -> run(arguments, engine, System.out));
     }
 
-    static void run(String files, String pointer, Engine engine, PrintStream out) {
+    static void run(List<String> arguments, Engine engine, PrintStream out) {
+        List<String> files = arguments.subList(0, arguments.size() - 1);
+        String pointer = arguments.get(files.size());
         if (!pointer.startsWith("/")) {
             throw new Example.Usage("POINTER is a JSON Pointer, with a slash before each key: /op or /repo/name");
         }
-        List<Pair<JsonNode, Long>> top = (files.equals("-") ? Json.from(System.in) : Json.from(files))
+        List<Pair<JsonNode, Long>> top = (files.equals(List.of("-")) ? Json.from(System.in) : Json.from(files))
                 .only(pointer)
                 .read()
                 .on(engine)

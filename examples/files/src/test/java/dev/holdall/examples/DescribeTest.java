@@ -18,8 +18,8 @@ class DescribeTest {
     @TempDir
     Path folder;
 
-    private String describe(String name, String text, String... pointer) throws IOException {
-        List<String> arguments = new ArrayList<>(List.of(pointer));
+    private String describe(String name, String text, String... more) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of(more));
         arguments.add(0, Files.writeString(folder.resolve(name), text).toString());
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try (LocalEngine engine = LocalEngine.builder().build()) {
@@ -33,6 +33,15 @@ class DescribeTest {
         assertThat(describe("a.jsonl", "{\"id\":1}")).contains("1 record", "/id", "record Event(long id)");
         assertThat(describe("app.log", "\n{\"id\":1}{\"id\":2}")).contains("2 records");
         assertThat(describe("doc.json", "{\"rows\":[{\"id\":1}]}", "/rows")).contains("record Event(long id)");
+    }
+
+    @Test
+    void takesTheFilesThatAShellMakesOfAPattern() throws IOException {
+        String document = "{\"rows\":[{\"id\":1},{\"id\":2}]}";
+        String other = Files.writeString(folder.resolve("b.json"), document).toString();
+
+        assertThat(describe("a.json", document, other)).contains("2 records", "/rows/[]/id");
+        assertThat(describe("a.json", document, other, "/rows")).contains("4 records");
     }
 
     @Test

@@ -57,6 +57,7 @@ class LogsTest {
                         "Bytes by hour",
                         "2024-01-01T09:00:00Z 15",
                         "2024-01-01T10:00:00Z 0",
+                        "Format: access",
                         "Bad lines: 1")
                 .anyMatch(line -> line.contains("not in the common or combined format"))
                 .noneMatch(line -> line.contains("half a line"));
@@ -66,6 +67,10 @@ class LogsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             2024-03-01 10:00:00,000 WARN  [main] a.App - x=1~  at a.B                       | WARN 1   | a.App 1
             2024-03-01T10:00:00.000Z  INFO 7 --- [main] a.App                                    : up | INFO 1 | a.App 1
+            10:00:00.123 [main] WARN  a.App - retry attempt=2                               | WARN 1   | a.App 1
+            10:00:00.123 [main] WARN  a.App -- retry                                        | WARN 1   | a.App 1
+            2024-03-01 10:00:00,123 INFO a.NameNode: STARTUP_MSG:~host = a                  | INFO 1   | a.NameNode 1
+            [2024-03-01 10:00:00,123] INFO [Controller id=1] Ready (a.Controller)           | INFO 1   | a.Controller 1
             <34>Mar  1 10:00:00 box su: failed                                              | crit 1   | su 1
             level=info msg="it works"                                                       | info 1   | it works 1
             2024-03-01T10:00:00Z stderr P a~2024-03-01T10:00:00Z stderr F b                 | stderr 1 | ab 1
@@ -87,6 +92,30 @@ class LogsTest {
         Path file = Files.writeString(folder.resolve("app.log"), "10:00|a.App|WARN|slow\n");
 
         assertThat(logs(file, "--format", "%d{HH:mm}|%c|%p|%m%n")).contains("WARN 1", "a.App 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            %d{HH:mm} %-5level %msg%n                      | 10:00 WARN  slow                                      | WARN 1 | slow 1
+            %d{HH:mm} %c %m%n                              | 10:00 a.App slow                                      | - 1    | slow 1
+            %t "%r" %>s %b %D                              | [01/Mar/2024:10:00:00 +0000] "GET /a HTTP/1.1" 404 5 9 | 404 1  | /a 1
+            $time_iso8601 "$request" $status $bytes_sent   | 2024-03-01T10:00:00+00:00 "GET /a HTTP/1.1" 404 5     | 404 1  | /a 1
+            """)
+    void takesALayoutWithoutALoggerAndThatOfAServer(String layout, String line, String kind, String source)
+            throws IOException {
+        Path file = Files.writeString(folder.resolve("any.log"), line + "\n");
+
+        assertThat(logs(file, "--format", layout)).contains(kind, source, "Bad lines: 0");
+    }
+
+    @Test
+    void aStrayLineDoesNotDecideTheFormat() throws IOException {
+        String stray = "Mar  1 10:00:00 box su: failed\n";
+        Path file = Files.writeString(folder.resolve("app.log"), stray + "level=info msg=up\n".repeat(3));
+        assertThat(logs(file)).contains("Format: logfmt", "info 3", "Bad lines: 1");
+
+        Files.writeString(file, "2024-03-01 10:00:00 INFO it is up\n".repeat(3) + "retry attempt=2\n");
+        assertThatThrownBy(() -> logs(file)).hasMessageContaining("--format");
     }
 
     @Test

@@ -18,10 +18,10 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class TopTest {
-    private static List<String> top(String files, String pointer) {
+    private static List<String> top(String... arguments) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try (LocalEngine engine = LocalEngine.builder().build()) {
-            Top.run(files, pointer, engine, new PrintStream(printed, true, UTF_8));
+            Top.run(List.of(arguments), engine, new PrintStream(printed, true, UTF_8));
         }
         return printed.toString(UTF_8).lines().toList();
     }
@@ -62,5 +62,12 @@ class TopTest {
         assertThat(top(System.getProperty("holdall.data") + "/json/mongo-profiles.json", "/op"))
                 .startsWith("insert 1190", "query 317")
                 .hasSize(4);
+    }
+
+    @Test
+    void takesTheFilesThatAShellMakesOfAPattern(@TempDir Path folder) throws IOException {
+        Path a = Files.writeString(folder.resolve("a.json"), "{\"op\":1}");
+        Path b = Files.writeString(folder.resolve("b.json"), "{\"op\":1}");
+        assertThat(top(a.toString(), b.toString(), "/op")).containsExactly("1 2");
     }
 }

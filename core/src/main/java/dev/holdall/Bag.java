@@ -618,5 +618,4 @@ public final class Bag<T extends @Nullable Object> {
     private static <T extends @Nullable Object> Bag<T> widen(Bag<? extends T> bag) {
         return (Bag<T>) bag;
     }
-
 }

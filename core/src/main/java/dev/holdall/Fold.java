@@ -1,6 +1,7 @@
 package dev.holdall;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.function.BiFn;
 import dev.holdall.function.Factory;
 import dev.holdall.function.Fn;

@@ -1,6 +1,7 @@
 package dev.holdall.csv;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.Bag;
 import dev.holdall.internal.convert.Notation.DecimalMark;
 import dev.holdall.internal.csv.header.CsvSettings;

@@ -1,6 +1,7 @@
 package dev.holdall.io;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.Bag;
 import dev.holdall.Output;
 import dev.holdall.WriteResult;

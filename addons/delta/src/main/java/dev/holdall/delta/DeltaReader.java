@@ -1,6 +1,7 @@
 package dev.holdall.delta;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.function.Condition;
 import dev.holdall.internal.files.Storages;
 import dev.holdall.internal.messages.CallSites;

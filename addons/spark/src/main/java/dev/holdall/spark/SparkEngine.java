@@ -1,6 +1,7 @@
 package dev.holdall.spark;
 
 import static dev.holdall.internal.messages.Arguments.atLeast;
+
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.codec.Snapshots;

@@ -70,10 +70,9 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
         }
         for (int at = boundary; ; ) {
             int lastEnd = at;
-            while (at < length && (isSpace(bytes[at]) || bytes[at] == 0)) {
+            for (int next; at < length && (next = fillerEnd(bytes, at, length)) > at; at = next) {
                 // A CR at the very end may be half of a CR LF.
                 boundary = bytes[at] == '\n' || (bytes[at] == '\r' && at + 1 < length) ? at + 1 : boundary;
-                at++;
             }
             if (at == length) {
                 return boundary;
@@ -107,13 +106,23 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
     int skipBlank(byte[] bytes, int from, int limit) {
         int at = from;
         while (at < limit) {
-            int next = isSpace(bytes[at]) || bytes[at] == 0 ? at + 1 : comments ? commentEnd(bytes, at, limit) : at;
+            int next = fillerEnd(bytes, at, limit);
+            next = next > at ? next : commentEnd(bytes, at, limit);
             if (next <= at) {
                 break;
             }
             at = next;
         }
         return at;
+    }
+
+    /** The end of a space, a NUL, or the byte order mark of a file that was appended to another; or else {@code at}. */
+    private static int fillerEnd(byte[] bytes, int at, int limit) {
+        byte b = bytes[at];
+        if (b == (byte) 0xEF) {
+            return at + 2 < limit && bytes[at + 1] == (byte) 0xBB && bytes[at + 2] == (byte) 0xBF ? at + 3 : at;
+        }
+        return isSpace(b) || b == 0 ? at + 1 : at;
     }
 
     /** The end of the record at {@code start}, be it good or broken. */
@@ -194,7 +203,7 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
                 at = misplaced || depth++ > maxDepth ? BROKEN : at + 1;
             } else if (Tokens.isCloser(b) && --depth == 0) {
                 return at + 1;
-            } else if (comments && commentEnd(bytes, at, limit) != at) {
+            } else if (commentEnd(bytes, at, limit) != at) {
                 at = commentEnd(bytes, at, limit);
                 b = last;
             } else {
@@ -276,9 +285,11 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
 
     /** The end of the comment or Markdown fence at {@code at}: {@code at} if there is none, or negative if it is open. */
     int commentEnd(byte[] bytes, int at, int limit) {
-        if (!comments) {
-            return at;
-        }
+        return comments ? scanComment(bytes, at, limit) : at;
+    }
+
+    /** Apart from {@link #commentEnd}, so that the JIT inlines that. */
+    private static int scanComment(byte[] bytes, int at, int limit) {
         byte second = at + 1 < limit ? bytes[at + 1] : 0;
         int end = at;
         if (bytes[at] == '/' && second == '*') {

@@ -58,6 +58,8 @@ module dev.holdall {
     exports dev.holdall.internal.keys to
             dev.holdall.json,
             dev.holdall.spark;
+    exports dev.holdall.internal.fusion to
+            dev.holdall.json;
     exports dev.holdall.internal.messages to
             dev.holdall.avro,
             dev.holdall.delta,

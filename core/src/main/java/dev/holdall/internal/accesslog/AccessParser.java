@@ -2,6 +2,8 @@ package dev.holdall.internal.accesslog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.text.Search;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.accesslog.LogField.Kind;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Notation;
@@ -23,7 +25,12 @@ final class AccessParser implements LineParser<Marks> {
     private final Marks marks;
     private final LogLayout layout;
     private final FieldBinding<?> binding;
+    private final int[] slots;
+    private final boolean[] isString;
     private final int firstPart;
+
+    /** Whether records can be built after the scanner has gone on, which a time in several pieces prevents. */
+    private boolean inRows = true;
 
     /** The request's field, or -1 if none of its parts is wanted. */
     private final int request;
@@ -32,22 +39,68 @@ final class AccessParser implements LineParser<Marks> {
         this.layout = layout;
         this.binding = binding;
         this.scanner = new LogScanner(layout, binding.notation());
-        this.marks = new Marks(scanner.marks, true, this::decode);
+        this.marks = new Marks(slots.length, this::decode);
+        this.slots = slots;
+        this.isString = new boolean[slots.length];
+        int[] own = new int[slots.length];
+        for (int i = 0; i < slots.length; i++) {
+            own[i] = i;
+            isString[i] = binding.typeOf(i) == String.class;
+        }
         this.firstPart = layout.fields().size();
         this.request = Arrays.stream(slots).anyMatch(slot -> slot >= firstPart) ? layout.request() : -1;
-        binding.bind(marks, slots, i -> slots[i] < firstPart ? conversion(i, slots[i]) : null);
+        binding.bind(marks, own, i -> slots[i] < firstPart ? conversion(i, slots[i]) : null);
     }
 
     @Override
     public Marks parse(Line line) {
+        int end = inRows ? markUsual(line.bytes(), line.start(), line.limit()) : -1;
+        if (end >= 0) {
+            line.endsAt(end);
+            return marks;
+        }
+        return OutOfLine.get(() -> markOne(line));
+    }
+
+    private Marks markOne(Line line) {
         scanner.scan(line);
-        byte[] bytes = line.bytes();
-        int[] at = marks.at;
+        marks.in(line.bytes(), false);
+        copyMarks(line.bytes());
+        return marks;
+    }
+
+    /** Marks the usual lines from {@code from} on, each in a row, and gives where the last ends. -1 if there is none. */
+    private int markUsual(byte[] bytes, int from, int limit) {
+        marks.in(bytes, true);
+        scanner.ascii = true;
+        scanner.clearVirtualHost();
+        int at = from;
+        for (boolean room = true; room && at < limit; ) {
+            int end = scanner.scanUsual(bytes, at);
+            if (end < 0 || end > limit || !copyMarks(bytes)) {
+                break;
+            }
+            room = marks.endRow(at, end);
+            at = end + 1;
+        }
+        return at == from ? -1 : marks.rewind();
+    }
+
+    /** Gives each component its field of the scanned line, and tells whether its strings are free of escapes. */
+    private boolean copyMarks(byte[] bytes) {
+        int[] at = scanner.marks;
         if (request >= 0) {
             RequestLine.split(bytes, at[2 * request], at[2 * request + 1], at, 2 * firstPart);
         }
-        marks.in(bytes);
-        return marks;
+        boolean plain = true;
+        for (int i = 0; i < slots.length; i++) {
+            int to = at[2 * slots[i] + 1];
+            int from = at[2 * slots[i]];
+            boolean absent = from < 0 || (to == from + 1 && bytes[from] == '-');
+            marks.set(i, absent ? Marks.ABSENT : from, to);
+            plain &= absent || !isString[i] || Search.find(bytes, from, to, '\\') == to;
+        }
+        return plain;
     }
 
     @SuppressWarnings("deprecation") // right for ASCII, and the one constructor small enough to be inlined
@@ -81,6 +134,7 @@ final class AccessParser implements LineParser<Marks> {
             whole = FieldConversion.toLogTime(wanted, binding.notation());
         }
         TimePieces pieces = new TimePieces(layout, slot, scanner.marks);
+        inRows &= !pieces.areSeveral();
         return pieces.areSeveral() ? pieces.conversion(wanted, binding.notation(), whole) : whole;
     }
 

@@ -151,8 +151,7 @@ final class LogScanner {
     /** Throws {@link IllegalArgumentException} with the reason if the line is bad. */
     void scan(Line line) {
         if (spacedPath < 0) {
-            marks[2 * virtualHost] = ABSENT;
-            marks[2 * virtualHost + 2] = ABSENT;
+            clearVirtualHost();
             scanOnce(line, line.start());
             return;
         }
@@ -165,6 +164,11 @@ final class LogScanner {
                 throw fault;
             }
         }
+    }
+
+    void clearVirtualHost() {
+        marks[2 * virtualHost] = ABSENT;
+        marks[2 * virtualHost + 2] = ABSENT;
     }
 
     /** Gives the path one more word at a time, until the rest of the line fits. */
@@ -223,6 +227,25 @@ final class LogScanner {
         if (next >= 0) {
             scanFrom(line, last + 1, next);
         }
+    }
+
+    /** Marks a line that has the common or the combined format and no more, and gives its end. Gives -1 for any other. */
+    int scanUsual(byte[] bytes, int start) {
+        int size = startsAsCommon && spacedPath < 0 ? UsualFields.common(bytes, start, marks, clock) : UsualFields.DECLINED;
+        if (size == UsualFields.DECLINED) {
+            return -1;
+        }
+        int agent = startsAsCombined ? UsualFields.combined(bytes, size, marks) : UsualFields.DECLINED;
+        int last = (agent == UsualFields.DECLINED ? UsualFields.COMMON : UsualFields.COMBINED) - 1;
+        int end = marks[2 * last + 1];
+        Step step = steps[last];
+        if ((word(bytes, end) & step.endMask) != step.endWord) {
+            return -1;
+        }
+        for (int later = last + 1; later < steps.length; later++) {
+            marks[2 * later] = ABSENT;
+        }
+        return end + step.mayEndAfter;
     }
 
     /** Scans a line that has a virtual host first, or a list of addresses as its host. False if it has neither. */

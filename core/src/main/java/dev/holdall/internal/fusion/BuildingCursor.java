@@ -1,7 +1,6 @@
 package dev.holdall.internal.fusion;
 
 import dev.holdall.spi.Cursor;
-import java.lang.invoke.MethodHandles;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +9,14 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
     final RecordCode code;
 
     // What the constructor takes, and the rows of it that are still to be built.
-    Object fields = "";
+    @Nullable
+    Object fields;
+
     int next;
     int end;
+
+    /** Whether the fields are a record that needs no building. */
+    boolean ready;
 
     private @Nullable LongConsumer atEnd;
 
@@ -20,34 +24,7 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
         this.code = code;
     }
 
-    /** The cursor itself, or else one that gives its elements as they are. */
-    static <T> BuildingCursor<T> of(Cursor<T> records) {
-        return records instanceof BuildingCursor<T> building ? building : new Ready<T>(records);
-    }
-
-    private static final class Ready<T> extends BuildingCursor<T> {
-        private static final RecordCode IDENTITY =
-                new RecordCode(MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, int.class));
-
-        private final Cursor<T> records;
-
-        Ready(Cursor<T> records) {
-            super(IDENTITY);
-            this.records = records;
-        }
-
-        @Override
-        protected boolean find() {
-            return records.advance() && found(records.current(), 1);
-        }
-
-        @Override
-        protected void reject(RuntimeException cause) {
-            throw cause;
-        }
-    }
-
-    /** Finds the next records, and passes them to {@link #found}. False at the end, and on every later call. */
+    /** Finds the next records, and passes them to {@link #found} or {@link #foundBuilt}. False at the end, and on every later call. */
     protected abstract boolean find();
 
     /** Deals with the current record, which could not be built, as a bad one. */
@@ -59,8 +36,18 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
         if (fields != theirFields) {
             fields = theirFields;
         }
+        ready = false;
         next = 0;
         end = rows;
+        return true;
+    }
+
+    /** Like {@link #found}, for one record that has been built in another way. */
+    protected final boolean foundBuilt(@Nullable Object record) {
+        fields = record;
+        ready = true;
+        next = 0;
+        end = 1;
         return true;
     }
 
@@ -84,7 +71,8 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
     public final boolean advance() {
         while (next < end || find()) {
             try {
-                return emit((T) code.plain().build(fields, next++));
+                int row = next++;
+                return emit((T) (ready ? fields : code.plain().build(fields, row)));
             } catch (RuntimeException e) {
                 reject(e);
             }

@@ -23,7 +23,8 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     Adder<T> adder;
 
     private final Task task;
-    private RecordCode.Copy code;
+    private final RecordCode.Copy code;
+    private RecordCode.@Nullable Copy forBuilt;
     private @Nullable Snapshots snapshots;
 
     /** @param origin tells the place of the current record */
@@ -37,11 +38,6 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         this.code = code.copyFor(adder == null ? function : adder.key);
     }
 
-    /** For fields of another kind from now on. */
-    final void buildWith(RecordCode other) {
-        code = other.copyFor(adder == null ? function : adder.key);
-    }
-
     /** Makes a row's record the current one, before it is mapped or its failure is reported. */
     protected void moveTo(int row) {}
 
@@ -52,8 +48,16 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     protected abstract void reject(RuntimeException cause);
 
     /** Emits the result for the first row of a range that gives one. False if none does. */
-    protected final boolean search(Object fields, int from, int to) {
+    protected final boolean search(@Nullable Object fields, int from, int to) {
         return code.<T, R>search(fields, from, to, this);
+    }
+
+    /** Like {@link #search}, for a record that has been built. */
+    final boolean offerBuilt(@Nullable Object record) {
+        if (forBuilt == null) {
+            forBuilt = RecordCode.identity().copyFor(adder == null ? function : adder.key);
+        }
+        return forBuilt.<T, R>search(record, 0, 1, this);
     }
 
     @Override

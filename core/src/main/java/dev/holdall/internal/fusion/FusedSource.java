@@ -1,5 +1,6 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.spi.Cursor;
 import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.concurrent.CancellationException;
@@ -10,11 +11,7 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
     private final RecordCounter<T> counter;
     private BuildingCursor<T> source;
 
-    FusedSource(RecordCounter<T> counter, Fusion<T, R> steps) {
-        this(BuildingCursor.of(counter.input()), counter, steps);
-    }
-
-    private FusedSource(BuildingCursor<T> source, RecordCounter<T> counter, Fusion<T, R> steps) {
+    FusedSource(BuildingCursor<T> source, RecordCounter<T> counter, Fusion<T, R> steps) {
         super(counter, source.code, steps);
         this.source = source;
         this.counter = counter;
@@ -35,7 +32,7 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
                 counter.pause();
             }
             int from = rows.next;
-            boolean emitted = search(rows.fields, from, rows.end);
+            boolean emitted = rows.ready ? offerBuilt(rows.fields) : search(rows.fields, from, rows.end);
             rows.next = emitted ? rows.next : rows.end;
             count(rows.next - from);
             if (emitted) {
@@ -49,12 +46,31 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
         if (!counter.nextChunk()) {
             return false;
         }
-        BuildingCursor<T> next = BuildingCursor.of(counter.input());
-        if (next.code != source.code) {
-            buildWith(next.code);
-        }
-        source = next;
+        Cursor<T> next = counter.input();
+        source = next instanceof BuildingCursor<T> building && building.code == source.code
+                ? building
+                : new Built<T>(next, source.code);
         return true;
+    }
+
+    /** A chunk of another kind. */
+    private static final class Built<T> extends BuildingCursor<T> {
+        private final Cursor<T> records;
+
+        Built(Cursor<T> records, RecordCode code) {
+            super(code);
+            this.records = records;
+        }
+
+        @Override
+        protected boolean find() {
+            return records.advance() && foundBuilt(records.current());
+        }
+
+        @Override
+        protected void reject(RuntimeException cause) {
+            throw cause;
+        }
     }
 
     private void count(int records) {

@@ -36,8 +36,8 @@ public record Fusion<T, R extends @Nullable Object>(
         if (origin instanceof Fusible<?> step) {
             return ((Fusible<T>) step).fuse(new Fusion<T, R>(filters, function, task));
         } else if (origin instanceof RecordCounter<T> counter
-                && counter.input() instanceof BuildingCursor) {
-            return new FusedSource<T, R>(counter, new Fusion<T, R>(filters, function, task));
+                && counter.input() instanceof BuildingCursor<T> source) {
+            return new FusedSource<T, R>(source, counter, new Fusion<T, R>(filters, function, task));
         }
         return new MapCursor<T, R>(input, function, task);
     }

@@ -24,7 +24,7 @@ public final class RecordCode {
         Copy() {}
 
         /** The record of a row. Lets through what its constructor throws. */
-        public abstract Object build(Object fields, int row);
+        public abstract Object build(@Nullable Object fields, int row);
 
         /** Has {@code steps} emit its result for the first row of a range that gives one. False if none does. */
         abstract <T, R extends @Nullable Object> boolean search(
@@ -42,6 +42,16 @@ public final class RecordCode {
      */
     public RecordCode(MethodHandle constructor) {
         this.constructor = constructor.asType(methodType(Object.class, Object.class, int.class));
+    }
+
+    /** Takes a record for its own fields. */
+    static RecordCode identity() {
+        return Identity.CODE;
+    }
+
+    private static final class Identity {
+        static final RecordCode CODE =
+                new RecordCode(MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, int.class));
     }
 
     /** The copy for records that are not mapped. Threads that race for it may each define one. */

@@ -22,7 +22,7 @@ final class RecordTemplate extends RecordCode.Copy {
     }
 
     @Override
-    public Object build(Object fields, int row) {
+    public Object build(@Nullable Object fields, int row) {
         try {
             return (Object) CONSTRUCTOR.invokeExact(fields, row);
         } catch (Throwable e) {
@@ -33,7 +33,7 @@ final class RecordTemplate extends RecordCode.Copy {
     /** Every call that gets the record is in this one method, since the JIT keeps its profiles by method. */
     @Override
     @SuppressWarnings("unchecked") // made by the constructor of T
-    <T, R extends @Nullable Object> boolean search(Object fields, int from, int to, FusedCursor<T, R> steps) {
+    <T, R extends @Nullable Object> boolean search(@Nullable Object fields, int from, int to, FusedCursor<T, R> steps) {
         int row = from - 1;
         rows:
         while (++row != to) {

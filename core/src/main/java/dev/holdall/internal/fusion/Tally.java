@@ -24,7 +24,7 @@ final class Tally {
     private long[] sums = new long[keys.length];
     private int size = 1;
     private int repeats;
-    private @Nullable Class<?> type;
+    private @Nullable Class<?> type = String.class;
 
     /** False if it declines. */
     boolean add(@Nullable Object key, long number) {

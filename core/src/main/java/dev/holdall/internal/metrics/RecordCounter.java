@@ -97,11 +97,6 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         }
     }
 
-    /** Whether it counts chunks of single records. */
-    public boolean hasPlainChunks() {
-        return moreChunks != null && !(counts && isNeededFor(input));
-    }
-
     public Cursor<T> input() {
         return input;
     }

@@ -55,12 +55,16 @@ public final class Marks {
     private int limit;
 
     public Marks(int slots) {
+        this(slots, Bytes::text);
+    }
+
+    public Marks(int slots, StringTable.Decoder decoder) {
         this(
                 new int[width(slots) * Math.max(2, Math.min(MAX_ROWS, MAX_MARKS / width(slots)))],
                 width(slots),
                 false,
                 true,
-                Bytes::text);
+                decoder);
     }
 
     /**

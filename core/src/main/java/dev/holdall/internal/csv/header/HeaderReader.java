@@ -268,8 +268,9 @@ public final class HeaderReader {
                     title,
                     "this may be a title, or the header. Skip it with " + skipTo(header) + ", or keep it with " + keep);
         }
-        RowEvidence evidence = new RowEvidence(candidate.rows(), candidate.top());
-        if (settings.header == null && evidence.mayBeData() && !candidate.isExpected() && !candidate.lacksLabelName()) {
+        boolean inDoubt = settings.header == null && !candidate.isExpected() && !candidate.lacksLabelName();
+        RowEvidence evidence = inDoubt ? new RowEvidence(candidate.rows(), candidate.top()) : null;
+        if (evidence != null && evidence.mayBeData()) {
             if (evidence.isData()) {
                 return false;
             }

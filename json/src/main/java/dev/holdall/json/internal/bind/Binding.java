@@ -1,5 +1,7 @@
 package dev.holdall.json.internal.bind;
 
+import dev.holdall.internal.fusion.RecordCode;
+import org.jspecify.annotations.Nullable;
 import dev.holdall.internal.types.JavaType;
 import dev.holdall.json.internal.scan.Declined;
 import dev.holdall.json.internal.scan.Field;
@@ -21,6 +23,8 @@ public final class Binding {
     /** Each property that Jackson builds, and why. */
     List<String> delegated = List.of();
 
+    private @Nullable RecordCode code;
+
     Binding(Field fields) {
         this.fields = fields;
     }
@@ -40,6 +44,14 @@ public final class Binding {
         Binding binding = new Binding(fields);
         binding.decoder = values -> values.asTree(fields);
         return binding;
+    }
+
+    /** Builds the value from the {@link ScannedValues} that have found it. It throws anything at all to decline. */
+    public synchronized RecordCode code() {
+        if (code == null) {
+            code = new RecordCode(Instances.constructor(decoder));
+        }
+        return code;
     }
 
     public Field fields() {

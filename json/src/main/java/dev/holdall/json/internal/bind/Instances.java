@@ -21,6 +21,11 @@ final class Instances {
 
     private Instances() {}
 
+    /** Takes the {@link ScannedValues}, and a row that it ignores. */
+    static MethodHandle constructor(Decoder decoder) {
+        return MethodHandles.dropArguments(DECODE.bindTo(decoder), 1, int.class);
+    }
+
     static Decoder create(int slot, MethodHandle creator, List<Decoder> arguments) {
         List<MethodHandle> handles = new ArrayList<>();
         for (Decoder argument : arguments) {

@@ -126,6 +126,10 @@ public final class ScannedValues {
         return end;
     }
 
+    public Binding binding() {
+        return binding;
+    }
+
     /** The value that was scanned last. */
     @Nullable
     public Object build() {

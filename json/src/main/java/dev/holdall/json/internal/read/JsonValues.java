@@ -3,6 +3,11 @@ package dev.holdall.json.internal.read;
 import static dev.holdall.json.internal.read.RecordBounds.AFTER_CUT;
 import static dev.holdall.json.internal.read.RecordBounds.BEFORE_CUT;
 
+import dev.holdall.internal.fusion.RecordCode;
+import dev.holdall.internal.fusion.BuildingCursor;
+import dev.holdall.json.internal.bind.ScannedValues;
+import dev.holdall.spi.Place;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.Holes;
@@ -68,7 +73,7 @@ public final class JsonValues<T> implements Format<T> {
                 from == 0 ? withAdvice(blocks) : blocks,
                 block -> layout.isArray(block.bytes(), block.length())
                         ? array.chunks(slice, () -> new BlockStream(blocks))
-                        : Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> new Records(slice, block, task))));
+                        : Cursor.<Chunk<T>>over(List.<Chunk<T>>of(task -> open(slice, block, task))));
     }
 
     @Override
@@ -147,6 +152,53 @@ public final class JsonValues<T> implements Format<T> {
         };
     }
 
+    private Cursor<T> open(Slice slice, Block block, Task task) {
+        Records records = new Records(slice, block, task);
+        RecordCode code = records.parser.code();
+        return code == null ? records : new Scanned(records, code);
+    }
+
+    /** Only scans the usual line, so that a later step can build its record. */
+    private final class Scanned extends BuildingCursor<T> {
+        private final Records records;
+
+        /** Whether the next line has been scanned before, and could not be built. */
+        private boolean declined;
+
+        Scanned(Records records, RecordCode code) {
+            super(code);
+            this.records = records;
+        }
+
+        @Override
+        protected boolean find() {
+            ScannedValues values = declined ? null : records.scanNext();
+            if (values != null) {
+                return found(values, 1);
+            }
+            declined = false;
+            return OutOfLine.get(records::advance) && foundBuilt(records.current());
+        }
+
+        /** Jackson has the last word. */
+        @Override
+        protected void reject(RuntimeException cause) {
+            records.stepBack();
+            declined = true;
+        }
+
+        @Override
+        public Place place() {
+            return records.place();
+        }
+
+        @Override
+        public void close() {
+            dropRows();
+            records.close();
+        }
+    }
+
     private final class Records extends BlockCursor<T> {
         private final RecordParser<T> parser = parsers.take(() -> new RecordParser<>(mapping));
         private int end;
@@ -174,6 +226,21 @@ public final class JsonValues<T> implements Format<T> {
                 }
             }
             return end();
+        }
+
+        /** Null, without having moved, at the end and before any line that is left to {@link #advance}. */
+        @Nullable
+        ScannedValues scanNext() {
+            ScannedValues values = startAt(bounds.skipBlank(bytes, end, length())) ? parser.tryScan(bytes, start()) : null;
+            if (values != null) {
+                moveEnd(parser.end());
+            }
+            return values;
+        }
+
+        /** Has the current record come again. */
+        void stepBack() {
+            end = start();
         }
 
         private T parse(int start) throws BadJson {

@@ -1,5 +1,8 @@
 package dev.holdall.json.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
@@ -32,6 +35,7 @@ public final class RecordParser<T> {
     private final Mapping<T> mapping;
     private final boolean takesNull;
     private final @Nullable ScannedValues tuned;
+    private final @Nullable RecordCode code;
     private final @Nullable TreeParser trees;
     private @Nullable JacksonParser jackson;
     private final boolean lenient;
@@ -56,6 +60,7 @@ public final class RecordParser<T> {
                 && mapping.settings.adjust() == null;
         this.trees = wholeTrees ? new TreeParser(tunedDepth(mapping)) : null;
         this.tuned = wholeTrees ? null : tunedPath(mapping);
+        this.code = tuned != null && mapping.target.hasProperties() ? tuned.binding().code() : null;
     }
 
     /** The tuned path recurses, so it leaves deeper records to Jackson whatever the limit. */
@@ -100,6 +105,18 @@ public final class RecordParser<T> {
     @Nullable
     Object tryLine(byte[] bytes, int start) {
         return expectsLine ? tryTuned(bytes, start) : DECLINED;
+    }
+
+    /** What builds the records from the values that {@link #tryScan} gives, or null if they are not built that way. */
+    @Nullable
+    RecordCode code() {
+        return code;
+    }
+
+    /** Like {@link #tryLine}, but it leaves the building to {@link #code}. Null if it declines. */
+    @Nullable
+    ScannedValues tryScan(byte[] bytes, int start) {
+        return expectsLine && sinceTuned == 0 && bytes[start] == '{' && scan(bytes, start) ? tuned : null;
     }
 
     /** Parses a range that is to hold one record, in any layout. */
@@ -161,14 +178,10 @@ public final class RecordParser<T> {
             if (value == null) {
                 return DECLINED;
             }
-        } else if (tuned == null) {
+        } else if (tuned == null || !scan(bytes, start)) {
             return DECLINED;
         } else {
             try {
-                end = Tokens.skipSpace(bytes, tuned.scan(bytes, start));
-                if (!RecordBounds.isLineEnd(bytes[end])) {
-                    return DECLINED;
-                }
                 value = tuned.build();
             } catch (Declined e) {
                 return DECLINED;
@@ -179,6 +192,15 @@ public final class RecordParser<T> {
         }
         sinceTuned = 0;
         return value;
+    }
+
+    private boolean scan(byte[] bytes, int start) {
+        try {
+            end = Tokens.skipSpace(bytes, requireNonNull(tuned).scan(bytes, start));
+            return RecordBounds.isLineEnd(bytes[end]);
+        } catch (Declined e) {
+            return false;
+        }
     }
 
     private T orJackson(@Nullable Object tried, byte[] bytes, int start, int end) throws BadJson {

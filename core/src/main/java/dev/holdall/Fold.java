@@ -11,7 +11,7 @@ import dev.holdall.internal.folds.ExactSum;
 import dev.holdall.internal.folds.Fractions;
 import dev.holdall.internal.folds.QuantileSketch;
 import dev.holdall.internal.folds.Quantiles;
-import dev.holdall.internal.fusion.Measure;
+import dev.holdall.internal.plan.Measure;
 import dev.holdall.internal.types.Property;
 import dev.holdall.internal.types.TypeModel;
 import java.io.Serializable;

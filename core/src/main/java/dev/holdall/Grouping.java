@@ -6,7 +6,7 @@ import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.combine.Combiner;
 import dev.holdall.internal.combine.FoldingCombiner;
 import dev.holdall.internal.folds.Accumulator;
-import dev.holdall.internal.fusion.Measure;
+import dev.holdall.internal.plan.Measure;
 import dev.holdall.internal.fusion.PartialSums;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.internal.shuffle.HashExchange;

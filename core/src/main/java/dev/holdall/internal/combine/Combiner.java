@@ -4,7 +4,7 @@ import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Immutables;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.folds.Accumulator;
-import dev.holdall.internal.fusion.Measure;
+import dev.holdall.internal.plan.Measure;
 import dev.holdall.internal.shuffle.EntryWriter;
 import dev.holdall.internal.shuffle.Lookahead;
 import dev.holdall.internal.shuffle.Sender;

@@ -2,7 +2,6 @@ package dev.holdall.internal.fusion;
 
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
-import dev.holdall.internal.fusion.PartialSums.Adder;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.plan.MarkingCursor;
 import dev.holdall.internal.types.Handles;
@@ -20,9 +19,9 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
 
     /** Takes the place of the function, if it is set. */
     @Nullable
-    Adder<T> adder;
+    Addends<T> addends;
 
-    private final Task task;
+    final Task task;
     private final RecordCode.Copy code;
     private RecordCode.@Nullable Copy forBuilt;
     private @Nullable Snapshots snapshots;
@@ -34,8 +33,8 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         this.filters = (FilterCursor<T>[]) steps.filters().toArray(new FilterCursor<?>[0]);
         this.function = steps.function();
         this.task = steps.task();
-        this.adder = function instanceof Adder<?> given ? (Adder<T>) given : null;
-        this.code = code.copyFor(adder == null ? function : adder.key);
+        this.addends = function instanceof Addends<?> given ? (Addends<T>) given : null;
+        this.code = code.copyFor(addends == null ? function : addends.key);
     }
 
     /** Makes a row's record the current one, before it is mapped or its failure is reported. */
@@ -55,7 +54,7 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     /** Like {@link #search}, for a record that has been built. */
     final boolean offerBuilt(@Nullable Object record) {
         if (forBuilt == null) {
-            forBuilt = RecordCode.identity().copyFor(adder == null ? function : adder.key);
+            forBuilt = RecordCode.identity().copyFor(addends == null ? function : addends.key);
         }
         return forBuilt.<T, R>search(record, 0, 1, this);
     }
@@ -70,10 +69,10 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         snapshots = new Snapshots();
     }
 
-    /** From now on, it gives only those results that the tally declines to count. */
-    final Tally countResults() {
-        adder = new Adder<T>(function, null);
-        return adder.tally;
+    /** From now on, the function's results are collected as keys that count 1 each. */
+    final Addends<T> collectResults() {
+        addends = new Addends<T>(function, null);
+        return addends;
     }
 
     final void startMap(int row) {
@@ -81,15 +80,15 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         mark(true);
     }
 
-    /** Returns whether it has emitted the result, which it does unless that is in the tally. */
+    /** Returns whether it has emitted the result, which it does unless that has been collected and there is room for more. */
     @SuppressWarnings("unchecked") // the function's, or a measure for the step that has asked for those
     final boolean endMap(@Nullable Object result) {
-        if (result == PartialSums.ADDED) {
+        if (result == Addends.TAKEN) {
             addToCount(1);
             mark(false);
             return false;
         }
-        return emitAndRest(snapshots == null ? (R) result : snapshots.<R>ofNext((R) result));
+        return emitAndRest(snapshots == null || result == Addends.FULL ? (R) result : snapshots.<R>ofNext((R) result));
     }
 
     final void constructorFailed(int row, Throwable thrown) {

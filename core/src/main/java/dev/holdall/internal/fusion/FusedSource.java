@@ -1,13 +1,13 @@
 package dev.holdall.internal.fusion;
 
+import java.util.function.Supplier;
 import dev.holdall.spi.Cursor;
 import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.types.OutOfLine;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that are fused into a {@link BuildingCursor}. */
-final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R> {
+final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R> implements Supplier<Object> {
     private final RecordCounter<T> counter;
     private BuildingCursor<T> source;
 
@@ -19,14 +19,15 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
 
     @Override
     public boolean advance() {
+        return searchChunk() || (Boolean) OutOfLine.get(this);
+    }
+
+    private boolean searchChunk() {
+        BuildingCursor<T> rows = source;
         while (true) {
-            BuildingCursor<T> rows = source;
             if (rows.next >= rows.end) {
-                counter.startRecord();
+                counter.resume();
                 if (!rows.find()) {
-                    if (OutOfLine.get(this::nextChunk)) {
-                        continue;
-                    }
                     return false;
                 }
                 counter.pause();
@@ -39,6 +40,17 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
                 return true;
             }
         }
+    }
+
+    /** Does the rest of {@link #advance}, out of the JIT's sight. */
+    @Override
+    public Object get() {
+        while (nextChunk()) {
+            if (searchChunk()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean nextChunk() {
@@ -83,12 +95,9 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
         source.next = row + 1;
     }
 
-    /** Cancelling interrupts the thread, which is quicker to see than the task's flag. */
     @Override
     protected void built() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new CancellationException();
-        }
+        task.checkCancelled();
     }
 
     @Override

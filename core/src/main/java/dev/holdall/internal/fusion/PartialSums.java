@@ -1,112 +1,99 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.internal.plan.Measure;
 import dev.holdall.function.Fn;
-import dev.holdall.internal.codec.Snapshots;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.StepCursor;
 import dev.holdall.spi.Task;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sums a chunk by key on the thread that reads it, and gives {@link Measure}s with the same sums. The adding is a map's
- * function, so where that is fused, most elements never leave the loop that builds them.
+ * Sums a run of chunks by key on the thread that reads it, and gives {@link Measure}s with the same sums. The keys and
+ * numbers are collected by a map's function, so where that is fused, no element leaves the loop that builds it.
  *
- * <p>The tally is handed on before a key of another class. So of keys that are equal across classes, the first in the
- * input still comes first.
+ * <p>All that has been collected is handed on before a key of another class. So of keys that are equal across classes,
+ * the first in the input still comes first. Only such a key, or a number that is not whole, can fail a later step, and
+ * the map still stands at its element then.
  */
-public final class PartialSums extends StepCursor<@Nullable Object> {
-    /** What {@link Adder} gives for an element that is in the tally. */
-    static final Object ADDED = new Object();
-
+public final class PartialSums extends StepCursor<@Nullable Object> implements Supplier<Object> {
     private final Cursor<?> map;
-    private final Tally tally;
+    private final Addends<?> addends;
+    private final Tally tally = new Tally();
 
-    /** Has a key of another class, and waits until the tally is empty. */
+    // The addends that are to be handed on.
+    private int next;
+    private int end;
+
+    /** What the map has given in place of collecting it. */
     private @Nullable Object waiting;
 
     private boolean ended;
 
-    private PartialSums(Cursor<?> map, Tally tally) {
+    private PartialSums(Cursor<?> map, Addends<?> addends) {
         super(map);
         this.map = map;
-        this.tally = tally;
+        this.addends = addends;
     }
 
     /** Gives only measures. A null number counts as 0. */
-    @SuppressWarnings("unchecked") // an adder with a number gives nothing else
+    @SuppressWarnings("unchecked") // with a number, it gives nothing else
     public static <T extends @Nullable Object> Cursor<Measure> sum(
             Cursor<T> input, Fn<? super T, ?> key, Fn<? super T, ? extends @Nullable Number> number, Task task) {
-        Adder<T> adder = new Adder<T>(key, number);
-        return (Cursor<Measure>)
-                (Cursor<?>) new PartialSums(Fusion.<T, @Nullable Object>map(input, adder, task), adder.tally);
+        Addends<T> addends = new Addends<T>(key, number);
+        return (Cursor<Measure>) (Cursor<?>) new PartialSums(Fusion.<T, @Nullable Object>map(input, addends, task), addends);
     }
 
     /** The elements, with measures in place of many equal ones if they come from a fused map. */
     @SuppressWarnings("unchecked") // only a combiner that knows of measures takes them
     public static <T extends @Nullable Object> Cursor<T> count(Cursor<T> input) {
-        return input instanceof FusedCursor<?, ?> map ? (Cursor<T>) new PartialSums(map, map.countResults()) : input;
+        return input instanceof FusedCursor<?, ?> map ? (Cursor<T>) new PartialSums(map, map.collectResults()) : input;
     }
 
     @Override
     public boolean advance() {
-        while (waiting == null && !ended) {
-            ended = !map.advance();
-            Object element = ended ? ADDED : map.current();
-            if (element != ADDED) {
-                Object key = Measure.keyOf(element);
-                if (key == null || tally.isFor(key)) {
-                    return emit(element);
-                }
-                waiting = element;
-            }
+        return next < end ? emitNext() : (Boolean) OutOfLine.get(this);
+    }
+
+    private boolean emitNext() {
+        Object key = addends.keys[next];
+        long sum = addends.numbers[next++];
+        return emit(sum == 1 && addends.number == null ? key : new Measure(key, sum));
+    }
+
+    /** Does the rest of {@link #advance}, which the JIT would otherwise compile again into each cursor above. */
+    @Override
+    public Object get() {
+        next = 0;
+        end = 0;
+        while (end == 0 && waiting == null && !ended) {
+            collect();
+            end = addends.size == 0 ? 0 : tally.addAll(addends.keys, addends.numbers, addends.size);
         }
-        if (!tally.isEmpty()) {
-            return emit(tally.take());
+        Object key = Measure.keyOf(waiting);
+        if (end == 0 && (ended || !addends.takes(key))) {
+            end = tally.drainTo(addends.keys, addends.numbers);
+        }
+        if (end > 0) {
+            return emitNext();
+        } else if (ended) {
+            return false;
+        } else if (key != null) {
+            addends.turnTo(key);
         }
         Object element = waiting;
-        Object key = Measure.keyOf(element);
-        if (key == null) {
-            return false;
-        }
         waiting = null;
-        tally.turnTo(key);
         return emit(element);
     }
 
-    /** Adds an element to the tally, or else gives its measure. Without a number, it gives the key. */
-    @SuppressWarnings("serial") // made by each task
-    static final class Adder<T extends @Nullable Object> implements Fn<T, @Nullable Object> {
-        final Fn<? super T, ?> key;
-        final @Nullable Fn<? super T, ? extends @Nullable Number> number;
-        final Tally tally = new Tally();
-        private final Snapshots snapshots = new Snapshots();
-
-        Adder(Fn<? super T, ?> key, @Nullable Fn<? super T, ? extends @Nullable Number> number) {
-            this.key = key;
-            this.number = number;
-        }
-
-        @Override
-        public @Nullable Object apply(T element) throws Exception {
-            Object itsKey = key.apply(element);
-            return number == null ? count(itsKey) : add(itsKey, number.apply(element));
-        }
-
-        @Nullable
-        Object count(@Nullable Object itsKey) {
-            return tally.add(itsKey, 1) ? ADDED : itsKey;
-        }
-
-        /** Small, so that it is inlined and the number need not be boxed. */
-        Object add(@Nullable Object itsKey, @Nullable Number value) {
-            if (value instanceof Long || value instanceof Integer) {
-                return add(itsKey, value.longValue());
-            }
-            return value == null ? add(itsKey, 0) : new Measure(snapshots.<@Nullable Object>of(itsKey), value);
-        }
-
-        private Object add(@Nullable Object itsKey, long value) {
-            return tally.add(itsKey, value) ? ADDED : new Measure(snapshots.<@Nullable Object>of(itsKey), value);
-        }
+    private void collect() {
+        addends.clear();
+        Object result;
+        do {
+            ended = !map.advance();
+            result = ended ? Addends.FULL : map.current();
+        } while (result == Addends.TAKEN);
+        waiting = result == Addends.FULL ? null : result;
     }
 }

@@ -1,6 +1,5 @@
 package dev.holdall.internal.fusion;
 
-import dev.holdall.internal.fusion.PartialSums.Adder;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.types.Handles;
 import java.lang.constant.ConstantDescs;
@@ -62,10 +61,10 @@ final class RecordTemplate extends RecordCode.Copy {
                     }
                 }
                 steps.startMap(row);
-                Adder<T> adder = steps.adder;
-                Object result = adder == null ? steps.function.apply(record) : adder.key.apply(record);
-                if (adder != null) {
-                    result = adder.number == null ? adder.count(result) : adder.add(result, adder.number.apply(record));
+                Addends<T> addends = steps.addends;
+                Object result = addends == null ? steps.function.apply(record) : addends.key.apply(record);
+                if (addends != null) {
+                    result = addends.number == null ? addends.count(result) : addends.add(result, addends.number.apply(record));
                 }
                 if (steps.endMap(result)) {
                     return true;

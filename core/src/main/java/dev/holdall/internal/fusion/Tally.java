@@ -3,16 +3,12 @@ package dev.holdall.internal.fusion;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Sums of whole numbers by key, for one chunk. It is a cache before a combiner, and may decline any key.
- *
- * <p>It keeps keys of one class at a time, whose {@code equals} is known.
- */
+/** Sums of whole numbers by key. It is a small cache before a combiner, and may decline any key. */
 final class Tally {
     private static final int SLOT_BITS = 12;
     private static final int MAX_KEYS = 1024;
 
-    /** With so many keys it stops growing, unless they have repeated so often. */
+    /** With so many keys it takes no more, unless they have repeated so often. */
     private static final int TRIAL_KEYS = 256;
 
     private static final int TRIAL_REPEATS = 32;
@@ -20,42 +16,45 @@ final class Tally {
     /** The index of a key, or 0. One that finds its slot taken is declined. */
     private final char[] slots = new char[1 << SLOT_BITS];
 
-    private Object[] keys = new Object[16];
-    private long[] sums = new long[keys.length];
+    private Object[] keys = {};
+    private long[] sums = {};
     private int size = 1;
-    private int repeats;
-    private @Nullable Class<?> type = String.class;
+    private long repeats;
 
-    /** False if it declines. */
-    boolean add(@Nullable Object key, long number) {
-        if (key == null || key.getClass() != type) {
-            return false;
+    /** Adds what it can, moves the rest to the front, and gives their number. */
+    int addAll(@Nullable Object[] addends, long[] numbers, int count) {
+        int most = size >= TRIAL_KEYS && repeats < TRIAL_REPEATS ? size : Math.min(MAX_KEYS, size + count);
+        if (most > keys.length) {
+            keys = Arrays.copyOf(keys, Math.min(MAX_KEYS, 2 * most));
+            sums = Arrays.copyOf(sums, keys.length);
         }
+        int before = size;
+        int declined = 0;
+        for (int i = 0; i < count; i++) {
+            Object key = addends[i];
+            if (key == null || !add(key, numbers[i], most)) {
+                addends[declined] = key;
+                numbers[declined++] = numbers[i];
+            }
+        }
+        repeats += count - declined - (size - before);
+        return declined;
+    }
+
+    private boolean add(Object key, long number, int most) {
         int slot = slotOf(key);
         int index = slots[slot];
-        if (index == 0) {
-            return keep(slot, key, number);
+        if (index == 0 && size < most) {
+            keys[size] = key;
+            sums[size] = number;
+            slots[slot] = (char) size++;
+            return true;
         }
         long sum = sums[index] + number;
         if (!key.equals(keys[index]) || ((sums[index] ^ sum) & (number ^ sum)) < 0) {
             return false;
         }
         sums[index] = sum;
-        repeats++;
-        return true;
-    }
-
-    private boolean keep(int slot, Object key, long number) {
-        if (size == keys.length) {
-            if (size == MAX_KEYS || (size == TRIAL_KEYS && repeats < TRIAL_REPEATS)) {
-                return false;
-            }
-            keys = Arrays.copyOf(keys, 4 * size);
-            sums = Arrays.copyOf(sums, 4 * size);
-        }
-        keys[size] = key;
-        sums[size] = number;
-        slots[slot] = (char) size++;
         return true;
     }
 
@@ -63,25 +62,14 @@ final class Tally {
         return (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
     }
 
-    boolean isEmpty() {
-        return size == 1;
-    }
-
-    /** Removes a key and its sum. */
-    Measure take() {
-        Object key = keys[--size];
-        slots[slotOf(key)] = 0;
-        return new Measure(key, sums[size]);
-    }
-
-    /** Whether its keys are of this one's class. */
-    boolean isFor(Object key) {
-        return key.getClass() == type;
-    }
-
-    /** Makes it for keys of this one's class, or else for none. It must be empty. */
-    void turnTo(Object key) {
-        boolean known = key instanceof String || key instanceof Integer || key instanceof Long || key instanceof Enum;
-        type = known ? key.getClass() : null;
+    /** Removes as many keys and their sums as the arrays take, and gives their number. */
+    int drainTo(@Nullable Object[] itsKeys, long[] itsSums) {
+        int count = Math.min(size - 1, itsKeys.length);
+        for (int i = 0; i < count; i++) {
+            itsKeys[i] = keys[--size];
+            itsSums[i] = sums[size];
+            slots[slotOf(keys[size])] = 0;
+        }
+        return count;
     }
 }

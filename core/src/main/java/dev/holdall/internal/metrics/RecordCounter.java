@@ -65,7 +65,8 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
 
     @Override
     public boolean advance() {
-        startRecord();
+        task.checkCancelled();
+        mark(true);
         while (!input.advance()) {
             if (!nextChunk()) {
                 return false;
@@ -79,12 +80,11 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
     }
 
     /** For a cursor that reads the input in this one's place, before it does. */
-    public void startRecord() {
-        task.checkCancelled();
+    public void resume() {
         mark(true);
     }
 
-    /** Ends what {@link #startRecord} began. */
+    /** Ends what {@link #resume} began. */
     public void pause() {
         mark(false);
     }

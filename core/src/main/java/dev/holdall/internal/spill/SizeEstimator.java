@@ -1,5 +1,6 @@
 package dev.holdall.internal.spill;
 
+import dev.holdall.internal.plan.Measure;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
@@ -35,6 +36,9 @@ public final class SizeEstimator {
     public long weigh(@Nullable Object element) {
         if (element instanceof String text) {
             return SLOT_BYTES + 2L * text.length();
+        }
+        if (element instanceof Measure) {
+            return SLOT_BYTES + weigh(Measure.keyOf(element));
         }
         if (element == null || element instanceof Long || element instanceof Integer || element instanceof Double) {
             return SLOT_BYTES;

@@ -53,6 +53,7 @@ public final class RecordParser<T> {
     public RecordParser(Mapping<T> mapping) {
         this.mapping = mapping;
         this.lenient = mapping.leniency.allowsAny();
+        this.expectsLine = !lenient;
         this.normalizer = new Normalizer(mapping);
         this.takesNull = mapping.target.takesNull();
         boolean wholeTrees = mapping.target.isTrees()

@@ -1,4 +1,4 @@
-package dev.holdall.internal.fusion;
+package dev.holdall.internal.plan;
 
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +10,12 @@ public final class Measure {
     private @Nullable Number other;
     private long whole;
 
-    Measure(@Nullable Object key, long whole) {
+    public Measure(@Nullable Object key, long whole) {
         this.key = key;
         this.whole = whole;
     }
 
-    Measure(@Nullable Object key, Number other) {
+    public Measure(@Nullable Object key, Number other) {
         this.key = key;
         this.other = other;
     }

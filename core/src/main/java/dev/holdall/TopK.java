@@ -1,5 +1,6 @@
 package dev.holdall;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.sort.KeyOrder;
 import dev.holdall.internal.spill.SizeEstimator;
@@ -22,6 +23,8 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
     private static final int LIGHT_BYTES = 1024;
 
     private static final int BETWEEN_WEIGHINGS = 8;
+
+    private static final Object REJECTED = new Object();
 
     private final Cursor<T> input;
     private final int k;
@@ -60,30 +63,36 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
     private void fill() {
         long room = task.memory() / SizeEstimator.INFLATION;
         while (k > 0 && input.advance()) {
-            Candidate<T> candidate = admit(input.current());
-            if (candidate != null && k > 1 && weigh(candidate) > room) {
+            Object key = keyIfAdmitted(input.current());
+            if (key != REJECTED && OutOfLine.get(() -> admit(key)) > room) {
                 return;
             }
         }
     }
 
-    private @Nullable Candidate<T> admit(T element) {
+    private @Nullable Object keyIfAdmitted(T element) {
         try {
             Object key = order.sortKey(element);
-            if (worstFirst.size() == k) {
-                if (keyOrder.compare(key, worstFirst.element().key) >= 0) {
-                    return null;
-                }
-                Candidate<T> beaten = worstFirst.remove();
-                held -= beaten.keyBytes + beaten.elementBytes;
-            }
-            Candidate<T> candidate =
-                    new Candidate<T>(input.count(), new Entry<@Nullable Object, T>(snapshots.of(key), element));
-            worstFirst.add(candidate);
-            return candidate;
+            return worstFirst.size() == k && keyOrder.compare(key, worstFirst.element().key) >= 0 ? REJECTED : key;
         } catch (Exception e) {
             throw task.failure(input, e);
         }
+    }
+
+    /** Makes the current element a candidate, and returns how many bytes count against the memory. */
+    private long admit(@Nullable Object key) {
+        Candidate<T> candidate;
+        try {
+            if (worstFirst.size() == k) {
+                Candidate<T> beaten = worstFirst.remove();
+                held -= beaten.keyBytes + beaten.elementBytes;
+            }
+            candidate = new Candidate<T>(input.count(), new Entry<@Nullable Object, T>(snapshots.of(key), input.current()));
+            worstFirst.add(candidate);
+        } catch (Exception e) {
+            throw task.failure(input, e);
+        }
+        return k > 1 ? weigh(candidate) : 0;
     }
 
     /** Records the size of the newest candidate, and returns the serialized size of all that are held. */

@@ -62,9 +62,9 @@ final class LocalRange extends BulkInput {
         }
         verified = position == end;
         if (verified) {
-            version.verify();
+            OutOfLine.run(version::verify);
         } else {
-            version.verifyIfTouched();
+            OutOfLine.run(version::verifyIfTouched);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.holdall.internal.shuffle;
 
+import dev.holdall.internal.types.OutOfLine;
+import java.util.function.Supplier;
 import dev.holdall.internal.plan.GuardedCursor;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A step after an exchange by hash, which makes its elements from {@link HashGroups}. */
 public abstract class KeyCursor<K extends @Nullable Object, V extends @Nullable Object, R extends @Nullable Object>
-        extends Cursor<R> {
+        extends Cursor<R> implements Supplier<Object> {
     protected final HashGroups<K, V> groups;
     protected final Task task;
     private final GuardedCursor<Page> pages;
@@ -23,6 +25,12 @@ public abstract class KeyCursor<K extends @Nullable Object, V extends @Nullable 
 
     @Override
     public final boolean advance() {
+        return (Boolean) OutOfLine.get(this);
+    }
+
+    /** Does the work of {@link #advance}, which the JIT would otherwise compile again into each cursor above. */
+    @Override
+    public final Object get() {
         boolean more;
         try {
             more = next();

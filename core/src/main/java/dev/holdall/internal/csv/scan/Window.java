@@ -3,6 +3,8 @@ package dev.holdall.internal.csv.scan;
 import static dev.holdall.internal.bytes.Bytes.ONES;
 import static dev.holdall.internal.bytes.Bytes.word;
 
+import dev.holdall.internal.bytes.Bytes;
+
 /**
  * Sixty-four bytes of text as masks, with a bit for each byte and the first as the lowest.
  *
@@ -117,17 +119,10 @@ public final class Window {
                 (h ^ pattern) + plus);
     }
 
-    /** The high bits of eight words' bytes. They are stacked as a square of bits, which is then transposed. */
+    /** The high bits of eight words' bytes. */
     private static long gather(long a, long b, long c, long d, long e, long f, long g, long h) {
-        long first = (d & HIGH) | ((c & HIGH) >>> 1) | ((b & HIGH) >>> 2) | ((a & HIGH) >>> 3);
-        long second = (h & HIGH) | ((g & HIGH) >>> 1) | ((f & HIGH) >>> 2) | ((e & HIGH) >>> 3);
-        long square = second | (first >>> 4);
-        long swapped = (square ^ (square >>> 7)) & 0x00AA00AA00AA00AAL;
-        square ^= swapped ^ (swapped << 7);
-        swapped = (square ^ (square >>> 14)) & 0x0000CCCC0000CCCCL;
-        square ^= swapped ^ (swapped << 14);
-        swapped = (square ^ (square >>> 28)) & 0x00000000F0F0F0F0L;
-        return square ^ swapped ^ (swapped << 28);
+        long bits = Bytes.gather(Bytes.gather(Bytes.gather(Bytes.gather(0, h & HIGH), g & HIGH), f & HIGH), e & HIGH);
+        return Bytes.gather(Bytes.gather(Bytes.gather(Bytes.gather(bits, d & HIGH), c & HIGH), b & HIGH), a & HIGH);
     }
 
     /** Each bit set where the bits up to and with it are odd in number. */

@@ -17,7 +17,14 @@ interface Decoder {
 
     /** Gives null where the slot is null or absent. */
     default Decoder orNull(int slot) {
-        return values -> values.isNull(slot) ? null : decode(values);
+        return new OrNull(slot, this);
+    }
+
+    record OrNull(int slot, Decoder present) implements Decoder {
+        @Override
+        public @Nullable Object decode(ScannedValues values) throws Throwable {
+            return values.isNull(slot) ? null : present.decode(values);
+        }
     }
 
     default Decoder required(int slot) {

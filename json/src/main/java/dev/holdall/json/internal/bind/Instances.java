@@ -21,9 +21,14 @@ final class Instances {
 
     private Instances() {}
 
-    /** Takes the {@link ScannedValues}, and a row that it ignores. */
+    /**
+     * Takes the {@link ScannedValues} of an object, and a row that it ignores. The JIT inlines a handle whatever its size,
+     * but not a decoder, so this leaves out those around the creator.
+     */
     static MethodHandle constructor(Decoder decoder) {
-        return MethodHandles.dropArguments(DECODE.bindTo(decoder), 1, int.class);
+        Decoder present = decoder instanceof Decoder.OrNull orNull ? orNull.present() : decoder;
+        return MethodHandles.dropArguments(
+                present instanceof Create create ? create.creator : DECODE.bindTo(present), 1, int.class);
     }
 
     static Decoder create(int slot, MethodHandle creator, List<Decoder> arguments) {

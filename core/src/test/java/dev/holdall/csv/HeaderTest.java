@@ -276,6 +276,11 @@ class HeaderTest extends Samples {
         assertThat(csv("land,2019,2020\nx,1,2\n").read().count()).isEqualTo(1);
         assertThat(csv("0,1,2\n5,6,8\n").read().count()).isEqualTo(1);
         assertThat(csv(",0,1\n0,5,6\n").read().count()).isEqualTo(1);
+        assertThat(csv(",0,1\n0,1,2\n").read().count()).isEqualTo(1);
+        assertThat(rows(csv(",0\n0,7\n1,8\n").read())).containsExactly(row(0, 7), row(1, 8));
+        assertThat(rows(csv(",0\n0,1\n1,2\n").read())).containsExactly(row(0, 1), row(1, 2));
+        assertThat(rows(csv("\t0\na\t7\nb\t8\n").read())).containsExactly(row("a", 7), row("b", 8));
+        assertThat(csv(",0\n,7\n,8\n").read().count()).isEqualTo(3);
         assertThat(csv("land,1/22/2020,1/23/2020,1/24/2020\nx,1,2,3\n").read().count())
                 .isEqualTo(1);
         assertThat(csv("size,0.5,0.9\n1,2,3\n").read().count()).isEqualTo(1);

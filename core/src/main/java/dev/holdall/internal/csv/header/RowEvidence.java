@@ -82,7 +82,7 @@ final class RowEvidence {
     /** Whether its numbers are years, or count up, and those below them do not. */
     private boolean numbersAreNames() {
         return (hasYears(row) && (below.isEmpty() || !below.stream().allMatch(this::hasYears)))
-                || (countsUp(row) && (below.isEmpty() || !countsUp(below.get(0))));
+                || (countsUp(row) && (below.isEmpty() || !row.filled.get(0) || !countsUp(below.get(0))));
     }
 
     private boolean hasYears(LeadingRow each) {
@@ -91,13 +91,13 @@ final class RowEvidence {
                 .allMatch(field -> each.cell(field).matches("(1[6-9]|2[01])\\d\\d"));
     }
 
-    /** In equal steps, from 0 or after a label, as in {@code 0,1,2} and {@code size,10,20,30}. */
-    private static boolean countsUp(LeadingRow each) {
+    /** In equal steps, from 0 or after a label, as in {@code 0,1,2}, {@code size,10,20,30} and {@code ,0} above labels. */
+    private boolean countsUp(LeadingRow each) {
         double[] steps = steps(each, "\\d{1,4}");
-        double step = steps.length > 1 ? Math.max(1, steps[0]) : 1;
-        return steps.length > 0
+        boolean isSeries = each.text.matches("[,;\t|]0") && below.stream().allMatch(next -> next.filled.get(0));
+        return (steps.length > 0 || isSeries)
                 && (each.shape(0).kind() != Kind.NUMBER || each.cell(0).equals("0"))
-                && Arrays.stream(steps).allMatch(other -> other == step);
+                && Arrays.stream(steps).allMatch(step -> step == (steps.length > 1 ? Math.max(1, steps[0]) : 1));
     }
 
     private static boolean ascends(LeadingRow each) {

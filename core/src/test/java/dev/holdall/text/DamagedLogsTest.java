@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holes of NUL bytes, colour codes and stray bytes of another encoding. */
+/** Holes of NUL bytes, byte order marks, colour codes and stray bytes of another encoding. */
 class DamagedLogsTest {
     private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d ");
 
@@ -115,6 +115,67 @@ class DamagedLogsTest {
         Source source = new Source(Text.from(file), Logs.from(file), AccessLog.from(file));
 
         assertThat(kind.messages().apply(source).toList()).containsExactly("a", "b");
+    }
+
+    static Stream<Kind> logs() {
+        Pattern groups = Pattern.compile("(?<message>\\w+)");
+        Kind named = new Kind("", "%s", in -> in.text().read(groups, Said.class).map(Said::message));
+        return Stream.concat(kinds().skip(1), Stream.of(named));
+    }
+
+    @ParameterizedTest
+    @MethodSource("logs")
+    void theByteOrderMarksOfJoinedFilesAreSkipped(Kind kind) throws IOException {
+        StringBuilder text = new StringBuilder();
+        List<String> starts = List.of("\uFEFF", "\uFEFF", "\uFEFF\uFEFF", "\uFEFF\r\n", "\0\uFEFF", "\uFEFF\0");
+        for (String start : starts) {
+            text.append(start).append(kind.head()).append(kind.line().formatted("a") + "\r\n");
+        }
+        Path file = Files.writeString(folder.resolve("app.log"), text + "\uFEFF");
+
+        for (long size : List.of(1L, 2L, 7L, 40L, 1000L)) {
+            List<Long> bad = new ArrayList<>();
+            assertThat(kind.messages().apply(Source.of(file, size, bad)).toList())
+                    .as("blocks of %d", size)
+                    .hasSameSizeAs(starts)
+                    .containsOnly("a");
+            assertThat(bad).isEmpty();
+        }
+    }
+
+    @Test
+    void aByteOrderMarkAloneDoesNotBeginAnEntryAndPlainLinesKeepIt() throws IOException {
+        String text = "2024-03-01 got\n\uFEFF<xml/>\n\uFEFF2024-03-02 b";
+
+        assertThat(LogFiles.read(
+                        folder,
+                        text,
+                        Text::from,
+                        reader -> reader.recordsStartingWith(DATE).read()))
+                .isEqualTo(new Outcome<>(List.of("2024-03-01 got\n<xml/>", "2024-03-02 b"), List.of()));
+        assertThat(LogFiles.read(folder, text, Text::from, TextReader::read).records())
+                .containsExactly(text.split("\n"));
+    }
+
+    @Test
+    void fieldsAfterAByteOrderMarkReachLaterBlocks() throws IOException {
+        String text = "#Fields: message n\na 1\n\uFEFF#Fields: n message\n" + "1 a\n".repeat(100_000);
+
+        assertThat(Logs.from(Files.writeString(folder.resolve("app.log"), text))
+                        .w3c(Said.class)
+                        .distinct()
+                        .toList())
+                .containsExactly(new Said("a"));
+    }
+
+    @Test
+    void anAccessLogsHostHasNoByteOrderMark() throws IOException {
+        record Client(String host) {}
+        String text = "\uFEFF1.2.3.4 - - [01/Mar/2024:10:00:00 +0000] \"GET / HTTP/1.1\" 200 5\n".repeat(2);
+
+        assertThat(LogFiles.read(folder, text, AccessLog::from, reader -> reader.read(Client.class))
+                        .records())
+                .containsExactly(new Client("1.2.3.4"), new Client("1.2.3.4"));
     }
 
     @Test

@@ -108,6 +108,21 @@ class LogsTest {
     }
 
     @Test
+    void anUnderscoreJoinsAConversionWordButDoesNotEndOne() throws IOException {
+        record Entry(Level level, String logger, String nodeName, String marker, String message) {}
+        record Source(Level level, String logger) {}
+        String elasticsearch = "[%d{ISO8601}][%-5p][%-25c{1.}] [%node_name]%marker %m%n";
+        String text = "[2024-03-01T10:00:00,123][INFO ][o.e.n.Node               ] [node-1] started";
+
+        assertThat(read(text, logs -> logs.layout(elasticsearch, Entry.class)).records())
+                .containsExactly(new Entry(Level.INFO, "o.e.n.Node", "node-1", null, "started"));
+        assertThat(reader("10:00 INFO_a.App_x up")
+                        .layout("%d{HH:mm} %level_%c_x %m", Source.class)
+                        .toList())
+                .containsExactly(new Source(Level.INFO, "a.App"));
+    }
+
+    @Test
     void aLayoutThatCannotWorkIsRefusedAtOnce() throws IOException {
         record Timed(Instant time) {}
         LogsReader reader = reader("2024-03-01 10:00:00,000 x\n");
@@ -158,6 +173,34 @@ class LogsTest {
         assertThat(read.badLines()).containsExactly(7L, 8L, 9L);
         assertThat(reader(text).skipBadRecords().syslog(Data.class).toList()).contains(new Data("ID47", data));
         assertThatThrownBy(reader(text).syslog(Line.class)::count).hasMessageContainingAll("line 1:", "year(");
+    }
+
+    @Test
+    void anOctetCountIsSkippedUnlessAnotherMessageFollowsOnItsLine() throws IOException {
+        String message = "<40>1 2024-03-01T10:00:00Z host app web.3 - - caf\u00e9";
+        int length = message.getBytes(UTF_8).length;
+        String framed = length + " " + message;
+        String text = framed + "\n" + (length + 1) + " " + message + "\n" + framed + framed
+                + "\n30 <34>Mar  1 10:00:00 box su: up\n";
+
+        assertThat(read(text, logs -> logs.syslog(Message.class)))
+                .isEqualTo(new Outcome<>(
+                        List.of(new Message("caf\u00e9"), new Message("caf\u00e9"), new Message("up")), List.of(3L)));
+        assertThatThrownBy(reader(text).syslog(Message.class)::count).hasMessageContaining("octet count");
+    }
+
+    @Test
+    void aLineThatIsTooLongLeavesNothingBehindForTheNextJob() throws IOException {
+        record Counted(int n) {}
+        List<Long> badLines = new ArrayList<>();
+        Bag<Counted> bag = reader("n=\u00e9\nn=1 x=" + "x".repeat(100))
+                .maxRecordBytes(50)
+                .skipBadRecords(bad -> badLines.add(bad.line()))
+                .logfmt(Counted.class);
+
+        assertThatThrownBy(bag::toList).hasMessageContaining("line 2: the record is longer");
+        assertThatThrownBy(bag::toList).hasMessageContaining("line 2: the record is longer");
+        assertThat(badLines).containsExactly(1L, 1L);
     }
 
     @Test
@@ -489,6 +532,33 @@ class LogsTest {
                 .containsExactly(
                         new Query(TEN_UTC.plusNanos(250_000), "::1", "\"caf\u00e9 x", List.of(60, 300), false),
                         new Query(TEN_UTC, null, "", List.of(), null));
+    }
+
+    @Test
+    void zeeksIntervalsAreSecondsAndOtherNumbersHaveNoUnit() throws IOException {
+        record Query(Duration rtt, List<Duration> ttls) {}
+        String text = "#fields\trtt\tTTLs\n0.5\t60.000000,0.250\n-1.234\t(empty)\n-\t-\n1e-06\t3\n";
+
+        assertThat(read(text, logs -> logs.w3c(Query.class)).records())
+                .containsExactly(
+                        new Query(Duration.ofMillis(500), List.of(Duration.ofMinutes(1), Duration.ofMillis(250))),
+                        new Query(Duration.ofMillis(-1234), List.of()),
+                        new Query(null, null),
+                        new Query(Duration.ofNanos(1000), List.of(Duration.ofSeconds(3))));
+        assertThat(read("#Fields: rtt\n15\nPT1S\n", logs -> logs.w3c(Query.class)))
+                .isEqualTo(new Outcome<>(List.of(new Query(Duration.ofSeconds(1), null)), List.of(2L)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"#Software: Microsoft Internet Information Services 10.0", "#Version: 1.0", "#separator \\x09"})
+    void theReaderOfAccessLogsNamesTheOneForAFieldsLine(String first) throws IOException {
+        record Hit(int status) {}
+        Path file = Files.writeString(folder.resolve("u_ex.log"), first + "\r\n#Fields: sc-status\r\n200\r\n");
+
+        assertThatThrownBy(AccessLog.read(file.toString(), Hit.class)::count)
+                .hasMessageContaining("Logs.from(files).w3c(...)")
+                .hasMessageNotContaining("format(...)");
     }
 
     @Test

@@ -1,13 +1,20 @@
 package dev.holdall.internal.accesslog;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.Marks;
+import dev.holdall.spi.format.Line;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.LineParser;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The lines that Apache or nginx has written in a {@link LogLayout}. */
 public final class ServerLog extends LineFormat<Marks> {
+    /** How the logs of IIS, CloudFront and Zeek begin. */
+    private static final Pattern DIRECTIVE = Pattern.compile("#(Software:|Version:|Fields:|separator |fields\\t)");
+
     private final LogLayout layout;
     private final FieldBinding<?> binding;
     private final int[] slots;
@@ -22,6 +29,15 @@ public final class ServerLog extends LineFormat<Marks> {
     @Override
     protected LineParser<Marks> newParser() {
         return new AccessParser(layout, binding, slots);
+    }
+
+    @Override
+    protected Exception reason(Line line, Exception thrown) {
+        String text = new String(line.bytes(), line.start(), line.end() - line.start(), ISO_8859_1);
+        return DIRECTIVE.matcher(text).lookingAt()
+                ? new IllegalArgumentException(
+                        "this is a log that names its fields in a #Fields line. Read it with Logs.from(files).w3c(...)")
+                : thrown;
     }
 
     @Override

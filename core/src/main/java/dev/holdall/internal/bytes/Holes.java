@@ -5,9 +5,13 @@ package dev.holdall.internal.bytes;
  *
  * <p>Any NULs before a line are a hole, and are skipped. Within a line, {@link #MIN_LENGTH} in a row are one: the text
  * before it has been cut off, and a new line begins after it.
+ *
+ * <p>Where {@code cat} has joined files, a line may also begin with a byte order mark. Readers of logs skip that too.
  */
 public final class Holes {
     public static final int MIN_LENGTH = Long.BYTES;
+
+    private static final int MARK_LENGTH = 3;
 
     private Holes() {}
 
@@ -18,6 +22,40 @@ public final class Holes {
             at++;
         }
         return at;
+    }
+
+    /** Like {@link #skip}, and passes byte order marks too. */
+    public static int skipWithMarks(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] <= 0 && (bytes[at] == 0 || isMark(bytes, at))) {
+            at += bytes[at] == 0 ? 1 : MARK_LENGTH;
+        }
+        return at;
+    }
+
+    /** Where the byte order marks end that begin at {@code from}, if any do. */
+    public static int pastMarks(byte[] bytes, int from) {
+        int at = from;
+        while (isMark(bytes, at)) {
+            at += MARK_LENGTH;
+        }
+        return at;
+    }
+
+    private static boolean isMark(byte[] bytes, int at) {
+        return bytes[at] == (byte) 0xEF && bytes[at + 1] == (byte) 0xBB && bytes[at + 2] == (byte) 0xBF;
+    }
+
+    /** Whether a line's text begins at {@code index}, after what {@link #skipWithMarks} passes. */
+    public static boolean beginsLine(byte[] bytes, int index) {
+        int at = index;
+        while (at > 0 && bytes[at - 1] != '\n' && bytes[at - 1] != '\r' && !precede(bytes, at)) {
+            if (bytes[at - 1] != 0 && (at < MARK_LENGTH || !isMark(bytes, at - MARK_LENGTH))) {
+                return false;
+            }
+            at -= bytes[at - 1] == 0 ? 1 : MARK_LENGTH;
+        }
+        return true;
     }
 
     /** Like {@link Bytes#lineEnd}, but stops at a hole too. */

@@ -130,7 +130,8 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
         int end = lastLineStart(bytes, length);
         while (end > 0 && bytes[end - 1] == '\n') {
             int start = lastLineStart(bytes, end - 1);
-            ContainerLine line = new ContainerLine(bytes, start, new TimeMatcher(TimeShape.ISO));
+            ContainerLine line =
+                    new ContainerLine(bytes, Holes.pastMarks(bytes, start), new TimeMatcher(TimeShape.ISO));
             if (line.fault != null || !line.partial) {
                 break;
             }
@@ -182,7 +183,10 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
 
     /** Hands on a line unless it is blank, and null for a {@link Part#GAP}. Gives where the next line begins. */
     private int readLine(Block block, int from, Consumer<@Nullable ContainerLine> lines) {
-        if (block.bytes()[from] == 0) {
+        int text = Holes.pastMarks(block.bytes(), from);
+        if (text > from) {
+            return text;
+        } else if (block.bytes()[from] == 0) {
             lines.accept(null);
             return Holes.skip(block.bytes(), from);
         }

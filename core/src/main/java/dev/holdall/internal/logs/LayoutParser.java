@@ -10,7 +10,10 @@ import java.util.regex.Pattern;
 
 /** Turns the pattern of Logback's or Log4j's {@code PatternLayout} into steps. It takes the syntax of both. */
 final class LayoutParser {
-    private static final Pattern CONVERSION = Pattern.compile("%(-?\\d{1,4})?(\\.-?\\d+)?([a-zA-Z]*)");
+    /** An underscore may join a word, as in {@code %node_name}. In {@code %p_%c} and {@code %p_x}, Log4j takes it for text. */
+    private static final Pattern CONVERSION =
+            Pattern.compile("%(-?\\d{1,4})?(\\.-?\\d+)?([a-zA-Z]{3,}(?:_[a-zA-Z]+)+|[a-zA-Z]*)");
+
     private static final Pattern VARIABLE = Pattern.compile("(?s)(?:\\w+:(?!-))?(.*?)(?::-(.*))?");
     private static final Pattern EXCEPTION =
             Pattern.compile("[xrw]?[eE]x(ception)?|[xr]?[tT]hrowable|rootException|wEx");

@@ -8,6 +8,7 @@ import static dev.holdall.internal.text.TimeShape.GAP;
 import static dev.holdall.internal.text.TimeShape.NO_MATCH;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
@@ -59,8 +60,6 @@ public final class Syslog implements Decoding<Marks> {
 
     private static final TimeShape UNPADDED = new TimeShape(" " + DIGITS + " " + CLOCK);
     private static final TimeShape WITH_YEAR = new TimeShape(" " + GAP + TimeShape.digits("0 0000 ") + CLOCK);
-
-    private static final long BYTE_ORDER_MARK = 0xBFBBEF;
 
     private final FieldBinding<?> binding;
     private final int[] slots;
@@ -135,8 +134,9 @@ public final class Syslog implements Decoding<Marks> {
             for (int slot : slots) {
                 marks.clear(slot);
             }
-            first = bytes[from];
-            int at = first == '<' ? priority(bytes, from + 1) : from;
+            int start = bytes[from] <= '9' ? pastOctetCount(bytes, from, to) : from;
+            first = bytes[start];
+            int at = first == '<' ? priority(bytes, start + 1) : from;
             boolean versioned = at > from && bytes[at] == '1' && bytes[at + 1] == ' ';
             int message = versioned ? rfc5424(bytes, at + 2, to) : rfc3164(bytes, at, to);
             marks.set(MESSAGE, Math.min(message, to), to);
@@ -154,6 +154,17 @@ public final class Syslog implements Decoding<Marks> {
         @Override
         protected @Nullable UsualLine usualLine() {
             return first == '<' ? null : first >= 'A' ? withMonth : withIsoTime;
+        }
+
+        /** A sender on TCP may put the length before each message, and then need not end it with a line end. */
+        private int pastOctetCount(byte[] bytes, int from, int to) {
+            int end = Search.digitsEnd(bytes, from);
+            if (end == from || end > from + 9 || bytes[end] != ' ' || bytes[end + 1] != '<') {
+                return from;
+            } else if (number(bytes, from, end) < to - end - 1) {
+                throw bad("it is longer than its octet count says. Each message must be on a line of its own");
+            }
+            return end + 1;
         }
 
         private int priority(byte[] bytes, int from) {
@@ -186,7 +197,7 @@ public final class Syslog implements Decoding<Marks> {
                 throw bad("it has no valid structuredData");
             }
             marks.set(DATA, bytes[at] == '-' ? Marks.ABSENT : at, end);
-            return end + (Search.has(bytes, end + 1, BYTE_ORDER_MARK, 3) ? 4 : 1);
+            return Holes.pastMarks(bytes, end + 1);
         }
 
         private int dataEnd(byte[] bytes, int from, int to) {

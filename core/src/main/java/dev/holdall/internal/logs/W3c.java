@@ -113,11 +113,7 @@ public final class W3c implements Format<Marks> {
         for (int at = Search.find(bytes, from, length, '#');
                 at < length;
                 at = Search.find(bytes, at + 1, length, '#')) {
-            int start = at;
-            while (start > 0 && bytes[start - 1] == 0) {
-                start--;
-            }
-            if (start == 0 || bytes[start - 1] == '\n' || bytes[start - 1] == '\r' || Holes.precede(bytes, at)) {
+            if (Holes.beginsLine(bytes, at)) {
                 directives = directives.after(bytes, at, Holes.lineEnd(bytes, at));
             }
         }
@@ -137,7 +133,7 @@ public final class W3c implements Format<Marks> {
 
         @Override
         public boolean advance() {
-            while (next < length() && startAt(Holes.skip(bytes, next))) {
+            while (next < length() && startAt(Holes.skipWithMarks(bytes, next))) {
                 int usual = decoder.markUsual(bytes, start(), length(), start() + Math.min(maxRecordBytes(), length()));
                 int end = usual >= 0 ? usual : ends.find(start());
                 next = LineEnds.past(bytes, end);

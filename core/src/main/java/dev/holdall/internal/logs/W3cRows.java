@@ -8,6 +8,8 @@ import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.convert.Notation;
+import dev.holdall.internal.convert.Notation.DecimalMark;
+import dev.holdall.internal.convert.NumberText;
 import dev.holdall.internal.text.Escapes;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
@@ -16,6 +18,7 @@ import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.Separators;
 import dev.holdall.internal.types.JavaType;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -56,6 +59,9 @@ final class W3cRows extends FieldDecoder {
     private final FieldBinding<?> binding;
     private final boolean hasZone;
     private final Separators separators = new Separators();
+    private final NumberText number = new NumberText();
+    private final FieldConversion seconds =
+            FieldConversion.toDuration(1_000_000_000L, Notation.UNKNOWN.withDecimalMark(DecimalMark.POINT));
 
     /** The field of each component, or {@link #NONE}. */
     private final int[] columns;
@@ -95,25 +101,37 @@ final class W3cRows extends FieldDecoder {
     private @Nullable FieldConversion conversion(int component) {
         JavaType type = binding.model().type(component);
         if (type.isSequence() && type.raw() != byte[].class) {
-            return (bytes, from, to) -> Converter.convert(sequence(Bytes.text(bytes, from, to)), type);
+            boolean ofIntervals = type.element().raw() == Duration.class;
+            return (bytes, from, to) -> Converter.convert(sequence(Bytes.text(bytes, from, to), ofIntervals), type);
+        } else if (type.raw() == Duration.class) {
+            FieldConversion usual = FieldConversion.to(type, binding.notation());
+            return (bytes, from, to) -> (isInterval(bytes, from, to) ? seconds : usual).apply(bytes, from, to);
         }
         return binding.timeConversion(component);
     }
 
+    /** Zeek counts in seconds. Other servers do not say what a number's unit is. */
+    private boolean isInterval(byte[] bytes, int from, int to) {
+        return directives.zeek() && from < to && number.scan(bytes, from, to);
+    }
+
     /** The elements between the separators, or the text itself if it is a JSON array, which Zeek never writes. */
-    private Object sequence(String text) {
+    private Object sequence(String text, boolean ofIntervals) {
         if (text.isEmpty()) {
             return List.of();
         } else if (!directives.zeek() && text.startsWith("[") && text.endsWith("]")) {
             return text;
         }
         return Arrays.stream(text.split(Pattern.quote(directives.setSeparator()), -1))
-                .map(this::element)
+                .map(each -> element(each, ofIntervals))
                 .toList();
     }
 
-    private @Nullable String element(String text) {
+    private @Nullable Object element(String text, boolean ofIntervals) {
         byte[] bytes = text.getBytes(UTF_8);
+        if (ofIntervals && isInterval(bytes, 0, bytes.length)) {
+            return seconds.apply(bytes, 0, bytes.length);
+        }
         return text.equals(directives.unset()) ? null : Escapes.undo(bytes, 0, bytes.length);
     }
 

@@ -121,7 +121,14 @@ public record Entries(EntryStart start) implements Splitter {
 
         /** A line over the limit may never be seen whole, so it always starts an entry, which then fails the job. */
         boolean test(byte[] bytes, int from, int to) {
-            return to - from > maxRecordBytes || bytes[from] == 0 || lineTest.test(bytes, from, to);
+            return to - from > maxRecordBytes
+                    || (bytes[from] > 0 ? lineTest.test(bytes, from, to) : testUnusual(bytes, from, to));
+        }
+
+        /** A byte order mark alone is a file's blank start. Before other text, it may be part of what a message quotes. */
+        private boolean testUnusual(byte[] bytes, int from, int to) {
+            int text = Holes.pastMarks(bytes, from);
+            return bytes[text] == 0 || text == to || lineTest.test(bytes, text, to);
         }
     }
 
@@ -134,9 +141,11 @@ public record Entries(EntryStart start) implements Splitter {
 
         // Of the record that has been found.
         private boolean lacksStart;
-        private boolean hasReturn;
         private boolean cutOff;
         private boolean printable;
+
+        /** Whether a CR or a byte order mark may lie between its lines. */
+        private boolean hasOddBreak;
 
         /** Of the line at {@link #next}, if that is known to start an entry. */
         private int nextEnd = -1;
@@ -152,7 +161,7 @@ public record Entries(EntryStart start) implements Splitter {
 
         @Override
         public int start(int from) {
-            return Holes.skip(bytes, from);
+            return Holes.skipWithMarks(bytes, from);
         }
 
         @Override
@@ -161,7 +170,7 @@ public record Entries(EntryStart start) implements Splitter {
             int end = known ? nextEnd : ends.find(from);
             lacksStart = !known && !starts.test(bytes, from, end);
             printable = known ? nextPrintable : ends.isPrintable();
-            hasReturn = false;
+            hasOddBreak = false;
             nextEnd = -1;
             for (next = LineEnds.past(bytes, end);
                     next < block.length() && bytes[end] != 0 && bytes[next] != 0;
@@ -172,7 +181,7 @@ public record Entries(EntryStart start) implements Splitter {
                     nextPrintable = ends.isPrintable();
                     break;
                 }
-                hasReturn |= bytes[end] == '\r';
+                hasOddBreak |= bytes[end] == '\r' || bytes[next] == (byte) 0xEF;
                 printable &= ends.isPrintable();
                 end = lineEnd;
             }
@@ -203,7 +212,7 @@ public record Entries(EntryStart start) implements Splitter {
 
         @Override
         public boolean isVerbatim() {
-            return !lacksStart && !hasReturn && !cutOff;
+            return !lacksStart && !hasOddBreak && !cutOff;
         }
 
         @Override
@@ -221,7 +230,11 @@ public record Entries(EntryStart start) implements Splitter {
                         + ". If it is a banner or the rest of an entry, skipBadRecords() skips it");
             }
             String text = Bytes.text(bytes, from, to);
-            return !hasReturn ? text : text.replace("\r\n", "\n").replace('\r', '\n');
+            if (!hasOddBreak) {
+                return text;
+            }
+            text = text.replace("\r\n", "\n").replace('\r', '\n');
+            return text.indexOf('\uFEFF') < 0 ? text : text.replaceAll("\n\uFEFF+", "\n");
         }
     }
 }

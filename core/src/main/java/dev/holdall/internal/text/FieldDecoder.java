@@ -46,7 +46,8 @@ public abstract class FieldDecoder implements Decoding.Decoder<Marks> {
     @Override
     public Marks parse(Line line) {
         parseOne(line);
-        if (line.isPrintable()) {
+        // A line that is too long fails the job, and nothing would reset its row before this decoder is used again.
+        if (line.isPrintable() && line.end() <= line.limit()) {
             line.endsAt(takeFollowing(line.bytes(), line.start(), line.end(), line.limit()));
         }
         return marks;

@@ -24,13 +24,21 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
     private final boolean skipsBlankLines;
     private final Pool<LineParser<T>> parsers = new Pool<>();
 
-    /** @param skipsBlankLines whether a line of nothing but spaces and tabs is no record */
+    /**
+     * @param skipsBlankLines whether a line of nothing but spaces and tabs is no record. If so, a byte order mark before
+     *     a line is skipped too.
+     */
     protected LineFormat(boolean skipsBlankLines) {
         this.skipsBlankLines = skipsBlankLines;
     }
 
     /** Called when all earlier parsers are in use. They are reused from block to block, so a parser may keep caches. */
     protected abstract LineParser<T> newParser();
+
+    /** What makes a line a bad record, given what its parser has thrown. A format may know a better reason. */
+    protected Exception reason(Line line, Exception thrown) {
+        return thrown;
+    }
 
     @Override
     public final Cursor<Chunk<T>> frame(Slice slice) {
@@ -109,7 +117,8 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
 
         @Override
         public boolean advance() {
-            while (next < length() && startAt(Holes.skip(bytes, next))) {
+            while (next < length()
+                    && startAt(skipsBlankLines ? Holes.skipWithMarks(bytes, next) : Holes.skip(bytes, next))) {
                 line.moveTo(start());
                 if (skipsBlankLines && line.isBlank()) {
                     passLine();
@@ -119,7 +128,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
                 try {
                     record = parse(parser, line);
                 } catch (Exception e) {
-                    reject(passLine() ? e : Holes.cutOff());
+                    reject(passLine() ? reason(line, e) : Holes.cutOff());
                     continue;
                 }
                 if (passLine()) {

@@ -1,9 +1,9 @@
 package dev.holdall;
 
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.codec.Snapshots;
 import dev.holdall.internal.sort.KeyOrder;
 import dev.holdall.internal.spill.SizeEstimator;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Entry;
 import dev.holdall.spi.Task;
@@ -87,7 +87,8 @@ final class TopK<T extends @Nullable Object> extends Cursor<Entry<@Nullable Obje
                 Candidate<T> beaten = worstFirst.remove();
                 held -= beaten.keyBytes + beaten.elementBytes;
             }
-            candidate = new Candidate<T>(input.count(), new Entry<@Nullable Object, T>(snapshots.of(key), input.current()));
+            candidate =
+                    new Candidate<T>(input.count(), new Entry<@Nullable Object, T>(snapshots.of(key), input.current()));
             worstFirst.add(candidate);
         } catch (Exception e) {
             throw task.failure(input, e);

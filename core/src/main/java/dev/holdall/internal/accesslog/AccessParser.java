@@ -2,8 +2,6 @@ package dev.holdall.internal.accesslog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.text.Search;
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.accesslog.LogField.Kind;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Notation;
@@ -12,6 +10,8 @@ import dev.holdall.internal.text.Escapes;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
 import dev.holdall.internal.text.Marks;
+import dev.holdall.internal.text.Search;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.format.Line;
 import dev.holdall.spi.format.LineParser;
 import java.time.Duration;

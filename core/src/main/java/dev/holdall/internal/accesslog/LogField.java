@@ -54,6 +54,9 @@ record LogField(List<String> names, Kind kind, String timeFormat, long unitNanos
 
     /** How often a time in a layout of its own holds this punctuation. */
     int countInTime(byte mark) {
+        if (timeFormat.isEmpty()) {
+            return 0;
+        }
         String punctuation = timeFormat
                 .replaceFirst("^(begin|end):", "")
                 .replace("%T", "::")

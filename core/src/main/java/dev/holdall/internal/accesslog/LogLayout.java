@@ -10,11 +10,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * The fields of an access log's lines, and the fixed text around them.
@@ -30,76 +26,35 @@ public record LogLayout(List<LogField> fields, List<String> literals, String sou
 
     static final List<String> PREFIX_PARTS = List.of("virtualHost", "port");
 
-    /** Ends after the size in the common format, after the agent in the combined one, and as nginx ships it, here. */
-    private static final String USUAL =
-            "%h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-Agent}i\" \"%{X-Forwarded-For}i\"";
-
-    private static final Pattern DIRECTIVE =
-            Pattern.compile("%%|%[<>!,\\d]*(?:\\{([^}]*)})?[<>]?(\\^\\p{Alpha}{2}|\\p{Alpha})");
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}|\\$(\\w+)");
-
     private static final Set<Class<?>> WHOLE_NUMBERS =
             Set.of(byte.class, short.class, int.class, long.class, BigInteger.class);
 
-    private static final LogLayout LONGEST_USUAL = of(USUAL);
+    /** Ends after the size in the common format, after the agent in the combined one, and as nginx ships it, at the last. */
+    private static final LogLayout USUAL = new LogLayout(
+            List.of(
+                    LogField.apache("h", ""),
+                    LogField.apache("l", ""),
+                    LogField.apache("u", ""),
+                    LogField.apache("t", ""),
+                    LogField.apache("r", ""),
+                    LogField.apache("s", ""),
+                    LogField.apache("b", ""),
+                    LogField.apache("i", "Referer"),
+                    LogField.apache("i", "User-Agent"),
+                    LogField.apache("i", "X-Forwarded-For")),
+            List.of("", " ", " ", " [", "] \"", "\" ", " ", " \"", "\" \"", "\" \"", "\""),
+            "");
 
     public static LogLayout usual() {
-        return new LogLayout(LONGEST_USUAL.fields, LONGEST_USUAL.literals, "");
+        return USUAL;
     }
 
     public static LogLayout of(String source) {
-        // As it stands in a configuration file. A path and its query are one field, as they are within a request.
-        String layout = source.strip()
-                .replace("\\\"", "\"")
-                .replace("\\t", "\t")
-                .replace("%U%q", "%U")
-                .replace("$uri$is_args$args", "$uri")
-                .replaceAll("([.,])}t(?=%\\{[mu]sec_frac}t)", "}t$1");
-        if (layout.chars().anyMatch(c -> c == '\n' || c == '\r')) {
-            throw new IllegalArgumentException("A log format must be one line");
-        }
-        // Nginx writes a dash where Apache has the identity, which is the same to a reader.
-        layout = layout.replaceFirst("^\\$remote_addr - \\$remote_user ", "\\$remote_addr \\$identity \\$remote_user ");
-        boolean nginx = VARIABLE.matcher(layout).find();
-        Matcher next = (nginx ? VARIABLE : DIRECTIVE).matcher(layout);
-        List<LogField> fields = new ArrayList<>();
-        List<String> literals = new ArrayList<>();
-        StringBuilder literal = new StringBuilder();
-        while (next.find()) {
-            next.appendReplacement(literal, "");
-            if (next.group().equals("%%")) {
-                literal.append('%');
-                continue;
-            }
-            LogField field = nginx
-                    ? LogField.nginx(Objects.requireNonNullElse(next.group(1), next.group(2)))
-                    : LogField.apache(next.group(2), Objects.requireNonNullElse(next.group(1), ""));
-            boolean bracketed = !nginx && field.kind() == Kind.TIME;
-            literal.append(bracketed ? "[" : "");
-            if (literal.isEmpty() && !fields.isEmpty() && !mayTouch(fields.get(fields.size() - 1), field)) {
-                throw new IllegalArgumentException("There is no separating text between " + next.group()
-                        + " and the field before it, in " + source);
-            }
-            fields.add(field);
-            literals.add(literal.toString());
-            literal = new StringBuilder(bracketed ? "]" : "");
-        }
-        if (fields.isEmpty()) {
-            throw new IllegalArgumentException("A log format needs fields such as %h or $remote_addr: " + source);
-        }
-        literals.add(next.appendTail(literal).toString());
-        return new LogLayout(List.copyOf(fields), List.copyOf(literals), source);
-    }
-
-    /** A path begins with a slash, and an offset with a sign, so each shows where the field before it ends. */
-    private static boolean mayTouch(LogField before, LogField field) {
-        return field.name().equals("path")
-                ? before.isAddress() || before.isNumber() || before.name().equals("server_name")
-                : before.kind() == Kind.WHOLE && field.timeFormat().endsWith("%z");
+        return FormatParser.parse(source);
     }
 
     boolean isApache() {
-        return !VARIABLE.matcher(source).find();
+        return !FormatParser.isNginx(source);
     }
 
     /** How much of the text after a field a line may end with, or -1 if it must go on. */
@@ -114,12 +69,12 @@ public record LogLayout(List<LogField> fields, List<String> literals, String sou
 
     /** Whether the first fields are checked, and set apart, as those of the combined format are. */
     boolean startsAsUsual(int count) {
-        return fields.size() >= count
-                && literals.subList(0, count).equals(LONGEST_USUAL.literals.subList(0, count))
-                && IntStream.range(0, count)
-                        .allMatch(i -> fields.get(i).timeFormat().isEmpty()
-                                && fields.get(i).kind()
-                                        == LONGEST_USUAL.fields.get(i).kind());
+        boolean same = fields.size() >= count && literals.subList(0, count).equals(USUAL.literals.subList(0, count));
+        for (int i = 0; same && i < count; i++) {
+            same = fields.get(i).timeFormat().isEmpty()
+                    && fields.get(i).kind() == USUAL.fields.get(i).kind();
+        }
+        return same;
     }
 
     /** The first field of this name, or -1. */

@@ -231,7 +231,9 @@ final class LogScanner {
 
     /** Marks a line that has the common or the combined format and no more, and gives its end. Gives -1 for any other. */
     int scanUsual(byte[] bytes, int start) {
-        int size = startsAsCommon && spacedPath < 0 ? UsualFields.common(bytes, start, marks, clock) : UsualFields.DECLINED;
+        int size = startsAsCommon && spacedPath < 0
+                ? UsualFields.common(bytes, start, marks, clock)
+                : UsualFields.DECLINED;
         if (size == UsualFields.DECLINED) {
             return -1;
         }

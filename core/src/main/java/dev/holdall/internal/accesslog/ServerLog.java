@@ -8,12 +8,12 @@ import dev.holdall.spi.format.Line;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.LineParser;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The lines that Apache or nginx has written in a {@link LogLayout}. */
 public final class ServerLog extends LineFormat<Marks> {
     /** How the logs of IIS, CloudFront and Zeek begin. */
-    private static final Pattern DIRECTIVE = Pattern.compile("#(Software:|Version:|Fields:|separator |fields\\t)");
+    private static final List<String> DIRECTIVES =
+            List.of("#Software:", "#Version:", "#Fields:", "#separator ", "#fields\t");
 
     private final LogLayout layout;
     private final FieldBinding<?> binding;
@@ -34,7 +34,7 @@ public final class ServerLog extends LineFormat<Marks> {
     @Override
     protected Exception reason(Line line, Exception thrown) {
         String text = new String(line.bytes(), line.start(), line.end() - line.start(), ISO_8859_1);
-        return DIRECTIVE.matcher(text).lookingAt()
+        return DIRECTIVES.stream().anyMatch(text::startsWith)
                 ? new IllegalArgumentException(
                         "this is a log that names its fields in a #Fields line. Read it with Logs.from(files).w3c(...)")
                 : thrown;

@@ -209,7 +209,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
         }
     }
 
-    @SuppressWarnings("unchecked") // without a function, K is T
+    @SuppressWarnings({"unchecked", "NullAway"}) // without a function, K is T
     private K key(T element) throws Exception {
         return keyOf == null ? (K) Measure.keyOf(element) : keyOf.apply(element);
     }
@@ -266,7 +266,7 @@ public abstract class Combiner<T extends @Nullable Object, K extends @Nullable O
             table.prefetch(probes, count);
         }
 
-        @SuppressWarnings("unchecked") // without a function, K is T
+        @SuppressWarnings({"unchecked", "NullAway"}) // without a function, K is T
         K key() {
             return keyOf == null ? (K) Measure.keyOf(current()) : keys.get(index());
         }

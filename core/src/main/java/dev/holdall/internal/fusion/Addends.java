@@ -1,8 +1,8 @@
 package dev.holdall.internal.fusion;
 
-import dev.holdall.internal.plan.Measure;
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
+import dev.holdall.internal.plan.Measure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,8 +82,10 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
 
     /** From now on it takes keys of this one's class, if it takes any such. */
     void turnTo(Object itsKey) {
-        boolean plain =
-                itsKey instanceof String || itsKey instanceof Integer || itsKey instanceof Long || itsKey instanceof Enum;
+        boolean plain = itsKey instanceof String
+                || itsKey instanceof Integer
+                || itsKey instanceof Long
+                || itsKey instanceof Enum;
         type = plain ? itsKey.getClass() : null;
     }
 }

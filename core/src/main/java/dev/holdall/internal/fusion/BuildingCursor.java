@@ -67,7 +67,7 @@ public abstract class BuildingCursor<T> extends Cursor<T> {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // made by the constructor of T
+    @SuppressWarnings({"unchecked", "NullAway"}) // made by the constructor of T
     public final boolean advance() {
         while (next < end || find()) {
             try {

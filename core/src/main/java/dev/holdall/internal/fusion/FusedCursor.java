@@ -81,7 +81,7 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     }
 
     /** Returns whether it has emitted the result, which it does unless that has been collected and there is room for more. */
-    @SuppressWarnings("unchecked") // the function's, or a measure for the step that has asked for those
+    @SuppressWarnings({"unchecked", "NullAway"}) // the function's, or a measure for the step that has asked for those
     final boolean endMap(@Nullable Object result) {
         if (result == Addends.TAKEN) {
             addToCount(1);

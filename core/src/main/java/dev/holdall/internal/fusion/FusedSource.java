@@ -1,9 +1,9 @@
 package dev.holdall.internal.fusion;
 
-import java.util.function.Supplier;
-import dev.holdall.spi.Cursor;
 import dev.holdall.internal.metrics.RecordCounter;
 import dev.holdall.internal.types.OutOfLine;
+import dev.holdall.spi.Cursor;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that are fused into a {@link BuildingCursor}. */

@@ -35,8 +35,7 @@ public record Fusion<T, R extends @Nullable Object>(
         }
         if (origin instanceof Fusible<?> step) {
             return ((Fusible<T>) step).fuse(new Fusion<T, R>(filters, function, task));
-        } else if (origin instanceof RecordCounter<T> counter
-                && counter.input() instanceof BuildingCursor<T> source) {
+        } else if (origin instanceof RecordCounter<T> counter && counter.input() instanceof BuildingCursor<T> source) {
             return new FusedSource<T, R>(source, counter, new Fusion<T, R>(filters, function, task));
         }
         return new MapCursor<T, R>(input, function, task);

@@ -1,7 +1,7 @@
 package dev.holdall.internal.fusion;
 
-import dev.holdall.internal.plan.Measure;
 import dev.holdall.function.Fn;
+import dev.holdall.internal.plan.Measure;
 import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.StepCursor;
@@ -42,7 +42,8 @@ public final class PartialSums extends StepCursor<@Nullable Object> implements S
     public static <T extends @Nullable Object> Cursor<Measure> sum(
             Cursor<T> input, Fn<? super T, ?> key, Fn<? super T, ? extends @Nullable Number> number, Task task) {
         Addends<T> addends = new Addends<T>(key, number);
-        return (Cursor<Measure>) (Cursor<?>) new PartialSums(Fusion.<T, @Nullable Object>map(input, addends, task), addends);
+        return (Cursor<Measure>)
+                (Cursor<?>) new PartialSums(Fusion.<T, @Nullable Object>map(input, addends, task), addends);
     }
 
     /** The elements, with measures in place of many equal ones if they come from a fused map. */

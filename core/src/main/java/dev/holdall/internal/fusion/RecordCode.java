@@ -28,7 +28,7 @@ public final class RecordCode {
 
         /** Has {@code steps} emit its result for the first row of a range that gives one. False if none does. */
         abstract <T, R extends @Nullable Object> boolean search(
-                Object fields, int from, int to, FusedCursor<T, R> steps);
+                @Nullable Object fields, int from, int to, FusedCursor<T, R> steps);
     }
 
     private final MethodHandle constructor;

@@ -64,7 +64,9 @@ final class RecordTemplate extends RecordCode.Copy {
                 Addends<T> addends = steps.addends;
                 Object result = addends == null ? steps.function.apply(record) : addends.key.apply(record);
                 if (addends != null) {
-                    result = addends.number == null ? addends.count(result) : addends.add(result, addends.number.apply(record));
+                    result = addends.number == null
+                            ? addends.count(result)
+                            : addends.add(result, addends.number.apply(record));
                 }
                 if (steps.endMap(result)) {
                     return true;

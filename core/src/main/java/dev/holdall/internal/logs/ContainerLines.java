@@ -77,9 +77,11 @@ final class ContainerLines {
     private int addCri(byte[] bytes, int from, int limit, int streams) {
         int at = from;
         int row = size;
-        for (int end;
-                row < rows.length && at < limit && counts(end = cri(bytes, at, row, true), limit, row, streams);
-                row += ROW) {
+        for (; row < rows.length && at < limit; row += ROW) {
+            int end = cri(bytes, at, row, true);
+            if (!counts(end, limit, row, streams)) {
+                break;
+            }
             at = end + 1;
         }
         size = row;
@@ -89,9 +91,11 @@ final class ContainerLines {
     private int addDocker(byte[] bytes, int from, int limit, int streams) {
         int at = from;
         int row = size;
-        for (int end;
-                row < rows.length && at < limit && counts(end = docker(bytes, at, row, true), limit, row, streams);
-                row += ROW) {
+        for (; row < rows.length && at < limit; row += ROW) {
+            int end = docker(bytes, at, row, true);
+            if (!counts(end, limit, row, streams)) {
+                break;
+            }
             at = end + 1;
         }
         size = row;

@@ -1,10 +1,10 @@
 package dev.holdall.internal.shuffle;
 
-import dev.holdall.internal.types.OutOfLine;
-import java.util.function.Supplier;
 import dev.holdall.internal.plan.GuardedCursor;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Task;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A step after an exchange by hash, which makes its elements from {@link HashGroups}. */

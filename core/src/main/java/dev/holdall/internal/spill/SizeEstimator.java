@@ -1,7 +1,7 @@
 package dev.holdall.internal.spill;
 
-import dev.holdall.internal.plan.Measure;
 import com.sun.management.ThreadMXBean;
+import dev.holdall.internal.plan.Measure;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import org.jspecify.annotations.Nullable;

@@ -49,7 +49,8 @@ record Ignorals(List<String> excluded, @Nullable List<String> included) {
 
     /** The nearest first. */
     private static List<Annotation> inherited(@Nullable Class<?> type, List<Annotation> found) {
-        if (type != null) {
+        // The JDK's own classes have none of Jackson's, and reading any annotation is slow the first time.
+        if (type != null && type.getClassLoader() != null) {
             found.addAll(List.of(type.getDeclaredAnnotations()));
             for (Class<?> implemented : type.getInterfaces()) {
                 inherited(implemented, found);

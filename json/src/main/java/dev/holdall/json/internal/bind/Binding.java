@@ -1,12 +1,12 @@
 package dev.holdall.json.internal.bind;
 
 import dev.holdall.internal.fusion.RecordCode;
-import org.jspecify.annotations.Nullable;
 import dev.holdall.internal.types.JavaType;
 import dev.holdall.json.internal.scan.Declined;
 import dev.holdall.json.internal.scan.Field;
 import java.lang.reflect.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How the tuned path builds one type: the fields to find in a value, and the decoder of what is found. */
 public final class Binding {

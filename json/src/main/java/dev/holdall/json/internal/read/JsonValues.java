@@ -3,19 +3,19 @@ package dev.holdall.json.internal.read;
 import static dev.holdall.json.internal.read.RecordBounds.AFTER_CUT;
 import static dev.holdall.json.internal.read.RecordBounds.BEFORE_CUT;
 
-import dev.holdall.internal.fusion.RecordCode;
-import dev.holdall.internal.fusion.BuildingCursor;
-import dev.holdall.json.internal.bind.ScannedValues;
-import dev.holdall.spi.Place;
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.Pool;
+import dev.holdall.internal.fusion.BuildingCursor;
+import dev.holdall.internal.fusion.RecordCode;
+import dev.holdall.internal.types.OutOfLine;
+import dev.holdall.json.internal.bind.ScannedValues;
 import dev.holdall.json.internal.mapper.BadJson;
 import dev.holdall.json.internal.scan.Tokens;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
+import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.BlockCursor;
@@ -231,7 +231,8 @@ public final class JsonValues<T> implements Format<T> {
         /** Null, without having moved, at the end and before any line that is left to {@link #advance}. */
         @Nullable
         ScannedValues scanNext() {
-            ScannedValues values = startAt(bounds.skipBlank(bytes, end, length())) ? parser.tryScan(bytes, start()) : null;
+            ScannedValues values =
+                    startAt(bounds.skipBlank(bytes, end, length())) ? parser.tryScan(bytes, start()) : null;
             if (values != null) {
                 moveEnd(parser.end());
             }

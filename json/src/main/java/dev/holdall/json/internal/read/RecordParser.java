@@ -2,10 +2,10 @@ package dev.holdall.json.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.bytes.ByteSink;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.StringTable;
+import dev.holdall.internal.fusion.RecordCode;
 import dev.holdall.internal.table.PartitionFolders;
 import dev.holdall.json.internal.bind.ScannedValues;
 import dev.holdall.json.internal.bind.Unsupported;
@@ -61,7 +61,9 @@ public final class RecordParser<T> {
                 && mapping.settings.adjust() == null;
         this.trees = wholeTrees ? new TreeParser(tunedDepth(mapping)) : null;
         this.tuned = wholeTrees ? null : tunedPath(mapping);
-        this.code = tuned != null && mapping.target.hasProperties() ? tuned.binding().code() : null;
+        this.code = tuned != null && mapping.target.hasProperties()
+                ? tuned.binding().code()
+                : null;
     }
 
     /** The tuned path recurses, so it leaves deeper records to Jackson whatever the limit. */

@@ -105,26 +105,28 @@ public final class StringTable {
         }
 
         /**
-         * Like {@link #getPlain} for each element of {@code into}, from pairs of bounds that lie {@code stride} apart. It
+         * Like {@link #getPlain} for so many elements of {@code into}, which must be null, from pairs of bounds that lie {@code stride} apart. It
          * passes over those that begin below 0, and tells whether there were none.
          */
-        public boolean getAllPlain(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into) {
+        public boolean getAllPlain(
+                byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows) {
             if (paused > 0) {
-                paused = Math.max(0, paused - into.length);
+                paused = Math.max(0, paused - rows);
                 pausedFields -= (paused - 1) >>> 31;
-                return copyAll(bytes, bounds, first, stride, into, 0) == into.length;
+                return copyAll(bytes, bounds, first, stride, into, rows, 0) == rows;
             }
             // The first string tells which kind is likely to be the only one.
             boolean startsLong = bounds[first + 1] - bounds[first] > MAX_LENGTH;
-            int left = into.length - (startsLong ? copyAll(bytes, bounds, first, stride, into, MAX_LENGTH + 1) : 0);
-            int found = left == 0 ? 0 : findAll(bytes, bounds, first, stride, into);
+            int left = rows - (startsLong ? copyAll(bytes, bounds, first, stride, into, rows, MAX_LENGTH + 1) : 0);
+            int found = left == 0 ? 0 : findAll(bytes, bounds, first, stride, into, rows);
             lookups += found;
-            return found == left || getRest(bytes, bounds, first, stride, into, left - found);
+            return found == left || getRest(bytes, bounds, first, stride, into, rows, left - found);
         }
 
-        private boolean getRest(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int count) {
+        private boolean getRest(
+                byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows, int count) {
             int left = count;
-            for (int i = 0, at = first; i < into.length; i++, at += stride) {
+            for (int i = 0, at = first; i < rows; i++, at += stride) {
                 if (into[i] == null && bounds[at] >= 0) {
                     into[i] = getPlain(bytes, bounds[at], bounds[at + 1]);
                     left--;
@@ -162,9 +164,9 @@ public final class StringTable {
 
     @SuppressWarnings("deprecation") // as in getPlain
     private static int copyAll(
-            byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int minLength) {
+            byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows, int minLength) {
         int copied = 0;
-        for (int i = 0, at = first; i < into.length; i++, at += stride) {
+        for (int i = 0, at = first; i < rows; i++, at += stride) {
             int from = bounds[at];
             int length = bounds[at + 1] - from;
             if (from >= 0 && length >= minLength) {
@@ -176,12 +178,12 @@ public final class StringTable {
     }
 
     /** Fills in the strings that their first probe finds, and gives their number. */
-    private int findAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into) {
+    private int findAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows) {
         char[] numbers = slots;
         long[] known = words;
         String[] texts = strings;
         int found = 0;
-        for (int i = 0, index = first; i < into.length; i++, index += stride) {
+        for (int i = 0, index = first; i < rows; i++, index += stride) {
             int length = bounds[index + 1];
             int from = bounds[index];
             length -= from;
@@ -194,11 +196,10 @@ public final class StringTable {
             long c = word(bytes, from + 16) & MASKS[4 * length + 2];
             int entry = numbers[slotOf(a, b, c, d)];
             int at = 4 * entry;
-            long difference = (known[at + 3] ^ d) | (known[at] ^ a) | (known[at + 1] ^ b) | (known[at + 2] ^ c);
-            // Without a branch, which the JIT would drop while all are found. Number 0 has no string.
-            int equal = ~(int) ((difference | -difference) >> 63);
-            into[i] = texts[entry & equal];
-            found -= equal;
+            if (((known[at + 3] ^ d) | (known[at] ^ a) | (known[at + 1] ^ b) | (known[at + 2] ^ c)) == 0) {
+                into[i] = texts[entry];
+                found++;
+            }
         }
         return found;
     }

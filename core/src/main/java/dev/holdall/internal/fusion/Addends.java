@@ -19,6 +19,7 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
     static final Object FULL = new Object();
 
     private static final int CAPACITY = 256;
+    private static final int USES = 256;
 
     final Fn<? super T, ?> key;
 
@@ -32,6 +33,7 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
     int size;
 
     private final Snapshots snapshots = new Snapshots();
+    private int clearings;
     private @Nullable Class<?> type = String.class;
 
     Addends(Fn<? super T, ?> key, @Nullable Fn<? super T, ? extends @Nullable Number> number) {
@@ -72,12 +74,12 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
         return ++size == CAPACITY ? FULL : TAKEN;
     }
 
-    /** A new array is young, and so cheaper for the collector to store keys in. */
+    /** Now and then it takes a new array, since storing into one that has grown old costs the collector dearly. */
     void clear() {
-        if (size > 0) {
-            keys = size == CAPACITY ? new Object[CAPACITY] : keys;
-            size = 0;
+        if (++clearings % USES == 0) {
+            keys = new Object[CAPACITY];
         }
+        size = 0;
     }
 
     /** From now on it takes keys of this one's class, if it takes any such. */

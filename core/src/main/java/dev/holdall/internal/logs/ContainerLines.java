@@ -62,7 +62,7 @@ final class ContainerLines {
                 time.sawUsual();
             } else {
                 // Its time may just have fewer digits.
-                int end = docker ? docker(bytes, at, size, false) : cri(bytes, at, size, false);
+                int end = docker ? docker(bytes, at, size, false) : cri(bytes, at, time.end(bytes, at), size);
                 if (!counts(end, limit, size, streams)) {
                     break;
                 }
@@ -78,7 +78,7 @@ final class ContainerLines {
         int at = from;
         int row = size;
         for (; row < rows.length && at < limit; row += ROW) {
-            int end = cri(bytes, at, row, true);
+            int end = cri(bytes, at, time.usualEnd(bytes, at), row);
             if (!counts(end, limit, row, streams)) {
                 break;
             }
@@ -116,8 +116,7 @@ final class ContainerLines {
     }
 
     /** Fills a row and gives the line's end, or -1. */
-    private int cri(byte[] bytes, int from, int row, boolean usualTime) {
-        int timeTo = usualTime ? time.usualEnd(bytes, from) : time.end(bytes, from);
+    private int cri(byte[] bytes, int from, int timeTo, int row) {
         if (timeTo < 0) {
             return -1;
         }

@@ -2,6 +2,7 @@ package dev.holdall.internal.text;
 
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.OutOfLine;
+import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,14 @@ import org.jspecify.annotations.Nullable;
  * processor overlaps the rows.
  */
 final class StringColumn implements Supplier<Object> {
+    /** Storing into an array that has grown old costs the collector dearly, and so does making one for each use. */
+    private static final int USES = 256;
+
     private final Marks marks;
     private final int mark;
     private final StringTable.Field strings;
+    private @Nullable String[] column = {};
+    private int uses;
 
     /** @param mark the index of the field's start in a row */
     StringColumn(Marks marks, int mark, StringTable.Field strings) {
@@ -29,29 +35,35 @@ final class StringColumn implements Supplier<Object> {
 
     @Override
     public Object get() {
-        // A new array is young, and so cheaper for the collector to store strings in.
-        @Nullable String[] column = new String[marks.rows()];
+        int rows = marks.rows();
+        if (--uses < 0 || rows > column.length) {
+            column = new String[rows + rows / 2];
+            uses = USES;
+        } else {
+            Arrays.fill(column, 0, rows, null);
+        }
         int first = marks.first + mark;
         // The first row tells which kind is likely to be the only one.
         boolean replaced = marks.at[first] < 0;
-        if (!(replaced && replaceAll(column, first))
-                && !strings.getAllPlain(marks.bytes, marks.at, first, marks.width, column)
+        if (!(replaced && replaceAll(first, rows))
+                && !strings.getAllPlain(marks.bytes, marks.at, first, marks.width, column, rows)
                 && !replaced) {
-            replaceAll(column, first);
+            replaceAll(first, rows);
         }
         return column;
     }
 
     /** Fills in the replacements, and tells whether no row has its text in place. */
-    private boolean replaceAll(@Nullable String[] column, int first) {
+    private boolean replaceAll(int first, int rows) {
+        @Nullable String[] into = column;
         int[] at = marks.at;
         int width = marks.width;
         @Nullable String[] replacements = marks.replacements;
         int all = -1;
-        for (int i = 0, index = first; i < column.length; i++, index += width) {
+        for (int i = 0, index = first; i < rows; i++, index += width) {
             all &= at[index];
             if (at[index] == Marks.REPLACED) {
-                column[i] = replacements[at[index + 1]];
+                into[i] = replacements[at[index + 1]];
             }
         }
         return all < 0;

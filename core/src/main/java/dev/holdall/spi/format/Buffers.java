@@ -2,6 +2,7 @@ package dev.holdall.spi.format;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The arrays of one partition's blocks, reused so that they stay in the processor's cache. Thread-safe. */
 final class Buffers {
@@ -14,31 +15,21 @@ final class Buffers {
      */
     static final int SHARED_BYTES = Runtime.getRuntime().maxMemory() < 1L << 30 ? USUAL_BYTES : 500 << 10;
 
-    private static final int FRESH_BLOCKS = 16;
+    /**
+     * So many more blocks get a new array. If the first ones did not, the JIT would assume that parsers never change
+     * arrays, and compile them all again at the next partition.
+     */
+    private static final AtomicInteger FRESH = new AtomicInteger(32);
 
     private final Deque<byte[]> free = new ArrayDeque<>();
-
-    /** So many more blocks get a new array. */
-    private int fresh;
-
-    /**
-     * @param first whether it is the source's first partition. Its first blocks each get a new array, or the JIT would
-     *     assume that parsers never change arrays, and compile them all again at the next partition.
-     */
-    Buffers(boolean first) {
-        this.fresh = first ? FRESH_BLOCKS : 0;
-    }
 
     /** An array with room for {@code bytes} and a block's padding. */
     byte[] take(int bytes) {
         byte[] used;
         synchronized (this) {
             used = free.poll();
-            if (fresh > 0) {
-                fresh--;
-                used = null;
-            }
         }
+        used = FRESH.get() > 0 && used != null && FRESH.decrementAndGet() >= 0 ? null : used;
         return used != null && used.length >= bytes + Block.PADDING ? used : new byte[bytes + Block.PADDING];
     }
 

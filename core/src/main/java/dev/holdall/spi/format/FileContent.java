@@ -43,7 +43,7 @@ final class FileContent implements Content {
         InputFile all = file.with(new Increment(0, 0, Long.MAX_VALUE, 0, false, false), null);
         FileSet.Range range = new FileSet.Range(all, 0, 0, FileSet.canCut(file, options) ? 0 : file.length());
         DetachedTask task = new DetachedTask("since", 0, false);
-        return Slice.of(range, LineIndex.newSnapshotId(), options, task, new Buffers(false))
+        return Slice.of(range, LineIndex.newSnapshotId(), options, task, new Buffers())
                 .get(0);
     }
 

@@ -158,7 +158,7 @@ public final class FileSet implements Serializable {
 
     /** The slices of partition {@code task.partition()}. */
     Cursor<Slice> slices(Task task) {
-        Buffers buffers = new Buffers(task.partition() == 0);
+        Buffers buffers = new Buffers();
         return Cursor.flatten(
                 Cursor.over(partitions.get(task.partition())),
                 range -> Cursor.over(Slice.of(range, id, options, task, buffers)));

@@ -144,7 +144,7 @@ class DamagedLogsTest {
     }
 
     @Test
-    void aByteOrderMarkAloneDoesNotBeginAnEntryAndPlainLinesKeepIt() throws IOException {
+    void aByteOrderMarkAloneDoesNotBeginAnEntryAndPrintableLinesKeepIt() throws IOException {
         String text = "2024-03-01 got\n\uFEFF<xml/>\n\uFEFF2024-03-02 b";
 
         assertThat(LogFiles.read(

@@ -10,7 +10,6 @@ import dev.holdall.internal.text.Escapes;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
 import dev.holdall.internal.text.Marks;
-import dev.holdall.internal.text.Search;
 import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.format.Line;
 import dev.holdall.spi.format.LineParser;
@@ -26,7 +25,6 @@ final class AccessParser implements LineParser<Marks> {
     private final LogLayout layout;
     private final FieldBinding<?> binding;
     private final int[] slots;
-    private final boolean[] isString;
     private final int firstPart;
 
     /** Whether records can be built after the scanner has gone on, which a time in several pieces prevents. */
@@ -41,11 +39,9 @@ final class AccessParser implements LineParser<Marks> {
         this.scanner = new LogScanner(layout, binding.notation());
         this.marks = new Marks(slots.length, this::decode);
         this.slots = slots;
-        this.isString = new boolean[slots.length];
         int[] own = new int[slots.length];
         for (int i = 0; i < slots.length; i++) {
             own[i] = i;
-            isString[i] = binding.typeOf(i) == String.class;
         }
         this.firstPart = layout.fields().size();
         this.request = Arrays.stream(slots).anyMatch(slot -> slot >= firstPart) ? layout.request() : -1;
@@ -77,30 +73,23 @@ final class AccessParser implements LineParser<Marks> {
         int at = from;
         for (boolean room = true; room && at < limit; ) {
             int end = scanner.scanUsual(bytes, at);
-            if (end < 0 || end > limit || !copyMarks(bytes)) {
+            if (end < 0 || end > limit) {
                 break;
             }
+            copyMarks(bytes);
             room = marks.endRow(at, end);
             at = end + 1;
         }
         return at == from ? -1 : marks.rewind();
     }
 
-    /** Gives each component its field of the scanned line, and tells whether its strings are free of escapes. */
-    private boolean copyMarks(byte[] bytes) {
+    /** Gives each component its field of the line that has been scanned. */
+    private void copyMarks(byte[] bytes) {
         int[] at = scanner.marks;
         if (request >= 0) {
             RequestLine.split(bytes, at[2 * request], at[2 * request + 1], at, 2 * firstPart);
         }
-        boolean plain = true;
-        for (int i = 0; i < slots.length; i++) {
-            int to = at[2 * slots[i] + 1];
-            int from = at[2 * slots[i]];
-            boolean absent = from < 0 || (to == from + 1 && bytes[from] == '-');
-            marks.set(i, absent ? Marks.ABSENT : from, to);
-            plain &= absent || !isString[i] || Search.find(bytes, from, to, '\\') == to;
-        }
-        return plain;
+        marks.copy(at, slots);
     }
 
     @SuppressWarnings("deprecation") // right for ASCII, and the one constructor small enough to be inlined

@@ -12,7 +12,7 @@ import dev.holdall.internal.text.Search;
 
 /**
  * Marks the fields of the common and the combined format, with which nearly every layout begins, in straight code. It
- * knows only the usual line: one host, no user, ASCII throughout, no escaped quote. For any other it gives {@link #DECLINED}, and
+ * knows only the usual line: one host, no user, ASCII throughout, no backslash. For any other it gives {@link #DECLINED}, and
  * the {@link LogScanner}, which defines what a line means, reads the same fields one by one.
  */
 final class UsualFields {
@@ -33,8 +33,7 @@ final class UsualFields {
 
     /** Where the size ends. */
     static int common(byte[] bytes, int start, int[] marks, LogClock clock) {
-        // Stops at a space, and at the comma of a list of addresses.
-        int hostEnd = findBelow(bytes, start, 0, ',' + 1);
+        int hostEnd = hostEnd(bytes, start);
         int time = hostEnd + 6;
         int request = time + LogClock.LENGTH + 3;
         if (hostEnd == start
@@ -43,11 +42,10 @@ final class UsualFields {
                 || !has(bytes, request - 3, AFTER_TIME, 3)) {
             return DECLINED;
         }
-        int requestEnd = find(bytes, request, '"');
+        int requestEnd = Bytes.plainEnd(bytes, request);
         int status = requestEnd + 2;
         int size = status + 4;
         if (!has(bytes, requestEnd, AFTER_REQUEST, 2)
-                || bytes[requestEnd - 1] == '\\'
                 || Search.digitsEnd(bytes, status) != size - 1
                 || bytes[size - 1] != ' ') {
             return DECLINED;
@@ -72,31 +70,25 @@ final class UsualFields {
         if (!has(bytes, sizeEnd, AFTER_SIZE, 2)) {
             return DECLINED;
         }
-        int referrerEnd = find(bytes, sizeEnd + 2, '"');
-        if (!has(bytes, referrerEnd, AFTER_REFERRER, 3) || bytes[referrerEnd - 1] == '\\') {
+        int referrerEnd = Bytes.plainEnd(bytes, sizeEnd + 2);
+        if (!has(bytes, referrerEnd, AFTER_REFERRER, 3)) {
             return DECLINED;
         }
-        int agentEnd = find(bytes, referrerEnd + 3, '"');
+        int agentEnd = Bytes.plainEnd(bytes, referrerEnd + 3);
         marks[14] = sizeEnd + 2;
         marks[15] = referrerEnd;
         marks[16] = referrerEnd + 3;
         marks[17] = agentEnd;
-        return bytes[agentEnd] == '"' && bytes[agentEnd - 1] != '\\' ? agentEnd : DECLINED;
+        return bytes[agentEnd] == '"' ? agentEnd : DECLINED;
     }
 
-    /** The first byte that is a control character, is not ASCII, or is {@code stop}, which lies from 0x20 to 0x3F. */
-    private static int find(byte[] bytes, int from, char stop) {
-        // Swaps the stop with the space, so that one subtraction finds it along with all below.
-        return findBelow(bytes, from, (stop ^ ' ') * ONES, ' ' + 1);
-    }
-
-    /** The first byte that is not ASCII, or is below {@code limit} after an exclusive or with {@code swap}. */
-    private static int findBelow(byte[] bytes, int from, long swap, int limit) {
+    /** The first backslash, byte beyond ASCII, or byte up to the comma, which a list of addresses has. */
+    private static int hostEnd(byte[] bytes, int from) {
         for (int at = from; ; at += 2 * Long.BYTES) {
             long low = word(bytes, at);
             long high = word(bytes, at + Long.BYTES);
-            low = (((low ^ swap) - limit * ONES) | low) & HIGH_BITS;
-            high = (((high ^ swap) - limit * ONES) | high) & HIGH_BITS;
+            low = ((low - (',' + 1) * ONES) | ((low ^ ('\\' * ONES)) - ONES) | low) & HIGH_BITS;
+            high = ((high - (',' + 1) * ONES) | ((high ^ ('\\' * ONES)) - ONES) | high) & HIGH_BITS;
             if ((low | high) != 0) {
                 return at + Bytes.firstMarked(low, high);
             }

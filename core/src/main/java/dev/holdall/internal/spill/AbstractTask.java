@@ -1,5 +1,6 @@
 package dev.holdall.internal.spill;
 
+import dev.holdall.internal.types.OutOfLine;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.engine.HoldallException;
@@ -76,6 +77,11 @@ public abstract class AbstractTask implements Task, Cloneable {
 
     @Override
     public final long sizeOf(@Nullable Object value) {
+        // Callers weigh only now and then, and the JIT would compile the whole codec into each.
+        return OutOfLine.get(() -> count(value));
+    }
+
+    private long count(@Nullable Object value) {
         if (counter == null) {
             counter = new Output(OutputStream.nullOutputStream(), 1024);
         }

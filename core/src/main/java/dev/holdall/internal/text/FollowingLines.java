@@ -1,6 +1,6 @@
 package dev.holdall.internal.text;
 
-import dev.holdall.internal.bytes.PlainLines;
+import dev.holdall.internal.bytes.PrintableLines;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.function.Supplier;
 
@@ -10,8 +10,8 @@ final class FollowingLines implements Supplier<Object> {
     private static final int PAUSE = 16;
 
     private final FieldDecoder decoder;
-    private final PlainLines lines = new PlainLines();
-    private final int[] positions = new int[PlainLines.MAX_LINES];
+    private final PrintableLines lines = new PrintableLines();
+    private final int[] positions = new int[PrintableLines.MAX_LINES];
     private int untilUsual;
     private int from;
     private int limit;

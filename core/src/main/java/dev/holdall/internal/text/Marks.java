@@ -110,6 +110,18 @@ public final class Marks {
         at[row + 2 * slot] = from;
     }
 
+    /** Gives each slot the field that a scanner has put in one of its own, where a dash stands for no value. */
+    public void copy(int[] scanned, int[] theirSlots) {
+        int[] into = at;
+        // It counts down to 0, since the JIT would spend more on the set-up of a usual loop than so few turns take.
+        for (int slot = theirSlots.length, mark = row + 2 * slot; slot-- != 0; ) {
+            int to = scanned[2 * theirSlots[slot] + 1];
+            int from = scanned[2 * theirSlots[slot]];
+            into[--mark] = to;
+            into[--mark] = from >= 0 && to == from + 1 && bytes[from] == '-' ? ABSENT : from;
+        }
+    }
+
     public int from(int slot) {
         return at[row + 2 * slot];
     }

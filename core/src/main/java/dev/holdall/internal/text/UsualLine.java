@@ -1,6 +1,6 @@
 package dev.holdall.internal.text;
 
-import dev.holdall.internal.bytes.PlainLines;
+import dev.holdall.internal.bytes.PrintableLines;
 import java.util.Arrays;
 import java.util.List;
 
@@ -34,7 +34,7 @@ public final class UsualLine {
     }
 
     /** Marks lines in the rows from the current one on, and leaves a negative position for those of another form. */
-    void mark(byte[] bytes, PlainLines lines, int count, int[] positions, Marks marks) {
+    void mark(byte[] bytes, PrintableLines lines, int count, int[] positions, Marks marks) {
         int[] at = marks.at;
         int first = marks.row;
         int width = marks.width;

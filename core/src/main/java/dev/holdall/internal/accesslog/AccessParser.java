@@ -15,7 +15,6 @@ import dev.holdall.spi.format.Line;
 import dev.holdall.spi.format.LineParser;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record of the fields that a {@link LogScanner} has marked, and of no others. */
@@ -39,12 +38,14 @@ final class AccessParser implements LineParser<Marks> {
         this.scanner = new LogScanner(layout, binding.notation());
         this.marks = new Marks(slots.length, this::decode);
         this.slots = slots;
+        this.firstPart = layout.fields().size();
         int[] own = new int[slots.length];
+        boolean wantsPart = false;
         for (int i = 0; i < slots.length; i++) {
             own[i] = i;
+            wantsPart |= slots[i] >= firstPart;
         }
-        this.firstPart = layout.fields().size();
-        this.request = Arrays.stream(slots).anyMatch(slot -> slot >= firstPart) ? layout.request() : -1;
+        this.request = wantsPart ? layout.request() : -1;
         binding.bind(marks, own, i -> slots[i] < firstPart ? conversion(i, slots[i]) : null);
     }
 

@@ -5,6 +5,7 @@ import static dev.holdall.internal.text.Search.find;
 
 import dev.holdall.internal.accesslog.AwsLayout.Shape;
 import dev.holdall.internal.bytes.Bytes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.Escapes;
 import dev.holdall.internal.text.FieldBinding;
@@ -88,11 +89,19 @@ public final class AwsLog implements Decoding<Marks> {
                         || Arrays.stream(slots).anyMatch(slot -> slot == field))
                 .toArray();
 
+        /** Where each field begins and ends, and then each of the parts. */
+        private final int[] scanned = new int[2 * (parts + PARTS)];
+
+        private final int[] texts = IntStream.range(0, slots.length)
+                .filter(component -> binding.typeOf(component) == String.class)
+                .map(component -> slots[component])
+                .toArray();
+
         private final byte[] quickChecks = new byte[parts];
 
         AwsDecoder() {
-            super(new Marks(new int[2 * (layout.shapes().size() + PARTS)], true, AwsLog::decode));
-            binding.bind(marks, slots, this::conversion);
+            super(new Marks(slots.length, AwsLog::decode));
+            binding.bind(marks, IntStream.range(0, slots.length).toArray(), this::conversion);
             for (int field = 0; field < parts; field++) {
                 quickChecks[field] = switch (shapes[field]) {
                     case QUOTED -> QUOTED_WORD;
@@ -119,14 +128,43 @@ public final class AwsLog implements Decoding<Marks> {
         @Override
         public Marks parse(Line line) {
             byte[] bytes = line.bytes();
-            int end = spaces.splitLine(bytes, line.start(), ' ');
-            if (end < 0 || bytes[end - 1] == ' ') {
+            marks.in(bytes, true);
+            int limit = line.limit();
+            int at = line.start();
+            for (boolean room = true; room && at < limit && bytes[at] > ' '; ) {
+                int end = spaces.splitLine(bytes, at, ' ');
+                if (end < 0 || end > limit || bytes[end - 1] == ' ' || !markPlain(bytes)) {
+                    break;
+                }
+                room = marks.endRow(at, end);
+                at = LineEnds.past(bytes, end);
+            }
+            if (at == line.start()) {
                 return parseOne(line);
             }
-            line.endsAt(end);
-            marks.in(bytes);
-            markWords(bytes);
+            line.endsAt(marks.rewind());
             return marks;
+        }
+
+        /** False if the line that has been split is bad, or has an escape in a field that is read. */
+        private boolean markPlain(byte[] bytes) {
+            try {
+                markWords(bytes);
+            } catch (IllegalArgumentException e) {
+                return false; // it is reported when its turn comes
+            }
+            for (int slot : texts) {
+                int to = scanned[2 * slot + 1];
+                if (scanned[2 * slot] >= 0 && find(bytes, scanned[2 * slot], to, '\\') < to) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private void set(int field, int from, int to) {
+            scanned[2 * field] = from;
+            scanned[2 * field + 1] = to;
         }
 
         @Override
@@ -138,6 +176,7 @@ public final class AwsLog implements Decoding<Marks> {
             if (to - from > Separators.MAX_LINE_BYTES) {
                 throw bad("it is longer than any line that AWS writes");
             }
+            marks.in(bytes, false);
             spaces.split(bytes, from, to, ' ');
             markWords(bytes);
         }
@@ -148,11 +187,12 @@ public final class AwsLog implements Decoding<Marks> {
                 throw bad("it ends before the " + layout.names().get(field).get(0));
             }
             for (; field < parts; field++) {
-                marks.clear(field);
+                set(field, Marks.ABSENT, 0);
             }
             if (wantsParts) {
-                markParts(bytes, marks.at);
+                markParts(bytes, scanned);
             }
+            marks.copy(scanned, slots);
         }
 
         /** Gives the number of fields. */
@@ -210,12 +250,12 @@ public final class AwsLog implements Decoding<Marks> {
             if (shape.isQuoted() && bytes[from] == '"') {
                 last = shape == Shape.LAST_QUOTED ? lastQuoted(bytes, bounds, word) : firstQuoted(bytes, bounds, word);
                 int quote = bounds[Math.min(last + 1, words)] - 1;
-                marks.set(field, from + 1, quote);
+                set(field, from + 1, quote);
                 valid = last < words && quote > from && bytes[quote] == '"';
             } else {
                 last += shape == Shape.BRACKETED_TIME && bytes[from] == '[' && word + 1 < words ? 1 : 0;
                 int to = bounds[last + 1];
-                marks.set(field, from, to);
+                set(field, from, to);
                 valid = to > from && (shape == Shape.TEXT || fits(field, bytes, from, to));
             }
             if (!valid) {
@@ -232,7 +272,7 @@ public final class AwsLog implements Decoding<Marks> {
             } else if (shape == Shape.ISO_TIME) {
                 return isoTime.end(bytes, from) == to;
             } else if (shape == Shape.BRACKETED_TIME) {
-                marks.set(field, from + 1, to - 1);
+                set(field, from + 1, to - 1);
                 return to - from == LogClock.LENGTH + 2
                         && bytes[from] == '['
                         && bytes[to - 1] == ']'
@@ -244,7 +284,7 @@ public final class AwsLog implements Decoding<Marks> {
             } else if (end > from) {
                 return (bytes[end] == '.' ? digitsEnd(bytes, end + 1) : end) == to;
             }
-            marks.clear(field);
+            set(field, Marks.ABSENT, 0);
             return to - from == 2 && bytes[from] == '-' && bytes[from + 1] == '1';
         }
 
@@ -276,12 +316,12 @@ public final class AwsLog implements Decoding<Marks> {
             }
             int url = at[2 * (parts + PATH)];
             int urlEnd = at[2 * (parts + PATH) + 1];
-            marks.set(parts + URL, url, urlEnd);
+            set(parts + URL, url, urlEnd);
             if (url != Marks.ABSENT && bytes[url] != '/') {
                 // A load balancer puts the scheme, the host and the port before the path.
                 int host = Bytes.word(bytes, url) == HTTPS ? url + 8 : find(bytes, url, urlEnd, '/') + 2;
                 int path = find(bytes, host, urlEnd, '/');
-                marks.set(parts + PATH, path < urlEnd ? path : Marks.ABSENT, urlEnd);
+                set(parts + PATH, path < urlEnd ? path : Marks.ABSENT, urlEnd);
             }
             if (wantsClient) {
                 markClient(bytes, at[2 * client], at[2 * client + 1]);
@@ -294,8 +334,8 @@ public final class AwsLog implements Decoding<Marks> {
                 colon--;
             }
             int bracket = bytes[from] == '[' ? 1 : 0;
-            marks.set(parts + HOST, colon > from + 2 * bracket ? from + bracket : Marks.ABSENT, colon - bracket);
-            marks.set(parts + PORT, colon > from ? colon + 1 : Marks.ABSENT, to);
+            set(parts + HOST, colon > from + 2 * bracket ? from + bracket : Marks.ABSENT, colon - bracket);
+            set(parts + PORT, colon > from ? colon + 1 : Marks.ABSENT, to);
         }
 
         private IllegalArgumentException bad(String fault) {

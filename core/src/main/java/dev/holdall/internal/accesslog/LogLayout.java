@@ -79,17 +79,30 @@ public record LogLayout(List<LogField> fields, List<String> literals, String sou
 
     /** The first field of this name, or -1. */
     int field(String name) {
-        return fields.stream().map(LogField::name).toList().indexOf(name);
+        return names().indexOf(name);
     }
 
     /** The field that holds the request, or -1. */
     int request() {
-        return fields.stream().map(LogField::kind).toList().indexOf(Kind.REQUEST);
+        for (int i = 0; i < fields.size(); i++) {
+            if (fields.get(i).kind() == Kind.REQUEST) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    private List<String> names() {
+        List<String> names = new ArrayList<>();
+        for (LogField field : fields) {
+            names.add(field.name());
+        }
+        return names;
     }
 
     /** The slot of each component. A field's usual name counts before another's second name. */
     int[] slotsOf(FlatModel type) {
-        List<String> names = new ArrayList<>(fields.stream().map(LogField::name).toList());
+        List<String> names = names();
         names.addAll(request() < 0 ? List.of() : REQUEST_PARTS);
         names.addAll(source.isEmpty() ? PREFIX_PARTS : List.of());
         int[] slots = new int[type.size()];
@@ -131,7 +144,12 @@ public record LogLayout(List<LogField> fields, List<String> literals, String sou
     }
 
     private static int indexOf(String looseName, List<String> names) {
-        return names.stream().map(Names::loose).toList().indexOf(looseName);
+        for (int i = 0; i < names.size(); i++) {
+            if (Names.loose(names.get(i)).equals(looseName)) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     @Override

@@ -14,7 +14,6 @@ import dev.holdall.internal.convert.Notation;
 import dev.holdall.spi.format.Line;
 import java.util.Arrays;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
 
 /**
  * Checks every byte of an access log's line against its layout, and marks where the fields are. For one thread.
@@ -59,14 +58,15 @@ final class LogScanner {
         this.layout = layout;
         this.prefix = layout.literals().get(0).getBytes(UTF_8);
         this.steps = new Step[layout.fields().size()];
-        Arrays.setAll(steps, i -> new Step(layout, i));
+        int spaced = -1;
+        for (int i = steps.length - 1; i >= 0; i--) {
+            steps[i] = new Step(layout, i);
+            spaced = i < steps.length - 1 && steps[i].kind == Kind.DECODED_PATH && steps[i].stop == ' ' ? i : spaced;
+        }
         this.startsAsCommon = layout.startsAsUsual(UsualFields.COMMON);
         this.startsAsCombined = layout.startsAsUsual(UsualFields.COMBINED)
                 && layout.literals().get(UsualFields.COMBINED).startsWith("\"");
-        this.spacedPath = IntStream.range(0, steps.length - 1)
-                .filter(i -> steps[i].kind == Kind.DECODED_PATH && steps[i].stop == ' ')
-                .findFirst()
-                .orElse(-1);
+        this.spacedPath = spaced;
         this.protocol = layout.field("protocol");
         this.markedQuery = spacedPath >= 0 && layout.isApache() ? layout.field("query") : -1;
         this.usual = layout.source().isEmpty();

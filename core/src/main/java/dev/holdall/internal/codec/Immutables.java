@@ -209,13 +209,21 @@ public final class Immutables {
     private static boolean isValue(Class<?> type) {
         return type.isPrimitive()
                 || (!type.isArray() && type.getPackageName().equals("java.time"))
-                || VALUES.stream().anyMatch(value -> value.isAssignableFrom(type));
+                || isAmong(type, VALUES);
     }
 
     /** A lambda counts as a handle, since it must act on the objects that it captured, not on copies. */
     private static boolean isHandle(Class<?> type) {
-        return type.isSynthetic()
-                || (HANDLES.stream().anyMatch(handle -> handle.isAssignableFrom(type)) && !isResultSet(type));
+        return type.isSynthetic() || (isAmong(type, HANDLES) && !isResultSet(type));
+    }
+
+    private static boolean isAmong(Class<?> type, Collection<Class<?>> parents) {
+        for (Class<?> parent : parents) {
+            if (parent.isAssignableFrom(type)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A JDBC result set can be closed, but stands for another row each time it is given. */

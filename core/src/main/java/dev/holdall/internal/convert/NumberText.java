@@ -28,9 +28,12 @@ public final class NumberText {
 
     private static final int MAX_AMOUNT_BYTES = 64;
 
-    /** What comes before and after a currency sign in front, or a currency or percent sign behind. */
-    private static final Pattern AMOUNT =
-            Pattern.compile("([-+\\u2212(]?)\\h*(\\p{Sc})\\h*(.+)|(.+?)\\h*(?:(\\p{Sc})|%)(\\)?)");
+    /** Compiled at the first use, since most jobs need none. */
+    private static final class Amounts {
+        /** What comes before and after a currency sign in front, or a currency or percent sign behind. */
+        static final Pattern AMOUNT =
+                Pattern.compile("([-+\\u2212(]?)\\h*(\\p{Sc})\\h*(.+)|(.+?)\\h*(?:(\\p{Sc})|%)(\\)?)");
+    }
 
     private static final int LONG_DIGITS = 18;
     private static final int MAX_EXPONENT = 9999;
@@ -90,7 +93,7 @@ public final class NumberText {
         if (to - from < 2 || to - from > MAX_AMOUNT_BYTES) {
             return false;
         }
-        Matcher amount = AMOUNT.matcher(new String(bytes, from, to - from, UTF_8));
+        Matcher amount = Amounts.AMOUNT.matcher(new String(bytes, from, to - from, UTF_8));
         if (!amount.matches()) {
             return false;
         }

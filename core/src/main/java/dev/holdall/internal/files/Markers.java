@@ -44,10 +44,13 @@ public final class Markers {
         List<Pinned> before = List.of();
         for (int tried = 1; ; tried++) {
             sawWriter = false;
-            List<Pinned> files = withoutUnfinishedAppends(pattern, onListed.andThen(this::note)).stream()
-                    .map(this::pin)
-                    .toList();
-            files.forEach(this::check);
+            List<Pinned> files = new ArrayList<>();
+            for (StoredFile file : withoutUnfinishedAppends(pattern, onListed.andThen(this::note))) {
+                files.add(pin(file));
+            }
+            for (Pinned file : files) {
+                check(file);
+            }
             if (!sawWriter || files.equals(before) || tried == MAX_LISTINGS) {
                 return files;
             }

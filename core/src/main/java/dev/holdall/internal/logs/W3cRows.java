@@ -179,7 +179,11 @@ final class W3cRows extends FieldDecoder {
     /** Marks the usual rows from {@code from} on, as far as {@code limit}, and gives where the last ends. -1 if there is none. */
     int markUsual(byte[] bytes, int from, int length, int limit) {
         marks.in(bytes, true);
-        if (fault == null && dated == NONE && !directives.zeek() && separator(bytes, from) == ' ' && !mayQuote(' ')) {
+        if (fault == null
+                && (dated == NONE || columns[dated] == date + 1)
+                && !directives.zeek()
+                && separator(bytes, from) == ' '
+                && !mayQuote(' ')) {
             return markSpaced(bytes, from, Math.min(length, limit));
         }
         int at = from;
@@ -203,13 +207,14 @@ final class W3cRows extends FieldDecoder {
         int width = marks.width;
         for (int slot = 0; slot < columns.length; slot++) {
             int column = columns[slot];
+            int before = slot == dated ? 1 : 0; // the date is the field before the time
             for (int row = 0, bound = Math.max(0, column), mark = 2 * slot;
                     row < rows;
                     row++, bound += stride, mark += width) {
                 int to = bounds[bound + 1];
-                int start = bounds[bound] + 1;
+                boolean absent = column == NONE || is(unset, bytes, bounds[bound] + 1, to);
                 at[mark + 1] = to;
-                at[mark] = column == NONE || is(unset, bytes, start, to) ? Marks.ABSENT : start;
+                at[mark] = absent ? Marks.ABSENT : bounds[bound - before] + 1;
             }
         }
         for (int row = 0; row < rows; row++) {

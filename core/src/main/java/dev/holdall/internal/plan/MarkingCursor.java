@@ -11,13 +11,16 @@ import org.jspecify.annotations.Nullable;
  * only at a safepoint, and an inlined function may have none, so its time would go to the next step.
  */
 public abstract class MarkingCursor<T extends @Nullable Object> extends StepCursor<T> {
-    private static final VarHandle WORKING;
+    /** Made at the first use, since only jobs with listeners need it. */
+    private static final class Flag {
+        static final VarHandle WORKING;
 
-    static {
-        try {
-            WORKING = MethodHandles.lookup().findVarHandle(MarkingCursor.class, "working", boolean.class);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(e.getMessage(), e);
+        static {
+            try {
+                WORKING = MethodHandles.lookup().findVarHandle(MarkingCursor.class, "working", boolean.class);
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError(e.getMessage(), e);
+            }
         }
     }
 
@@ -42,13 +45,13 @@ public abstract class MarkingCursor<T extends @Nullable Object> extends StepCurs
 
     /** Any thread may ask. */
     public final boolean isWorking() {
-        return (boolean) WORKING.getOpaque(this);
+        return (boolean) Flag.WORKING.getOpaque(this);
     }
 
     /** Opaque, which needs no fence, but keeps the compiler from dropping or moving it. */
     protected final void mark(boolean atWork) {
         if (watched) {
-            WORKING.setOpaque(this, atWork);
+            Flag.WORKING.setOpaque(this, atWork);
         }
     }
 

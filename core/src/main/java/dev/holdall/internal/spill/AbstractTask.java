@@ -1,12 +1,12 @@
 package dev.holdall.internal.spill;
 
-import dev.holdall.internal.types.OutOfLine;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.codec.ClassTable;
 import dev.holdall.internal.codec.Codec;
 import dev.holdall.internal.keys.Keys;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Spool;

@@ -12,7 +12,6 @@ import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +83,9 @@ public record FieldBinding<R>(Class<R> type, Notation notation) implements Seria
      */
     public void bind(Marks marks, int[] slots, IntFunction<@Nullable FieldConversion> conversions) {
         FieldValue[] values = new FieldValue[slots.length];
-        Arrays.setAll(values, i -> new FieldValue(this, i, marks, slots[i], conversions.apply(i)));
+        for (int i = 0; i < values.length; i++) {
+            values[i] = new FieldValue(this, i, marks, slots[i], conversions.apply(i));
+        }
         marks.values = values;
     }
 

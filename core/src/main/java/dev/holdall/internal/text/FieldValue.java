@@ -8,7 +8,7 @@ import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.ValueSource;
 import org.jspecify.annotations.Nullable;
 
-/** One component's value in the record that has just been marked. Failures name the component. */
+/** One component's values in the rows that have just been marked. Failures name the component. */
 final class FieldValue implements ValueSource {
     private static final int NOT_DIGITS = -1;
     private static final int CONSTANT_BITS = 5;
@@ -18,7 +18,6 @@ final class FieldValue implements ValueSource {
     private final Marks marks;
     private final int width;
     private final int mark;
-    private final boolean dashIsNull;
     private final boolean usual;
     private final boolean isEnum;
     private final FieldConversion conversion;
@@ -37,7 +36,6 @@ final class FieldValue implements ValueSource {
         this.marks = marks;
         this.width = marks.width;
         this.mark = 2 * slot;
-        this.dashIsNull = marks.dashIsNull;
         this.usual = own == null;
         this.isEnum = type.isEnum();
         this.conversion = own != null ? own : FieldConversion.to(binding.model().type(component), binding.notation());
@@ -55,12 +53,7 @@ final class FieldValue implements ValueSource {
 
     @Override
     public boolean isNull(int row) {
-        int from = from(row);
-        return from < 0 ? from == Marks.ABSENT : isDash(from, to(row));
-    }
-
-    private boolean isDash(int from, int to) {
-        return dashIsNull && to == from + 1 && marks.bytes[from] == '-';
+        return from(row) == Marks.ABSENT;
     }
 
     public @Nullable String getString(int row) {
@@ -75,8 +68,6 @@ final class FieldValue implements ValueSource {
         int from = from(row);
         if (from < 0) {
             return from == Marks.ABSENT ? null : marks.replacements[to];
-        } else if (isDash(from, to)) {
-            return null;
         }
         return marks.plain ? strings.getPlain(marks.bytes, from, to) : strings.get(marks.bytes, from, to);
     }

@@ -35,7 +35,6 @@ public final class Marks {
     /** The length of a row. */
     public final int width;
 
-    final boolean dashIsNull;
     final StringTable strings;
 
     final @Nullable String[] replacements;
@@ -48,7 +47,6 @@ public final class Marks {
     /** Whether the records are known to be ASCII that the decoder would leave as it is. */
     public boolean plain;
 
-    private final boolean keepsAscii;
     private final int[] own;
 
     /** Where the rows end, or 0 for a single record whose own bounds are not marked. */
@@ -58,33 +56,14 @@ public final class Marks {
         this(slots, Bytes::text);
     }
 
+    /** @param decoder for the strings of records that are not known to be plain */
     public Marks(int slots, StringTable.Decoder decoder) {
-        this(
-                new int[width(slots) * Math.max(2, Math.min(MAX_ROWS, MAX_MARKS / width(slots)))],
-                width(slots),
-                false,
-                true,
-                decoder);
-    }
-
-    /**
-     * For one record at a time, whose marks a scanner writes to this array.
-     *
-     * @param dashIsNull whether a field that is {@code -} has no value
-     */
-    public Marks(int[] at, boolean dashIsNull, StringTable.Decoder decoder) {
-        this(at, at.length, dashIsNull, false, decoder);
-    }
-
-    private Marks(int[] at, int width, boolean dashIsNull, boolean keepsAscii, StringTable.Decoder decoder) {
-        this.keepsAscii = keepsAscii;
-        this.at = at;
-        this.own = at;
-        this.width = width;
-        this.dashIsNull = dashIsNull;
+        this.width = width(slots);
+        this.own = new int[width * Math.max(2, Math.min(MAX_ROWS, MAX_MARKS / width))];
+        this.at = own;
         this.strings = new StringTable(decoder);
-        this.replacements = new String[at.length / 2];
-        Arrays.fill(at, ABSENT);
+        this.replacements = new String[own.length / 2];
+        Arrays.fill(own, ABSENT);
     }
 
     /** The length of a row. */
@@ -92,17 +71,15 @@ public final class Marks {
         return 2 * slots + 2;
     }
 
-    /** Names the array that holds the record. It must have 32 bytes after each field, as a block's does. */
-    public void in(byte[] record) {
+    /**
+     * Names the array that holds the record, and tells whether that is {@link #plain}. It must have 32 bytes after each
+     * field, as a block's does.
+     */
+    public void in(byte[] record, boolean isPlain) {
         if (bytes != record) { // storing a reference costs more than comparing one
             bytes = record;
         }
-    }
-
-    /** Also tells whether the record is known to be ASCII. */
-    public void in(byte[] record, boolean ascii) {
-        in(record);
-        plain = ascii && keepsAscii;
+        plain = isPlain;
     }
 
     public void set(int slot, int from, int to) {
@@ -112,13 +89,10 @@ public final class Marks {
 
     /** Gives each slot the field that a scanner has put in one of its own, where a dash stands for no value. */
     public void copy(int[] scanned, int[] theirSlots) {
-        int[] into = at;
-        // It counts down to 0, since the JIT would spend more on the set-up of a usual loop than so few turns take.
-        for (int slot = theirSlots.length, mark = row + 2 * slot; slot-- != 0; ) {
+        for (int slot = 0; slot < theirSlots.length; slot++) {
             int to = scanned[2 * theirSlots[slot] + 1];
             int from = scanned[2 * theirSlots[slot]];
-            into[--mark] = to;
-            into[--mark] = from >= 0 && to == from + 1 && bytes[from] == '-' ? ABSENT : from;
+            set(slot, from >= 0 && to == from + 1 && bytes[from] == '-' ? ABSENT : from, to);
         }
     }
 

@@ -93,7 +93,7 @@ public final class NamedGroups implements Decoding<Marks> {
                     || match.match(bytes, from, to) != ByteMatcher.Result.MATCH) {
                 return null;
             }
-            marks.in(bytes);
+            marks.in(bytes, printable);
             for (int i = 0; i < numbers.length; i++) {
                 int start = match.start(numbers[i]);
                 marks.set(i, start == ByteMatcher.ABSENT ? Marks.ABSENT : start, match.end(numbers[i]));

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The JIT inlines whatever a method has called a hundred times, such as the set-up of each block. That can make the
  * loop ten times as long to compile, and each surprise in the rare path has it compiled again. Until then it runs
  * slowly, and the compiler takes a core from the job.
+ *
+ * <p>A class that is called often implements {@code Supplier<Object>} itself. The JIT would compile a lambda or a bridge
+ * method as well as the method behind it.
  */
 public final class OutOfLine {
     /** Not final, since the JIT sees through a handle that is a constant. */

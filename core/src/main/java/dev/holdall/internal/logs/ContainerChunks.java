@@ -1,5 +1,6 @@
 package dev.holdall.internal.logs;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * slices together read the file at most once more for each stream.
  */
 final class ContainerChunks extends Cursor<Chunk<Marks>> {
-    private static final int FIRST_LOOK = 4096;
+    private static final int FIRST_LOOK = 1024;
     private static final int MAX_LOOK = 1 << 20;
     private static final String UNFINISHED = "the file ends before the rest of this partial line."
             + " In a log that is being written, completeLinesOnly() leaves it out";
@@ -145,7 +146,7 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
         if (blocks.advance()) {
             Block block = blocks.current();
             ContainerLines whole = format.spareLines();
-            read(block, whole);
+            OutOfLine.run(() -> read(block, whole));
             for (Pending stream : streams) {
                 if (stream.place != null && slice.isWhole()) {
                     // Such a file may be a stream, in which the line cannot be looked up later.

@@ -105,8 +105,8 @@ public final class StringTable {
         }
 
         /**
-         * Like {@link #getPlain} for so many elements of {@code into}, which must be null, from pairs of bounds that lie {@code stride} apart. It
-         * passes over those that begin below 0, and tells whether there were none.
+         * Like {@link #getPlain} for so many elements of {@code into}, from pairs of bounds that lie {@code stride} apart. It
+         * gives null for those that begin below 0, and tells whether there were none.
          */
         public boolean getAllPlain(
                 byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows) {
@@ -118,7 +118,7 @@ public final class StringTable {
             // The first string tells which kind is likely to be the only one.
             boolean startsLong = bounds[first + 1] - bounds[first] > MAX_LENGTH;
             int left = rows - (startsLong ? copyAll(bytes, bounds, first, stride, into, rows, MAX_LENGTH + 1) : 0);
-            int found = left == 0 ? 0 : findAll(bytes, bounds, first, stride, into, rows);
+            int found = left == 0 ? 0 : findAll(bytes, bounds, first, stride, into, rows, startsLong);
             lookups += found;
             return found == left || getRest(bytes, bounds, first, stride, into, rows, left - found);
         }
@@ -172,13 +172,16 @@ public final class StringTable {
             if (from >= 0 && length >= minLength) {
                 into[i] = new String(bytes, 0, from, length);
                 copied++;
+            } else {
+                into[i] = null;
             }
         }
         return copied;
     }
 
-    /** Fills in the strings that their first probe finds, and gives their number. */
-    private int findAll(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows) {
+    /** Fills in the strings that their first probe finds, and gives their number. The others become null, but for long ones that it has. */
+    private int findAll(
+            byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows, boolean hasLong) {
         char[] numbers = slots;
         long[] known = words;
         String[] texts = strings;
@@ -188,6 +191,7 @@ public final class StringTable {
             int from = bounds[index];
             length -= from;
             if (from < 0 || length > MAX_LENGTH) {
+                into[i] = hasLong ? into[i] : null;
                 continue;
             }
             long d = (word(bytes, from + 24) & MASKS[4 * length + 3]) | (length + 1L) << 56;
@@ -199,6 +203,8 @@ public final class StringTable {
             if (((known[at + 3] ^ d) | (known[at] ^ a) | (known[at + 1] ^ b) | (known[at + 2] ^ c)) == 0) {
                 into[i] = texts[entry];
                 found++;
+            } else {
+                into[i] = null;
             }
         }
         return found;

@@ -41,7 +41,7 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
     protected void moveTo(int row) {}
 
     /** Called for each record before any filter. */
-    protected void built() {}
+    protected void built(int row) {}
 
     /** Deals with what the current record's constructor has thrown. If this returns, the record is dropped. */
     protected abstract void reject(RuntimeException cause);

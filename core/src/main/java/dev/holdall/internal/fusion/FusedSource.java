@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps that are fused into a {@link BuildingCursor}. */
 final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R> implements Supplier<Object> {
+    private static final int ROWS_BETWEEN_CHECKS = 8;
+
     private final RecordCounter<T> counter;
     private BuildingCursor<T> source;
 
@@ -96,8 +98,10 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
     }
 
     @Override
-    protected void built() {
-        task.checkCancelled();
+    protected void built(int row) {
+        if ((row & (ROWS_BETWEEN_CHECKS - 1)) == 0) {
+            task.checkCancelled();
+        }
     }
 
     @Override

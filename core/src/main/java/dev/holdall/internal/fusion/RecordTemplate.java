@@ -43,7 +43,7 @@ final class RecordTemplate extends RecordCode.Copy {
                 steps.constructorFailed(row, e);
                 continue;
             }
-            steps.built();
+            steps.built(row);
             FilterCursor<T>[] filters = steps.filters;
             int step = 0;
             try {

@@ -1,6 +1,5 @@
 package dev.holdall.internal.logs;
 
-import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
@@ -9,6 +8,7 @@ import dev.holdall.internal.text.FieldDecoder;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;

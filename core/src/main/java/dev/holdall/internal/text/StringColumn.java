@@ -2,7 +2,6 @@ package dev.holdall.internal.text;
 
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.OutOfLine;
-import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,33 +38,29 @@ final class StringColumn implements Supplier<Object> {
         if (--uses < 0 || rows > column.length) {
             column = new String[rows + rows / 2];
             uses = USES;
-        } else {
-            Arrays.fill(column, 0, rows, null);
         }
         int first = marks.first + mark;
         // The first row tells which kind is likely to be the only one.
-        boolean replaced = marks.at[first] < 0;
-        if (!(replaced && replaceAll(first, rows))
-                && !strings.getAllPlain(marks.bytes, marks.at, first, marks.width, column, rows)
-                && !replaced) {
-            replaceAll(first, rows);
+        boolean complete = (marks.at[first] == Marks.REPLACED && replaceFirst(first, rows) == rows)
+                || strings.getAllPlain(marks.bytes, marks.at, first, marks.width, column, rows);
+        for (int i = 0, index = first; !complete && i < rows; i++, index += marks.width) {
+            if (marks.at[index] == Marks.REPLACED) {
+                column[i] = marks.replacements[marks.at[index + 1]];
+            }
         }
         return column;
     }
 
-    /** Fills in the replacements, and tells whether no row has its text in place. */
-    private boolean replaceAll(int first, int rows) {
+    /** Fills in the rows for as long as they have replacements, and gives their number. */
+    private int replaceFirst(int first, int rows) {
         @Nullable String[] into = column;
         int[] at = marks.at;
         int width = marks.width;
         @Nullable String[] replacements = marks.replacements;
-        int all = -1;
-        for (int i = 0, index = first; i < rows; i++, index += width) {
-            all &= at[index];
-            if (at[index] == Marks.REPLACED) {
-                into[i] = replacements[at[index + 1]];
-            }
+        int i = 0;
+        for (int index = first; i < rows && at[index] == Marks.REPLACED; i++, index += width) {
+            into[i] = replacements[at[index + 1]];
         }
-        return all < 0;
+        return i;
     }
 }

@@ -55,17 +55,15 @@ final class FusedSource<T, R extends @Nullable Object> extends FusedCursor<T, R>
 
     private boolean nextChunk() {
         source.finish();
-        if (!counter.nextChunk()) {
-            return false;
-        }
+        boolean more = counter.nextChunk();
         Cursor<T> next = counter.input();
         source = next instanceof BuildingCursor<T> building && building.code == source.code
                 ? building
                 : new Built<T>(next, source.code);
-        return true;
+        return more;
     }
 
-    /** A chunk of another kind. */
+    /** A chunk of another kind, or the empty input after the last. */
     private static final class Built<T> extends BuildingCursor<T> {
         private final Cursor<T> records;
 

@@ -9,6 +9,7 @@ import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Place;
 import dev.holdall.spi.Task;
 import java.lang.reflect.ParameterizedType;
+import java.util.Collections;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +108,11 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
         if (next == null) {
             mark(false);
             exhausted = true;
+            if (moreChunks != null) {
+                // The last chunk may have been closed, and its parser may be another thread's by now.
+                input = Cursor.<T>over(Collections.<T>emptyList());
+                follow(input);
+            }
             return false;
         }
         input = next;
@@ -136,7 +142,7 @@ public final class RecordCounter<T extends @Nullable Object> extends MarkingCurs
 
     @Override
     public long remaining() {
-        return input.remaining();
+        return exhausted ? 0 : input.remaining();
     }
 
     /** Or in all of the input, if that has no chunks. */

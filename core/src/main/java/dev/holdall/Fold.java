@@ -86,7 +86,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
                 count -> count[0],
                 Traits.EXACT,
                 new Sum<T, long[]>(element -> 1, (count, measure) -> {
-                    count[0] += measure.number().longValue();
+                    count[0] += measure.number();
                     return count;
                 })));
     }
@@ -100,7 +100,7 @@ public final class Fold<T extends @Nullable Object, R extends @Nullable Object> 
                 ExactSum::merge,
                 ExactSum::finish,
                 Traits.EXACT,
-                new Sum<T, long[]>(value, (sum, measure) -> ExactSum.add(sum, measure.number()))));
+                new Sum<T, long[]>(value, (sum, measure) -> ExactSum.addLong(sum, measure.number()))));
     }
 
     /**

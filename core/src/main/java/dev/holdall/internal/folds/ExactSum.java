@@ -17,7 +17,12 @@ public final class ExactSum {
     }
 
     public static long[] add(long[] sum, @Nullable Number number) {
-        return number == null ? sum : addLong(sum, whole(number, "Fold.stats sums fractions"));
+        return addLong(sum, addend(number));
+    }
+
+    /** What a number adds to a sum. Throws {@link ArithmeticException} unless it is null, or whole and fits a long. */
+    public static long addend(@Nullable Number number) {
+        return number == null ? 0 : whole(number, "Fold.stats sums fractions");
     }
 
     public static long[] merge(long[] sum, long[] other) {
@@ -33,7 +38,7 @@ public final class ExactSum {
         return sum[0];
     }
 
-    private static long[] addLong(long[] sum, long value) {
+    public static long[] addLong(long[] sum, long value) {
         long result = sum[0] + value;
         if (((sum[0] ^ result) & (value ^ result)) < 0) {
             sum[1] += Long.signum(value);

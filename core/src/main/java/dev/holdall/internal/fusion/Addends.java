@@ -2,13 +2,14 @@ package dev.holdall.internal.fusion;
 
 import dev.holdall.function.Fn;
 import dev.holdall.internal.codec.Snapshots;
+import dev.holdall.internal.folds.ExactSum;
 import dev.holdall.internal.plan.Measure;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A map's function that collects the keys and numbers of some hundred elements, for {@link PartialSums}. It takes only
- * whole numbers, and keys of one class that cannot change or fail. For any other element it gives the {@link Measure},
- * or just the key where it counts.
+ * keys of one class that cannot change or fail. For any other element it gives the {@link Measure}, or just the key where
+ * it counts. A number is read at once, since it may be an object that its function reuses.
  */
 @SuppressWarnings("serial") // made by each task
 final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Object> {
@@ -57,14 +58,14 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
         if (value instanceof Long || value instanceof Integer) {
             return add(itsKey, value.longValue());
         }
-        return value == null ? add(itsKey, 0) : new Measure(snapshots.<@Nullable Object>of(itsKey), value);
+        return add(itsKey, ExactSum.addend(value));
     }
 
     private Object add(@Nullable Object itsKey, long value) {
         return takes(itsKey) ? take(itsKey, value) : new Measure(snapshots.<@Nullable Object>of(itsKey), value);
     }
 
-    boolean takes(@Nullable Object itsKey) {
+    private boolean takes(@Nullable Object itsKey) {
         return itsKey == null || itsKey.getClass() == type;
     }
 

@@ -1,5 +1,7 @@
 package dev.holdall.internal.fusion;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdall.function.Fn;
 import dev.holdall.internal.plan.Measure;
 import dev.holdall.internal.types.OutOfLine;
@@ -14,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * numbers are collected by a map's function, so where that is fused, no element leaves the loop that builds it.
  *
  * <p>All that has been collected is handed on before a key of another class. So of keys that are equal across classes,
- * the first in the input still comes first. Only such a key, or a number that is not whole, can fail a later step, and
- * the map still stands at its element then.
+ * the first in the input still comes first. Only such a key can fail a later step, and the map still stands at its
+ * element then.
  */
 public final class PartialSums extends StepCursor<@Nullable Object> implements Supplier<Object> {
     private final Cursor<?> map;
@@ -72,18 +74,16 @@ public final class PartialSums extends StepCursor<@Nullable Object> implements S
             collect();
             end = addends.size == 0 ? 0 : tally.addAll(addends.keys, addends.numbers, addends.size);
         }
-        Object key = Measure.keyOf(waiting);
-        if (end == 0 && (ended || !addends.takes(key))) {
+        if (end == 0) {
             end = tally.drainTo(addends.keys, addends.numbers);
         }
         if (end > 0) {
             return emitNext();
         } else if (ended) {
             return false;
-        } else if (key != null) {
-            addends.turnTo(key);
         }
         Object element = waiting;
+        addends.turnTo(requireNonNull(Measure.keyOf(element)));
         waiting = null;
         return emit(element);
     }

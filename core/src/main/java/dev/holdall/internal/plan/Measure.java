@@ -4,20 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A key, and a number to add to its sum. */
 public final class Measure {
-    // Not final, since on Arm a constructor that sets a final field waits for all earlier stores. So does that of a
-    // Long.
+    // Not final, since on Arm a constructor that sets a final field waits for all earlier stores.
     private @Nullable Object key;
-    private @Nullable Number other;
-    private long whole;
+    private long number;
 
-    public Measure(@Nullable Object key, long whole) {
+    public Measure(@Nullable Object key, long number) {
         this.key = key;
-        this.whole = whole;
-    }
-
-    public Measure(@Nullable Object key, Number other) {
-        this.key = key;
-        this.other = other;
+        this.number = number;
     }
 
     /** That of a measure. Any other element is its own key, with the number 1. */
@@ -26,10 +19,10 @@ public final class Measure {
     }
 
     public static long countOf(@Nullable Object element) {
-        return element instanceof Measure measure ? measure.whole : 1;
+        return element instanceof Measure measure ? measure.number : 1;
     }
 
-    public Number number() {
-        return other == null ? Long.valueOf(whole) : other;
+    public long number() {
+        return number;
     }
 }

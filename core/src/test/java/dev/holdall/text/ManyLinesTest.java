@@ -8,6 +8,7 @@ import dev.holdall.Bag;
 import dev.holdall.Pair;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.io.BadRecord;
+import dev.holdall.io.FileInput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +81,19 @@ class ManyLinesTest {
 
     record Query(Instant ts, String query, List<Integer> ttls, Duration rtt) {}
 
-    record Kind(String name, String head, String line, Function<LogsReader, Bag<?>> format) {
+    record Request(String host, String user, Instant time, String method, String path, int status, Long bytes) {}
+
+    record Click(String time, String request, String referrer, String userAgent) {}
+
+    record Forward(
+            Instant time, String host, Integer clientPort, Duration targetProcessingTime, String path, int status) {}
+
+    record Download(String key, Instant time, String user, String path, Duration totalTime, String userAgent) {}
+
+    record Agent(Long bytes, String request, String userAgent, String sslProtocol) {}
+
+    record Kind<R extends FileInput<R>>(
+            String name, String head, String line, Function<Path, R> from, Function<R, Bag<?>> format) {
         @Override
         public String toString() {
             return name;
@@ -90,7 +103,7 @@ class ManyLinesTest {
     @TempDir
     Path folder;
 
-    static Stream<Kind> kinds() {
+    static Stream<Kind<?>> kinds() {
         String thread = "[«main|pool 1|[a] b||" + "t".repeat(49) + "»]";
         String logger = "«a.@w|a b|»";
         return Stream.of(
@@ -101,51 +114,96 @@ class ManyLinesTest {
                 layout("%d %-5p %m%n", LOG4J + " " + LEVEL + " ", Brief.class),
                 layout("%d{ISO8601}|%-5p|%m %n", LOG4J + "|" + LEVEL + "|", Brief.class),
                 layout("%d %-5p%n%m%n", LOG4J + " " + LEVEL + "\n", Brief.class),
-                new Kind(
+                logs(
                         "BSD syslog",
                         "",
                         "«|<34>»«Mar  1|Mar 11|Mar 1|Mar  1 2024|Ma» " + CLOCK + TAG + TEXT,
                         logs -> logs.syslog(Notice.class)),
-                new Kind("ISO syslog", "", "«|<34>|<34>1 »" + ISO + TAG + TEXT, logs -> logs.syslog(Notice.class)),
-                new Kind(
+                logs("ISO syslog", "", "«|<34>|<34>1 »" + ISO + TAG + TEXT, logs -> logs.syslog(Notice.class)),
+                logs(
                         "logfmt",
                         "",
                         "«|status=1 |t=5 »ts=" + ISO + " «level|lvl|other»=«info|error|\"warn\"|x|»"
                                 + " msg=«\"@w @w\"|@w|\"a\\\"b\"|\"\"|\"a|a\"b|\"a\"b||!» unwanted=@w status=" + NUMBER
                                 + " request_path=/@w«| cached| cached=false| message=@w| »",
                         logs -> logs.logfmt(Call.class)),
-                new Kind("CRI", "", ISO + " @s «F|P|F:x|X» " + TEXT, logs -> logs.containers(Printed.class)),
-                new Kind(
+                logs("CRI", "", ISO + " @s «F|P|F:x|X» " + TEXT, logs -> logs.containers(Printed.class)),
+                logs(
                         "Docker",
                         "",
                         "{\"log\":\"" + TEXT + "«\\n||\\r\\n|\\\"\\n|\\\\n»\",\"stream\":\"@s\","
                                 + "«|\"attrs\":{\"a\":\"b\"},»\"time\":\"" + ISO + "\"}",
                         logs -> logs.containers(Printed.class)),
-                new Kind("IIS with its time", IIS + IIS_FIELDS, IIS_ROW, logs -> logs.w3c(Visit.class)),
-                new Kind("IIS", IIS + IIS_FIELDS, IIS_ROW, logs -> logs.w3c(Hit.class)),
-                new Kind(
+                logs("IIS with its time", IIS + IIS_FIELDS, IIS_ROW, logs -> logs.w3c(Visit.class)),
+                logs("IIS", IIS + IIS_FIELDS, IIS_ROW, logs -> logs.w3c(Hit.class)),
+                logs(
                         "CloudFront",
                         "#Version: 1.0\n" + IIS_FIELDS,
                         IIS_ROW.replace(' ', '\t'),
                         logs -> logs.w3c(Visit.class)),
-                new Kind(
+                logs(
                         "Zeek",
                         "#separator \\x09\n#fields\tuid\tts\tquery\tTTLs\trtt\tx\n",
                         "QQ\t17092872@d.0000@d\t«@w|-|(empty)|a\\x09b|a b|»\t«@n,@n|-|(empty)|x»\t" + NUMBER + "\tQQ",
                         logs -> logs.w3c(Query.class)));
     }
 
-    private static Kind layout(String layout, String head, Class<?> type) {
-        return new Kind(layout, "", head + TEXT, logs -> logs.layout(layout, type));
+    static Stream<Kind<?>> accessLogs() {
+        String time = "[«01|32|1»/«Mar|Dec|mar»/2024:" + CLOCK + " «+0000|-0730|0000»]";
+        String status = "«200|404|-|20|2000|x»";
+        String path = "/«@w|@w?q=@n|a b|a\\\"b|a\\\\|\\x41\\xc3\\xa9|caf" + ACUTE_E + "|»";
+        String agent = "\"«@w (@w; @n)|-||a\\\"b|a\" \"b|\\x22|a\\\\|a\\|a\\tb|caf" + ACUTE_E + "»\"";
+        String request = "\"«GET |POST |- ||\\x16\\x03»" + path + "« HTTP/1.1|| -»\"";
+        String common = "«|www.example.com:443 |10.0.0.1, »«10.0.@d.@d|::1|-|a.example» - «-|ann|a b|\"\"» " + time
+                + " " + request + " " + status + " " + NUMBER;
+        String combined = common + " \"«-|http://a.example/@w||a\\\"b»\" " + agent + "«| | @n| \"-\"»";
+        String balanced =
+                ISO + " lb «10.0.@d.@d:@n|[::1]:80|-|a» «10.1.0.1:80|-» «0.00@d|-1|-|x» «0.@d|-1|12|1.» 0.000 "
+                        + status + " «200|-» @n " + NUMBER + " \"«GET|-» «https://a.example:443|http://a:80|-|»" + path
+                        + " HTTP/1.1\" " + agent + " «ECDHE|-» «TLSv1.2|-|a\\x41»";
+        String alb = "https " + balanced
+                + " arn \"Root=1-@n\"« \"a.example\" \"-\" 0 2024-03-01T10:00:00Z \"forward\"|| \"a b\"| \"»";
+        String s3 = "owner bucket " + time + " 10.0.@d.@d «-|arn:@w» id REST.GET.OBJECT «@w|-|a\\x41» " + request + " "
+                + status + " - " + NUMBER + " @n «@d|-|x» @d \"-\" " + agent + " -« id SigV4 - - host TLSv1.2|| »";
+        return Stream.of(
+                access("", common, Request.class),
+                access("", combined, Request.class),
+                access("", combined, Click.class),
+                access("%h %l %u %t \"%r\" %>s %b", common, Request.class),
+                access("%h %l %u %t \"%r\" %>s %b \"%{Referer}i\" \"%{User-Agent}i\"", combined, Click.class),
+                access(AccessLog.AWS_ALB, alb, Forward.class),
+                access(AccessLog.AWS_ALB, alb, Agent.class),
+                access(AccessLog.AWS_ELB, balanced, Forward.class),
+                access(AccessLog.AWS_ELB, balanced, Agent.class),
+                access(AccessLog.AWS_S3, s3, Request.class),
+                access(AccessLog.AWS_S3, s3, Download.class));
+    }
+
+    private static Kind<LogsReader> logs(String name, String head, String line, Function<LogsReader, Bag<?>> format) {
+        return new Kind<>(name, head, line, Logs::from, format);
+    }
+
+    private static Kind<LogsReader> layout(String layout, String head, Class<?> type) {
+        return logs(layout, "", head + TEXT, logs -> logs.layout(layout, type));
+    }
+
+    /** @param format empty for the default */
+    private static Kind<AccessLogReader> access(String format, String line, Class<?> type) {
+        return new Kind<>(
+                "access log " + format + " as " + type.getSimpleName(),
+                "",
+                line,
+                AccessLog::from,
+                log -> (format.isEmpty() ? log : log.format(format)).read(type));
     }
 
     @ParameterizedTest
-    @MethodSource("kinds")
-    void manyLinesAtATimeGiveWhatOneAtATimeGives(Kind kind) throws IOException {
+    @MethodSource({"kinds", "accessLogs"})
+    <R extends FileInput<R>> void manyLinesAtATimeGiveWhatOneAtATimeGives(Kind<R> kind) throws IOException {
         Random random = new Random(SEED + kind.name().hashCode());
         String text = text(kind, random);
-        LogsReader many = reader("many.log", text);
-        LogsReader one = kind.head().isEmpty() ? many.blockSize(48) : reader("one.log", text.replace("QQ", ACUTE_E));
+        R many = reader(kind, "many.log", text);
+        R one = kind.head().isEmpty() ? many.blockSize(48) : reader(kind, "one.log", text.replace("QQ", ACUTE_E));
         List<BadRecord> bad = Collections.synchronizedList(new ArrayList<>());
         List<String> records =
                 texts(kind.format().apply(one.skipBadRecords(bad::add)).toList());
@@ -153,7 +211,7 @@ class ManyLinesTest {
         assertThat(records.size()).isGreaterThan(LINES * 3 / 4);
         assertThat(reasons).hasSizeGreaterThan(5);
 
-        for (LogsReader reader : List.of(many, many.blockSize(20_000).maxRecordBytes(MAX_RECORD_BYTES))) {
+        for (R reader : List.of(many, many.blockSize(20_000).maxRecordBytes(MAX_RECORD_BYTES))) {
             Bag<?> bag = kind.format().apply(reader.skipBadRecords(bad::add));
             assertSame(texts(bag.toList()), records);
             assertSame(drain(bad), reasons);
@@ -170,7 +228,7 @@ class ManyLinesTest {
         }
         for (int i = 0; i < 3; i++) {
             String fatal = records.get(random.nextInt(records.size() / 4));
-            Function<LogsReader, Bag<?>> failing = reader -> kind.format()
+            Function<R, Bag<?>> failing = reader -> kind.format()
                     .apply(reader.skipBadRecords(ignored -> {}))
                     .filter(each -> text(each).equals(fatal))
                     .map(each -> Integer.parseInt("x"));
@@ -184,8 +242,8 @@ class ManyLinesTest {
                         kind.format().apply(one.skipBadRecords(ignored -> {}).maxRecordBytes(150))));
     }
 
-    private LogsReader reader(String name, String text) throws IOException {
-        return Logs.from(Files.writeString(folder.resolve(name), text, ISO_8859_1));
+    private <R extends FileInput<R>> R reader(Kind<R> kind, String name, String text) throws IOException {
+        return kind.from().apply(Files.writeString(folder.resolve(name), text, ISO_8859_1));
     }
 
     /** Shows only the first difference. */
@@ -231,7 +289,7 @@ class ManyLinesTest {
     }
 
     /** Stretches differ in their line ends, and in how many of their lines are odd. */
-    private static String text(Kind kind, Random random) {
+    private static String text(Kind<?> kind, Random random) {
         StringBuilder text = new StringBuilder(kind.head());
         for (int lines = 0; lines < LINES; ) {
             String end = pick(random, "\n", "\n", "\n", "\r\n");
@@ -266,7 +324,7 @@ class ManyLinesTest {
         });
     }
 
-    private static String odd(String line, Kind kind, Random random) {
+    private static String odd(String line, Kind<?> kind, Random random) {
         int at = random.nextInt(line.length());
         String stray = String.valueOf(" \t\r\n\0\"\\[]:=-!#0x\u007f\u00ff".charAt(random.nextInt(18)));
         return switch (random.nextInt(12)) {

@@ -55,8 +55,8 @@ public sealed interface Plan<T extends @Nullable Object> extends Serializable {
     /**
      * Each partition of the input, transformed.
      *
-     * @param elementwise whether the transform keeps nothing from one element to the next, so that an engine may apply
-     *     it to the chunks of a partition side by side
+     * @param elementwise whether an engine may cut a partition between any chunks, and apply the transform to the parts
+     *     side by side
      * @param partitions the input's, kept here as a chain may be long
      */
     record Step<A extends @Nullable Object, T extends @Nullable Object>(

@@ -24,6 +24,8 @@ public final class Snapshots {
         void takeSnapshots();
     }
 
+    private static final Class<?> FIXED_LIST = Arrays.asList().getClass();
+
     private @Nullable Copier copier;
 
     // The last class of each kind, which saves most values a look-up or a failed attempt to copy.
@@ -48,6 +50,8 @@ public final class Snapshots {
             return array.clone();
         } else if (type == ArrayList.class && Immutables.needNoCopy((Collection<?>) value)) {
             return new ArrayList<>((Collection<?>) value);
+        } else if (type == FIXED_LIST && Immutables.needNoCopy((Collection<?>) value)) {
+            return Arrays.asList(((Collection<?>) value).toArray());
         } else if (type.isArray() && type.getComponentType().isPrimitive()) {
             int length = Array.getLength(value);
             Object copy = Array.newInstance(type.getComponentType(), length);

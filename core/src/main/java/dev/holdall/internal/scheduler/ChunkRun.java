@@ -3,6 +3,7 @@ package dev.holdall.internal.scheduler;
 import dev.holdall.internal.metrics.Meter;
 import dev.holdall.spi.ChunkedSource.Chunk;
 import dev.holdall.spi.Cursor;
+import dev.holdall.spi.StepCursor;
 import dev.holdall.spi.Task;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class ChunkRun<T extends @Nullable Object> implements Supplier<@Nullable C
     private final Task task;
     private final Meter.OfCursors meter;
     private Cursor<T> current;
+    private boolean endsWithChunk;
 
     ChunkRun(Cursor<T> first, Cursor<? extends Chunk<T>> chunks, Lane<?> lane, Task task, Meter.OfCursors meter) {
         this.current = first;
@@ -26,10 +28,18 @@ final class ChunkRun<T extends @Nullable Object> implements Supplier<@Nullable C
         this.meter = meter;
     }
 
+    /**
+     * Tells of each step. One that gathers elements, as into a batch or a compressed member, gets a single chunk. Otherwise
+     * its size and its output would depend on which threads are free.
+     */
+    void goesThrough(Cursor<?> step) {
+        endsWithChunk |= !(step instanceof StepCursor);
+    }
+
     /** Closes the current chunk and opens the next, or gives null if the lane is to end. */
     @Override
     public @Nullable Cursor<T> get() {
-        if (!lane.mayGoOn()) {
+        if (endsWithChunk || !lane.mayGoOn()) {
             return null;
         }
         current.close();

@@ -295,17 +295,19 @@ final class Evaluator {
             Lane<T> lane,
             Meter.OfCursors metered) {
         Pipe<?> pipe = null;
+        ChunkRun<@Nullable Object> run = null;
         for (ChunkedNode node : nodes) {
             Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
             LocalTask task = new LocalTask(node.label, partition, scratch, lane.scope, metered, reading);
-            if (pipe == null) {
+            if (pipe == null || run == null) {
                 Cursor<@Nullable Object> first = chunk.open(task);
-                ChunkRun<@Nullable Object> run = new ChunkRun<@Nullable Object>(first, later, lane, task, metered);
+                run = new ChunkRun<@Nullable Object>(first, later, lane, task, metered);
                 pipe = new Pipe<@Nullable Object>(task.<@Nullable Object>watch(first, run))
                         .closing(run)
                         .closing(metered);
             } else if (node.plan instanceof Plan.Step<?, ?> step) {
                 pipe = step(step, task, pipe);
+                run.goesThrough(pipe.cursor());
             }
             pipe = counted(node.plan, partition, lane.scope, metered, pipe);
         }

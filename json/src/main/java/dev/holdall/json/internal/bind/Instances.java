@@ -28,20 +28,15 @@ final class Instances {
     static MethodHandle constructor(Decoder decoder) {
         Decoder present = decoder instanceof Decoder.OrNull orNull ? orNull.present() : decoder;
         MethodHandle build = present instanceof Create create ? create.creator : DECODE.bindTo(present);
-        MethodHandle declineNull = Handles.function(MethodHandles.lookup(), "declineNull", Object.class, Object.class);
-        return MethodHandles.dropArguments(
-                MethodHandles.filterReturnValue(build.asType(build.type().changeReturnType(Object.class)), declineNull),
-                1,
-                int.class);
+        // A factory method or a deserializer may give null, which is no record.
+        MethodHandle requireValue =
+                Handles.function(MethodHandles.lookup(), "requireValue", Object.class, Object.class);
+        return MethodHandles.dropArguments(MethodHandles.filterReturnValue(build, requireValue), 1, int.class);
     }
 
-    /** A factory method or a deserializer may give null, which is no record. */
     @SuppressWarnings("UnusedMethod") // called through a method handle
-    private static Object declineNull(@Nullable Object value) {
-        if (value == null) {
-            throw Declined.LINE;
-        }
-        return value;
+    private static Object requireValue(@Nullable Object value) {
+        return requireNonNull(value);
     }
 
     static Decoder create(int slot, MethodHandle creator, List<Decoder> arguments) {

@@ -41,6 +41,9 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
     /** Changed only by the consumer, under the scheduler's lock. */
     private final List<Lane<T>> lanes = new ArrayList<>();
 
+    /** A task keeps a new head for itself. If it lost that to a worker, it might have no permit to pass on. */
+    private boolean keepsHead;
+
     // Only for the consumer.
     private boolean partsEnded;
     private boolean pastFirstPart;
@@ -111,6 +114,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
         boolean ended;
         Lane<T> mine;
         synchronized (scheduler) {
+            keepsHead = false;
             if (head.buffer.hasCompleteBatch() || (!head.claimed && head.buffer.look())) {
                 return true;
             }
@@ -193,6 +197,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
 
     private void add(Lane<T> lane) {
         synchronized (scheduler) {
+            keepsHead |= consumer == Consumer.TASK && lanes.isEmpty();
             lanes.add(lane);
             if (demand() != Demand.NONE) {
                 scheduler.dispatch();
@@ -260,7 +265,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
      */
     private @Nullable Lane<T> nextToFill() {
         for (int i = 0; i < lanes.size() && lanes.get(i).failure == null && !scope.isCancelled(); i++) {
-            if (lanes.get(i).wantsFilling()) {
+            if (lanes.get(i).wantsFilling() && (i > 0 || !keepsHead)) {
                 int later = filling() - (lanes.get(0).claimed ? 1 : 0);
                 return i == 0 || consumer != Consumer.CALLER || later < scheduler.permits() - 1 ? lanes.get(i) : null;
             }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdall.Bag;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.function.Action;
+import dev.holdall.spi.ChunkedSource;
+import dev.holdall.spi.Cursor;
 import dev.holdall.spi.Plan;
 import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Bags;
@@ -17,7 +19,9 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -125,6 +129,62 @@ class TurnsTest {
                     .containsExactly(ALL, ALL);
             assertThat(holders.most()).isEqualTo(1);
         }
+    }
+
+    /** While a worker has the chunk that is needed next, the partition's own thread takes a later one. */
+    @Test
+    void aTaskThatHelpsWithALaterChunkLeavesRoomForTheFirst() {
+        Holders holders = new Holders();
+        List<Thread> openers = new CopyOnWriteArrayList<>();
+        try (LocalEngine engine = LocalEngine.builder().threads(2).memoryMiB(10).build()) {
+            Bag<Long> bag = chunks(
+                    // The owner frames on until a worker has opened the second chunk.
+                    chunk -> Threads.spinUntil(() -> chunk < 3 || openers.size() > 1),
+                    (chunk, task) -> {
+                        openers.add(Thread.currentThread());
+                        if (chunk == 1) {
+                            Threads.spinUntil(() -> openers.size() > 2);
+                            Thread owner = openers.get(0);
+                            holders.hold(
+                                    task,
+                                    11 << 20,
+                                    () -> holders.served() > 1 || owner.getState() == Thread.State.WAITING);
+                        } else if (chunk == 2) {
+                            Threads.spinUntil(() -> holders.served() > 0);
+                            holders.hold(task, 11 << 20, () -> true);
+                        }
+                    });
+
+            assertThat(bag.on(engine).toList()).isEqualTo(ALL);
+        }
+        assertThat(openers.get(2)).isSameAs(openers.get(0)).isNotSameAs(openers.get(1));
+        assertThat(holders.most()).isEqualTo(1);
+    }
+
+    /** One partition, with one number in each chunk. */
+    private static Bag<Long> chunks(LongConsumer onFrame, BiConsumer<Long, Task> onOpen) {
+        return Bags.of(new Plan.Read<>("chunks", new ChunkedSource<Long>() {
+            @Override
+            public int partitions() {
+                return 1;
+            }
+
+            @Override
+            public Cursor<Chunk<Long>> chunks(Task framing) {
+                return new Cursor<>() {
+                    @Override
+                    public boolean advance() {
+                        long chunk = count();
+                        onFrame.accept(chunk);
+                        return chunk < ALL.size()
+                                && emit(task -> {
+                                    onOpen.accept(chunk, task);
+                                    return Cursor.over(List.of(chunk));
+                                });
+                    }
+                };
+            }
+        }));
     }
 
     /** Counts the tasks that hold memory at once. */

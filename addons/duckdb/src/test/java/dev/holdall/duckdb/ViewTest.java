@@ -37,6 +37,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -119,17 +120,17 @@ class ViewTest {
 
     @Test
     void allOfTheEnginesThreadsFeedAQueryThatHoldsOneOfThem() {
-        CountDownLatch both = new CountDownLatch(2);
+        List<CountDownLatch> begun =
+                Stream.generate(() -> new CountDownLatch(1)).limit(4).toList();
         try (LocalEngine engine = LocalEngine.builder().threads(2).build()) {
-            // The first partition is read alone, in case it is all that a LIMIT needs.
-            db.view("t", items(Bag.range(0, 3, 3).on(engine).filter(id -> {
-                if (id > 0) {
-                    both.countDown();
-                }
-                return id == 0 || both.await(20, TimeUnit.SECONDS);
+            // Each partition waits for the next to begin. The first is read alone, in case it is all that a LIMIT
+            // needs.
+            db.view("t", items(Bag.range(0, 4, 4).on(engine).filter(id -> {
+                begun.get(id.intValue()).countDown();
+                return id == 0 || id == 3 || begun.get(id.intValue() + 1).await(20, TimeUnit.SECONDS);
             })));
 
-            assertThat(values(db.query("SELECT count(id) FROM t").on(engine))).containsExactly(3L);
+            assertThat(values(db.query("SELECT count(id) FROM t").on(engine))).containsExactly(4L);
         }
     }
 

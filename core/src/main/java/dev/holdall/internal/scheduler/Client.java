@@ -19,6 +19,9 @@ final class Client {
 
     long lastTurn;
 
+    /** Whether its caller's thread works in place of a task that is blocked on it, and so has that task's permit. */
+    volatile boolean callerStandsIn;
+
     /** The job whose task started this one, and runs it with its own permit. */
     private final @Nullable Client host;
 

@@ -42,7 +42,6 @@ final class Evaluator {
     private final Map<Plan<?>, Plan<?>> resolved = byIdentity();
     private final Map<Plan<?>, List<PageIndex>> exchanged = byIdentity();
     private final Map<Plan<?>, PersistedBag> kept = byIdentity();
-    private boolean callerWorks;
 
     Evaluator(
             Job job, Scope jobScope, PersistedBags persistedBags, SpillSpace scratch, SkipLedger skipped, Meter meter) {
@@ -54,13 +53,8 @@ final class Evaluator {
         this.meter = meter;
     }
 
-    /** Lets the caller's thread compute, because a task that holds a permit is blocked on it. */
-    void letCallerWork() {
-        callerWorks = true;
-    }
-
     private boolean callerWorks() {
-        return callerWorks || jobScope.scheduler.isInTask();
+        return jobScope.client.callerStandsIn || jobScope.scheduler.isInTask();
     }
 
     /** Call it once no task is running. */
@@ -294,24 +288,26 @@ final class Evaluator {
             int partition,
             Lane<T> lane,
             Meter.OfCursors metered) {
-        Pipe<?> pipe = null;
-        ChunkRun<@Nullable Object> run = null;
+        ChunkedNode source = nodes.get(0);
+        LocalTask reader = task(source, partition, lane, metered);
+        Cursor<@Nullable Object> first = chunk.open(reader);
+        ChunkRun<@Nullable Object> run = new ChunkRun<@Nullable Object>(first, later, lane, reader, metered);
+        Pipe<?> pipe = new Pipe<@Nullable Object>(reader.<@Nullable Object>watch(first, run))
+                .closing(run)
+                .closing(metered);
         for (ChunkedNode node : nodes) {
-            Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
-            LocalTask task = new LocalTask(node.label, partition, scratch, lane.scope, metered, reading);
-            if (pipe == null || run == null) {
-                Cursor<@Nullable Object> first = chunk.open(task);
-                run = new ChunkRun<@Nullable Object>(first, later, lane, task, metered);
-                pipe = new Pipe<@Nullable Object>(task.<@Nullable Object>watch(first, run))
-                        .closing(run)
-                        .closing(metered);
-            } else if (node.plan instanceof Plan.Step<?, ?> step) {
-                pipe = step(step, task, pipe);
+            if (node.plan instanceof Plan.Step<?, ?> step) {
+                pipe = step(step, task(node, partition, lane, metered), pipe);
                 run.goesThrough(pipe.cursor());
             }
             pipe = counted(node.plan, partition, lane.scope, metered, pipe);
         }
-        return (Pipe<T>) Objects.requireNonNull(pipe);
+        return (Pipe<T>) pipe;
+    }
+
+    private LocalTask task(ChunkedNode node, int partition, Lane<?> lane, Meter.OfCursors metered) {
+        Reading reading = node.reading == null ? null : node.reading.orderedBy(lane::inOrder);
+        return new LocalTask(node.label, partition, scratch, lane.scope, metered, reading);
     }
 
     @SuppressWarnings("unchecked") // a node resolves to a plan of its own type

@@ -86,7 +86,7 @@ final class LocalJob implements Job {
 
     @Override
     public <T extends @Nullable Object> Cursor<T> streamAsWorker(Plan<T> plan) {
-        evaluator.letCallerWork();
+        scope.client.callerStandsIn = true;
         return stream(plan);
     }
 

@@ -39,6 +39,10 @@ final class Memory {
         return all.capacity();
     }
 
+    boolean isOverdrawn() {
+        return all.isOverdrawn();
+    }
+
     /** Half of a task's share, as it may fill two tables at once: a combiner's and a sorter's. */
     long forAStep() {
         return taskShare / 2;

@@ -41,9 +41,6 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
     /** Changed only by the consumer, under the scheduler's lock. */
     private final List<Lane<T>> lanes = new ArrayList<>();
 
-    /** A task keeps a new head for itself. If it lost that to a worker, it might have no permit to pass on. */
-    private boolean keepsHead;
-
     // Only for the consumer.
     private boolean partsEnded;
     private boolean pastFirstPart;
@@ -114,7 +111,6 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
         boolean ended;
         Lane<T> mine;
         synchronized (scheduler) {
-            keepsHead = false;
             if (head.buffer.hasCompleteBatch() || (!head.claimed && head.buffer.look())) {
                 return true;
             }
@@ -123,7 +119,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
             if (mine == head) {
                 // The consumer reads this lane directly, so no worker may claim it.
                 head.done = true;
-            } else if (mine != null && consumer == Consumer.OWNER) {
+            } else if (mine != null && consumer == Consumer.OWNER && !scope.memory.isOverdrawn()) {
                 mine.claimed = true;
             } else {
                 mine = null;
@@ -135,8 +131,10 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
         } else if (mine == head) {
             direct = OutOfLine.get(head::cursor);
         } else if (mine != null) {
-            // Nobody else would remove the lanes before it.
-            mine.scope.aheadOfSiblings(mine);
+            // Nobody else would remove the lanes before it, so it may overdraw. But not beside the head's work, and it
+            // then
+            // holds that memory until its turn, which is why only one lane at a time may do so.
+            mine.scope.aheadOfSiblings(() -> !head.claimed, mine);
         } else {
             head.awaitNews(consumer != Consumer.CALLER);
         }
@@ -197,7 +195,6 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
 
     private void add(Lane<T> lane) {
         synchronized (scheduler) {
-            keepsHead |= consumer == Consumer.TASK && lanes.isEmpty();
             lanes.add(lane);
             if (demand() != Demand.NONE) {
                 scheduler.dispatch();
@@ -265,7 +262,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
      */
     private @Nullable Lane<T> nextToFill() {
         for (int i = 0; i < lanes.size() && lanes.get(i).failure == null && !scope.isCancelled(); i++) {
-            if (lanes.get(i).wantsFilling() && (i > 0 || !keepsHead)) {
+            if (lanes.get(i).wantsFilling()) {
                 int later = filling() - (lanes.get(0).claimed ? 1 : 0);
                 return i == 0 || consumer != Consumer.CALLER || later < scheduler.permits() - 1 ? lanes.get(i) : null;
             }

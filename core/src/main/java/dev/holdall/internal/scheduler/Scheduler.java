@@ -32,6 +32,9 @@ final class Scheduler {
     /** The holders of permits. */
     private final List<Worker> running;
 
+    /** How many of their permits are free for others, because the threads that stand in for them are waiting. */
+    private int lent;
+
     /** Workers start one after the other: each takes a task, and then calls for the next worker. */
     private @Nullable Worker starting;
 
@@ -53,7 +56,11 @@ final class Scheduler {
     }
 
     synchronized boolean hasFreePermit() {
-        return running.size() < permits;
+        return taken() < permits;
+    }
+
+    private int taken() {
+        return running.size() - lent;
     }
 
     /** Whether the current thread is inside one of this scheduler's tasks. */
@@ -116,6 +123,7 @@ final class Scheduler {
             if (waiter.worker != null) {
                 waiter.worker.release();
             }
+            lent += waiter.lends ? 1 : 0;
             dispatch();
         }
         long due = System.nanoTime() + delayNanos;
@@ -172,10 +180,10 @@ final class Scheduler {
             return deadlocked;
         }
         deadlocked = null;
-        Demand least = running.size() < permits ? Demand.OPTIONAL : Demand.URGENT;
+        Demand least = taken() < permits ? Demand.OPTIONAL : Demand.URGENT;
         Work best = null;
         int contenders = 0;
-        for (int c = 0; c < clients.size() && contenders < maxClients && running.size() <= permits; c++) {
+        for (int c = 0; c < clients.size() && contenders < maxClients && taken() <= permits; c++) {
             Client client = clients.get(c);
             boolean contends = client.active > 0 || client.stuckWaiter() != null;
             for (int w = 0; w < client.work.size(); w++) {
@@ -316,6 +324,7 @@ final class Scheduler {
         final BooleanSupplier condition;
         final boolean cancellable;
         private final @Nullable Worker worker;
+        private final boolean lends;
         boolean ready;
         volatile boolean interrupted;
         volatile boolean resumed;
@@ -325,6 +334,7 @@ final class Scheduler {
             this.condition = condition;
             this.cancellable = cancellable;
             this.worker = worker;
+            this.lends = worker == null && cancellable && scope.client.callerStandsIn;
         }
 
         /** A cancelled task only has to clean up, which is not worth waiting for a permit. */
@@ -337,7 +347,7 @@ final class Scheduler {
                     owner.active++;
                 }
             }
-            return ready && (owner == null || cancelled || running.size() < permits + (owner.active == 1 ? 1 : 0));
+            return ready && (owner == null || cancelled || taken() < permits + (owner.active == 1 ? 1 : 0));
         }
 
         void resume() {
@@ -345,6 +355,7 @@ final class Scheduler {
             if (worker != null) {
                 running.add(worker);
             }
+            lent -= lends ? 1 : 0;
             resumed = true;
             LockSupport.unpark(thread);
         }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,8 @@ final class Scope {
      */
     private static final int RESERVED_FOR_A_RECORD_BYTE = 5;
 
+    private static final BooleanSupplier NEVER = () -> false;
+
     final Scheduler scheduler;
     final Memory memory;
     final Client client;
@@ -31,7 +34,10 @@ final class Scope {
     private final List<Scope> children = new ArrayList<>(0);
 
     /** Whether its results are needed only after those of its older siblings. */
-    private boolean inLine;
+    private final boolean inLine;
+
+    /** While this holds, it need not wait for its older siblings. */
+    private BooleanSupplier mayPass = NEVER;
 
     private int awaited;
     private volatile boolean cancelled;
@@ -109,7 +115,9 @@ final class Scope {
 
     /** Whether someone needs this before any other unfinished work. */
     boolean isFirst() {
-        return awaited > 0 || parent == null || ((!inLine || parent.children.indexOf(this) == 0) && parent.isFirst());
+        return awaited > 0
+                || parent == null
+                || ((!inLine || parent.children.indexOf(this) == 0 || mayPass.getAsBoolean()) && parent.isFirst());
     }
 
     /** Whether it is waiting for memory although it {@linkplain #isFirst is needed first}. */
@@ -121,16 +129,19 @@ final class Scope {
         return this == other || (parent != null && parent.isInside(other));
     }
 
-    /** Counts it as first whenever its parent is, while {@code action} runs on the thread that its siblings wait for. */
-    void aheadOfSiblings(Runnable action) {
+    /**
+     * Runs {@code action} on the thread that its siblings wait for. Meanwhile it counts as their first whenever they
+     * {@code standStill}.
+     */
+    void aheadOfSiblings(BooleanSupplier standStill, Runnable action) {
         synchronized (scheduler) {
-            inLine = false;
+            mayPass = standStill;
         }
         try {
             action.run();
         } finally {
             synchronized (scheduler) {
-                inLine = true;
+                mayPass = NEVER;
             }
         }
     }

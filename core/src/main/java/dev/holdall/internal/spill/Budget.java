@@ -35,6 +35,10 @@ public final class Budget {
         return capacity;
     }
 
+    public boolean isOverdrawn() {
+        return free.get() < 0;
+    }
+
     /** Takes {@code bytes} if there are that many left. */
     public boolean reserve(long bytes) {
         return reserve(bytes, 0);

@@ -1,5 +1,7 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.function.Condition;
+import dev.holdall.function.Fn;
 import dev.holdall.internal.plan.FilterCursor;
 import dev.holdall.internal.types.Handles;
 import java.lang.constant.ConstantDescs;
@@ -33,6 +35,13 @@ final class RecordTemplate extends RecordCode.Copy {
     @Override
     @SuppressWarnings("unchecked") // made by the constructor of T
     <T, R extends @Nullable Object> boolean search(@Nullable Object fields, int from, int to, FusedCursor<T, R> steps) {
+        // In local variables, so that the JIT checks their classes once, before the loop.
+        FilterCursor<T>[] filters = steps.filters;
+        FilterCursor<T> first = filters.length == 0 ? null : filters[0];
+        Condition<? super T> keep = first == null ? null : first.keep;
+        Addends<T> addends = steps.addends;
+        Fn<? super T, ?> function = addends == null ? steps.function : addends.key;
+        Fn<? super T, ? extends @Nullable Number> number = addends == null ? null : addends.number;
         int row = from - 1;
         rows:
         while (++row != to) {
@@ -44,13 +53,12 @@ final class RecordTemplate extends RecordCode.Copy {
                 continue;
             }
             steps.built(row);
-            FilterCursor<T>[] filters = steps.filters;
             int step = 0;
             try {
                 // Most rows end at the first filter, and are spared the loop over the others.
-                if (filters.length > 0) {
-                    filters[0].startTest();
-                    if (!filters[0].endTest(filters[0].keep.test(record))) {
+                if (first != null && keep != null) {
+                    first.startTest();
+                    if (!first.endTest(keep.test(record))) {
                         continue;
                     }
                     for (step = 1; step < filters.length; step++) {
@@ -61,12 +69,9 @@ final class RecordTemplate extends RecordCode.Copy {
                     }
                 }
                 steps.startMap(row);
-                Addends<T> addends = steps.addends;
-                Object result = addends == null ? steps.function.apply(record) : addends.key.apply(record);
+                Object result = function.apply(record);
                 if (addends != null) {
-                    result = addends.number == null
-                            ? addends.count(result)
-                            : addends.add(result, addends.number.apply(record));
+                    result = number == null ? addends.count(result) : addends.add(result, number.apply(record));
                 }
                 if (steps.endMap(result)) {
                     return true;

@@ -28,7 +28,9 @@ final class FieldValue implements ValueSource {
     private final @Nullable Object[] constants = new Object[1 << CONSTANT_BITS];
 
     private final @Nullable StringColumn loader;
-    private @Nullable String[] column = {};
+
+    /** The strings of all rows, if they have been made at once. */
+    private @Nullable String @Nullable [] column;
 
     FieldValue(FieldBinding<?> binding, int component, Marks marks, int slot, @Nullable FieldConversion own) {
         this.name = binding.model().names().get(component);
@@ -57,7 +59,8 @@ final class FieldValue implements ValueSource {
     }
 
     public @Nullable String getString(int row) {
-        return marks.loaded && usual ? column[row] : single(row);
+        @Nullable String[] made = column;
+        return made != null ? made[row] : single(row);
     }
 
     private @Nullable String single(int row) {
@@ -72,10 +75,10 @@ final class FieldValue implements ValueSource {
         return marks.plain ? strings.getPlain(marks.bytes, from, to) : strings.get(marks.bytes, from, to);
     }
 
-    /** For all rows of plain text, if this is a string. */
-    void loadStrings() {
-        if (loader != null) {
-            column = loader.load();
+    /** Makes the strings of all rows if this is a string, or else has each made when it is asked for. */
+    void loadStrings(boolean atOnce) {
+        if (loader != null && (atOnce || column != null)) {
+            column = atOnce ? loader.load() : null;
         }
     }
 

@@ -41,9 +41,6 @@ public final class Marks {
     FieldValue[] values = {};
     byte[] bytes = {};
 
-    /** Whether the fields have the strings of these rows. */
-    boolean loaded;
-
     /** Whether the records are known to be ASCII that the decoder would leave as it is. */
     public boolean plain;
 
@@ -161,9 +158,9 @@ public final class Marks {
 
     /** Makes the strings of all rows, one field at a time. */
     void loadStrings() {
-        loaded = plain && rows() > 2;
-        for (int i = 0; loaded && i < values.length; i++) {
-            values[i].loadStrings();
+        boolean atOnce = plain && rows() > 2;
+        for (FieldValue value : values) {
+            value.loadStrings(atOnce);
         }
     }
 

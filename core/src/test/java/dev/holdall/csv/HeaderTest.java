@@ -196,6 +196,71 @@ class HeaderTest extends Samples {
         assertThat(reader.skipLines(2).read().count()).isEqualTo(1);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Name,,Land\nAnn,Rome,IT\nBob,Oslo,NO\n",
+                "Name,,Land\n\nAnn,Rome,IT\nBob,Oslo,NO\n",
+                "Name,,Score\nAnn,Rome,absent\nBob,Oslo,3\n",
+                "name,city,,,\nAnn,Rome,a,b,c\nBob,Oslo,d,e,f\n",
+                "Staff list\nname,city,,,\nAnn,Rome,a,b,c\nBob,Oslo,d,e,f\n",
+                "Staff list,,\nname,,\nAnn,Rome,1\nBob,Oslo,3\n",
+                "name, city\nAnn,Rome\nBob,Oslo\n",
+                "Name ,City \nAnn,Rome\nBob,Oslo\n",
+                "Name, City\nAnn, Rome\nBob, Oslo\n",
+                "Name, Score\nAnn,1\nBob,3\n",
+                "Name, City, Land, Team\nAnn,Rome,IT,Red\nBob,Oslo,NO,Blue\n",
+                "Sales, May\n\nName,City\nAnn,Rome\nBob,Oslo\n",
+                "Sales, May\nname,city\nAnn,Rome\nBob,Oslo\n",
+                "Sales, May\nShop, upstairs\nName,Score\nAnn,1\nBob,3\n",
+                "Source,ONS,\nDate,2024-01-31,\n,,\nName,City,Score\nAnn,Rome,1\nBob,Oslo,3\n",
+                "Report,,\nName,2019,2020\nAnn,5,1\nBob,7,3\n",
+                "Sales for the month of May\nAnn;5;1\nBob;7;3\n"
+            })
+    void noRowIsLostToATitleAndNoTitleBecomesARow(String text) {
+        assertThat(csv(text).read().rows().map(row -> row.get(0)).toList()).containsExactly("Ann", "Bob");
+    }
+
+    /** Each has the shape of a title above a header, and of a header above a row. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Name,,Score\nAnn,Rome,Absent\nBob,Oslo,3\n",
+                "Name,,Score\n\nAnn,Rome,Absent\nBob,Oslo,3\n",
+                "Name,,Math,Art\nAnn,Rome,Absent,Sick\nBob,Oslo,1,7\n",
+                "name,,score\nann,rome,absent\nbob,oslo,3\n",
+                "Name,City,,,\nAnn,Rome,a,b,c\nBob,Oslo,d,e,f\n",
+                "Name,,\nAnn,Rome,IT\nBob,Oslo,NO\n",
+                "Sales, May\nName,City\nAnn,Rome\n",
+                "Sales; May; 2024\nName;City;Land\nAnn;Rome;IT\n",
+                "# name, city\nAnn,Rome\nBob,Oslo\n",
+                "Name:,City\nAnn,Rome\nBob,Oslo\n",
+                ",Sales report\nName,Score\nAnn,1\n",
+                "Sales report\n\nname\nAnn\n"
+            })
+    void aTitleThatMayBeTheHeaderIsRefusedWithAdviceThatWorks(String text) {
+        CsvReader reader = csv(text);
+        int skipped = text.contains("\n\n") ? 2 : 1;
+
+        assertFails(
+                () -> reader.read().count(),
+                "line 1:",
+                "title",
+                "skipLines(" + skipped + ")",
+                "skipLines(0) and header(true)");
+        assertThat(reader.skipLines(0).header(true).read().count()).isEqualTo(2);
+        assertThat(reader.skipLines(skipped).read().count()).isEqualTo(1);
+    }
+
+    @Test
+    void namesLoseTheirNoBreakSpaces() {
+        assertThat(csv("\u00A0name,unit\u00A0price\u202F\nTea,1\n")
+                        .read()
+                        .schema()
+                        .names())
+                .containsExactly("name", "unit\u00A0price");
+    }
+
     @Test
     void theValuesOfASingleColumnAreNoTitles() {
         assertFails(() -> csv("Full name\nCher\nSmith,John\n").read().count(), "line 3:", "2 fields");
@@ -472,6 +537,8 @@ class HeaderTest extends Samples {
 
         assertThat(reader.read().select("price").explain())
                 .contains("separator ';'", "header on line 3", "skips line 1\n", "columns: price");
+        assertThat(csv("Prices\n\nIn May\n\nname,price\nTea,1\n").read().explain())
+                .contains("skips lines 1 to 3\n");
         assertThat(reader.read(Item.class).explain()).contains("separator ';'", "columns: name, price");
         assertThat(csv("a,b;c\nx,y;z\n").read().explain()).contains("will fail", "separator(...)");
     }

@@ -90,6 +90,7 @@ class OrdinaryFilesTest extends Samples {
                 "Name,Price,Count\ntext,EUR,kg\n",
                 "Name,Price,Count\n,EUR,kg\n",
                 "Name,Price,Count\n,,Restated\n",
+                "Name,Price,Count\n-,EUR,-\n",
                 "Name,Price,Price\n,(net),(gross)\n"
             })
     void twoRowsOfNamesAreRefusedWithAdviceThatWorks(String top) {
@@ -101,6 +102,27 @@ class OrdinaryFilesTest extends Samples {
             assertThat(rows(reader.skipLines(1).read())).isEqualTo(data);
             assertThat(reader.header(true).read().count()).isEqualTo(3);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",,-", "-,-,-", "----,-----,-----"})
+    void dashesBelowTheHeaderAreRefusedWithAdviceThatWorks(String dashes) {
+        atEveryBlockSize("Name,Price,Count\n" + dashes + "\nTea,1.5,2\nMilk,2.5,3\n", reader -> {
+            assertFails(() -> reader.read().count(), "line 2:", "units", "skipLines(2)", "header(true)");
+            assertThat(rows(reader.skipLines(2).columnNames("a", "b", "c").read()))
+                    .containsExactly(row("Tea", 1.5, 2), row("Milk", 2.5, 3));
+            assertThat(column(reader.header(true).read(), "Count")).containsExactly(null, 2, 3);
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"Tea,-\nMilk,2\nJam,3\n", ",-\nMilk,2\nJam,-\n", "-,\nMilk,2\nJam,3\n", "NA,NA\nMilk,2\nJam,3\n"
+            })
+    void missingValuesInTheFirstRowAreNoUnits(String rows) {
+        assertThat(column(csv("Name,Count\n" + rows).read(), "Count"))
+                .hasSize(3)
+                .startsWith(null, 2);
     }
 
     @Test
@@ -301,6 +323,36 @@ class OrdinaryFilesTest extends Samples {
         });
     }
 
+    @Test
+    void aTotalIsBadWhereAnotherColumnIsQuotedWithoutNeed() {
+        for (String rows :
+                List.of("2019,\"a\",10\n2021,\"b\",25\n\"Total\",,35\n", "A,a,10\nB,b,25\n\"Total\",,\"35\"\n")) {
+            assertFails(() -> csv("key,note,n\n" + rows).read().count(), "line 4:", "keepTotals()");
+        }
+    }
+
+    /** These are all the quotes that the first release wrote. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "x",
+                "\"\"",
+                "\" x\"",
+                "\"x \"",
+                "\"\\N\"",
+                "\"a,b\"",
+                "\"a;b\"",
+                "\"a|b\"",
+                "\"a\tb\"",
+                "\"9\"\"\"",
+                "\"a\nb\""
+            })
+    void aTotalThatWasStoredAsDataStillReads(String note) {
+        String text = "shop,\"2024\",\"a=b\"\nA,10," + note + "\nB,25,\n\"Total\",35,\n";
+
+        assertThat(column(csv(text).read(), "2024")).containsExactly(10, 25, 35);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"\nSource: the census\n", ",\nSource: the census,\nin May,\n"})
     void aTotalIsBadAboveNotesToo(String notes) {
@@ -456,6 +508,11 @@ class OrdinaryFilesTest extends Samples {
                     "7","9"⏎5,7 > 7 9
                     "mpg"⏎"Mazda",21⏎"Fiat",32 > column1 mpg
                     Staff⏎Nom,Ville,Pays⏎Ann,Rome,Italie > Nom Ville Pays
+                    Staff list,⏎Nom,Ville⏎Ann,Rome > Nom Ville
+                    Sales, May⏎Item,Price⏎Tea,1 > Item Price
+                    Sales, May⏎⏎Name,City⏎Ann,Rome > Name City
+                    Name,,Land⏎Ann,Rome,Italy > Name column2 Land
+                    name, city⏎Ann,Rome > name city
                     """)
     void eachRuleOfTheManualHolds(String text, String names) {
         atEveryBlockSize(

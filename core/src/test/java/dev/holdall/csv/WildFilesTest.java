@@ -33,7 +33,7 @@ class WildFilesTest {
                 .toList();
 
         assertThat(share(outcomes, Outcome.RIGHT)).isGreaterThanOrEqualTo(0.84);
-        assertThat(share(outcomes, Outcome.WRONG)).isLessThanOrEqualTo(0.065);
+        assertThat(share(outcomes, Outcome.WRONG)).isLessThanOrEqualTo(0.055);
     }
 
     /** Right is the known number of rows, and of columns that hold a value. */

@@ -4,19 +4,16 @@ import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.csv.scan.Dialect;
 import dev.holdall.internal.messages.Excerpt;
-import dev.holdall.table.ColumnType;
 import dev.holdall.table.RecordType;
-import dev.holdall.table.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.List;
 
 /**
  * What the start of a file says about the rest.
  *
  * @param trims whether the spaces around text without quotes are padding
- * @param titles which lines above the header are skipped, in words
+ * @param skippedLines the number of lines up to the last title
  * @param line that of the header, or of the first row if there is no header
  * @param names one for each field of the header, all different; none in a file without any row
  * @param unnamed the fields whose names are made up, and which are no columns unless they hold something
@@ -28,7 +25,7 @@ import java.util.List;
 public record FileHeader(
         Dialect dialect,
         boolean trims,
-        List<String> titles,
+        long skippedLines,
         long line,
         List<String> names,
         BitSet unnamed,
@@ -36,7 +33,7 @@ public record FileHeader(
         long firstRow,
         byte[] text) {
     static FileHeader withoutRows(Dialect dialect, long length) {
-        return new FileHeader(dialect, false, List.of(), 0, List.of(), new BitSet(), 0, length, new byte[0]);
+        return new FileHeader(dialect, false, 0, 0, List.of(), new BitSet(), 0, length, new byte[0]);
     }
 
     public int width() {
@@ -58,23 +55,12 @@ public record FileHeader(
      * @param isHeader whether another name was found. If none was, the line may be a record, which no message quotes
      */
     public HoldallException lacks(String file, String component, String name, boolean isHeader) {
-        if (!isHeader && !names.isEmpty()) {
-            return new HoldallException(file + ", line " + line + ", read as " + component + ": There is no column "
-                    + Excerpt.quoted(name) + ". " + Names.suggestion(name, names)
-                    + "A table's schema() lists the columns. "
-                    + "For a file without a header, use header(false) or columnNames(...)");
-        }
-        try {
-            asSchema(names).indexOf(name);
-            return new HoldallException(file + ": the column " + Excerpt.quoted(name)
-                    + " is matched to a component other than " + component);
-        } catch (HoldallException e) {
-            return new HoldallException(file + ", line " + line + ", read as " + component + ": " + e.getMessage());
-        }
-    }
-
-    public static Schema asSchema(List<String> names) {
-        return Schema.of(names, Collections.nCopies(names.size(), ColumnType.STRING));
+        String hint = isHeader || names.isEmpty()
+                ? Names.hint(name, names)
+                : Names.suggestion(name, names) + "A table's schema() lists the columns. "
+                        + "For a file without a header, use header(false) or columnNames(...)";
+        return new HoldallException(file + ", line " + line + ", read as " + component + ": There is no column "
+                + Excerpt.quoted(name) + ". " + hint);
     }
 
     /** Lines for {@code explain()}. */
@@ -89,7 +75,9 @@ public record FileHeader(
             lines.add(width() + " fields a row, " + unnamed.cardinality()
                     + " without a name and left out if empty in all rows");
         }
-        titles.forEach(title -> lines.add("skips " + title));
+        if (skippedLines > 0) {
+            lines.add(skippedLines == 1 ? "skips line 1" : "skips lines 1 to " + skippedLines);
+        }
         return lines;
     }
 }

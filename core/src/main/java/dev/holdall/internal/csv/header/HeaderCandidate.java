@@ -6,10 +6,9 @@ import java.util.List;
  * The table that one dialect finds in a file's first rows.
  *
  * @param top the index of its header, or of its first row if it has none
- * @param isExpected whether that row has the names that were asked for
  * @param ambiguousTitle the index of a title that could as well be the header, or -1
  */
-record HeaderCandidate(LeadingRows rows, int top, boolean isExpected, int ambiguousTitle) {
+record HeaderCandidate(LeadingRows rows, int top, int ambiguousTitle) {
     LeadingRow header() {
         return rows.get(top);
     }
@@ -49,7 +48,7 @@ record HeaderCandidate(LeadingRows rows, int top, boolean isExpected, int ambigu
                 && (!needsQuotes || rows.below(top - 1).stream().allMatch(row -> row.quoted.get(0)))
                 && body().stream().map(row -> row.cell(0)).distinct().count() == body().size()
                 && !body().isEmpty()
-                && body().get(0).has(ValueShape::isValue);
+                && rows.evidence(top + 1).resemblesRows();
     }
 
     /** The fields in which the row below the header holds units or more names, if it does. */
@@ -58,14 +57,10 @@ record HeaderCandidate(LeadingRows rows, int top, boolean isExpected, int ambigu
             return List.of();
         }
         LeadingRow row = body().get(0);
-        if (!rows.fits(row) || row.has(ValueShape::isQuantity) || row.repeats(header())) {
-            return List.of();
-        }
-        RowEvidence evidence = new RowEvidence(rows, top + 1);
+        RowEvidence evidence = rows.evidence(top + 1);
         boolean belowGroups = header().distinct().size() < header().count;
-        boolean isSecond =
-                evidence.names.size() == row.count || (evidence.isNames() && (evidence.nameCount() > 1 || belowGroups));
-        return isSecond ? evidence.names : List.of();
+        boolean isSecond = evidence.hasOnlyNames() || evidence.nameCount() > (belowGroups ? 0 : 1);
+        return isSecond && rows.fits(row) && !row.repeats(header()) ? evidence.names : List.of();
     }
 
     /** The width of the rows if it differs from the header's only by separators at the end, and else the header's. */

@@ -36,20 +36,24 @@ public final class HeaderReader {
     private static final int LONG_LOOK = 1 << 20;
     private static final int MIN_ROWS = 20;
     private static final int MAX_ROWS = 200;
-    private static final int MAX_TITLES_SHOWN = 5;
 
     /** The line by which a file tells a spreadsheet its separator. */
     private static final Pattern HINT = Pattern.compile("\"?(?i:sep)=([\\t -!#-~])\"?[,;\\t| ]*(\\r\\n?|\\n|\\z)");
 
+    /** With the no-break spaces that come with text from a web page. */
+    private static final Pattern PADDING = Pattern.compile("^\\h+|(?<!\\h)\\h+$");
+
     private final Slice slice;
     private final CsvSettings settings;
     private final List<String> expected;
+    private final boolean mayHaveTitles;
 
     /** The NUL bytes with which the file begins, as a crash or a truncation leaves them. */
     private long hole;
 
     // The text so far, which an LF follows, and where its rows begin.
     private byte[] bytes = {};
+    private String text = "";
     private int length;
     private boolean complete;
     private int start;
@@ -57,7 +61,8 @@ public final class HeaderReader {
     private HeaderReader(Slice slice, CsvSettings settings, List<String> expected) {
         this.slice = slice;
         this.settings = settings;
-        this.expected = expected;
+        this.expected = expected.stream().map(Names::loose).toList();
+        this.mayHaveTitles = settings.hasHeader() && settings.skippedLines == null;
     }
 
     /** Reads a header. The {@code expected} names, which it is known to have, help to tell it from titles. */
@@ -68,14 +73,15 @@ public final class HeaderReader {
     private FileHeader read() {
         long maxBytes = (long) slice.options().maxRecordBytes() + LONG_LOOK;
         for (long size = FIRST_LOOK; ; size = Math.min(8 * size, maxBytes)) {
-            byte[] text = slice.peekBytes(hole, hole + size);
-            if (text.length > 0 && text[0] == 0) {
+            byte[] read = slice.peekBytes(hole, hole + size);
+            if (read.length > 0 && read[0] == 0) {
                 hole = holeLength();
-                text = slice.peekBytes(hole, hole + size);
+                read = slice.peekBytes(hole, hole + size);
             }
-            complete = text.length < size;
-            length = complete ? slice.withoutFragment(text, text.length, LineFormat::lastLineEnd) : text.length;
-            bytes = Arrays.copyOf(text, length + 2);
+            complete = read.length < size;
+            length = complete ? slice.withoutFragment(read, read.length, LineFormat::lastLineEnd) : read.length;
+            text = new String(read, 0, length, ISO_8859_1);
+            bytes = Arrays.copyOf(read, length + 2);
             bytes[length] = '\n';
             List<HeaderCandidate> candidates = candidates();
             for (HeaderCandidate candidate : candidates) {
@@ -97,11 +103,11 @@ public final class HeaderReader {
 
     private long holeLength() {
         byte[] zeros = new byte[FIRST_LOOK];
-        byte[] text = new byte[FIRST_LOOK];
+        byte[] read = new byte[FIRST_LOOK];
         try (InputStream in = slice.peek(0, slice.fileEnd())) {
-            for (long at = 0; ; at += text.length) {
+            for (long at = 0; ; at += read.length) {
                 slice.checkCancelled();
-                int found = Arrays.mismatch(text, 0, in.readNBytes(text, 0, text.length), zeros, 0, zeros.length);
+                int found = Arrays.mismatch(read, 0, in.readNBytes(read, 0, read.length), zeros, 0, zeros.length);
                 if (found >= 0) {
                     return at + found;
                 }
@@ -113,13 +119,12 @@ public final class HeaderReader {
 
     /** Lines that start with # may be a long preamble. Only after a long look do they count as rows. */
     private static boolean showsEnough(HeaderCandidate candidate, boolean lookedFar) {
-        int rows = candidate.rows().unmarked;
+        long rows = candidate.rows().count(row -> !row.startsWithHash);
         return lookedFar ? rows > 0 || candidate.body().size() >= MIN_ROWS : rows >= MIN_ROWS;
     }
 
     /** One for each separator that could be the file's. The first is the one to take for a single column. */
     private List<HeaderCandidate> candidates() {
-        String text = new String(bytes, 0, length, ISO_8859_1);
         Matcher hint = HINT.matcher(text);
         boolean isHinted = hint.lookingAt();
         start = Math.max(
@@ -135,15 +140,11 @@ public final class HeaderReader {
                     rows = orEscaped(rows);
                 }
                 if (!rows.all.isEmpty()) {
-                    candidates.add(new Titles(rows, mayHaveTitles()).findTable(expected));
+                    candidates.add(new Titles(rows, mayHaveTitles).findTable(expected));
                 }
             }
         }
         return candidates;
-    }
-
-    private boolean mayHaveTitles() {
-        return settings.hasHeader() && settings.skippedLines == null;
     }
 
     /** Backslashes escape quotes only in rows that are malformed if they do not, since "C:\\" is a path. */
@@ -165,23 +166,24 @@ public final class HeaderReader {
         RowScanner scanner = new RowScanner(dialect, new int[0], settings.maxColumns + 1);
         scanner.open(bytes, start, length);
         List<LeadingRow> rows = new ArrayList<>();
-        int blanks = 0;
+        boolean isSetOff = false;
         int comments = 0;
         while (rows.size() < MAX_ROWS + comments
                 && scanner.nextInFull()
                 && (complete || scanner.following() < length)) {
             if (!scanner.isBlank()) {
-                rows.add(new LeadingRow(scanner, blanks));
+                rows.add(new LeadingRow(scanner, isSetOff));
                 comments += comments == rows.size() - 1 && rows.get(comments).startsWithHash ? 1 : 0;
             }
-            blanks = scanner.isBlank() ? blanks + 1 : 0;
+            // Python on Windows ends lines in CR CR LF, which makes no blank row.
+            isSetOff = scanner.isBlank() && (isSetOff || !text.startsWith("\r\r\n", scanner.start - 1));
         }
         return new LeadingRows(dialect, rows);
     }
 
     /** An IIS, CloudFront or Zeek log names its fields in a comment, without commas between them. */
     private void refuseLog(LeadingRows rows) {
-        for (int i = 0; mayHaveTitles() && i < rows.all.size() && rows.get(i).startsWithHash; i++) {
+        for (int i = 0; mayHaveTitles && i < rows.all.size() && rows.get(i).startsWithHash; i++) {
             if (rows.get(i).text.matches("#(Fields: |fields\\t)[^,]*")) {
                 throw failure(
                         rows.get(i),
@@ -193,13 +195,11 @@ public final class HeaderReader {
     private HeaderCandidate choose(List<HeaderCandidate> candidates) {
         List<HeaderCandidate> wide = new ArrayList<>(candidates);
         wide.removeIf(candidate -> candidate.header().width == 1);
-        if (wide.size() > 1 && wide.stream().anyMatch(HeaderCandidate::explainsCommas)) {
-            wide.removeIf(candidate -> candidate.separator() == ',');
-        }
         if (wide.size() < 2) {
             return (wide.isEmpty() ? candidates : wide).get(0);
         }
-        Comparator<HeaderCandidate> worseFirst = Comparator.comparingInt(HeaderCandidate::fitting)
+        Comparator<HeaderCandidate> worseFirst = Comparator.comparing(HeaderCandidate::explainsCommas)
+                .thenComparingInt(HeaderCandidate::fitting)
                 .thenComparing(candidate -> candidate.separator() == '\t')
                 .thenComparing(candidate -> !candidate.header().text.contains(candidate.separator() + " "))
                 .thenComparingInt(candidate -> candidate.header().width);
@@ -222,7 +222,7 @@ public final class HeaderReader {
         List<String> names = new ArrayList<>(settings.names);
         if (names.isEmpty() && hasHeader) {
             names.addAll(candidate.lacksLabelName() ? List.of("") : List.of());
-            names.addAll(header.cells);
+            header.cells.forEach(cell -> names.add(PADDING.matcher(cell).replaceAll("")));
         } else if (names.isEmpty() || header.span <= names.size()) {
             names.addAll(Collections.nCopies(Math.max(0, header.width - names.size()), ""));
         }
@@ -233,27 +233,13 @@ public final class HeaderReader {
         return new FileHeader(
                 candidate.rows().dialect,
                 settings.trims != null ? settings.trims : header.isPadded,
-                titles(candidate),
+                candidate.top() > 0 ? line(candidate.rows().get(candidate.top() - 1).end) : line(start) - 1,
                 line(header.start),
                 distinct(names),
                 unnamed,
                 names.size() == header.width ? candidate.paddedWidth() : names.size(),
                 hole + (hasHeader ? header.following : header.start),
                 Arrays.copyOfRange(bytes, header.start, hasHeader ? header.end : header.start));
-    }
-
-    private List<String> titles(HeaderCandidate candidate) {
-        List<String> titles = new ArrayList<>();
-        if (start > 0) {
-            titles.add(line(start) > 2 ? "lines 1 to " + (line(start) - 1) : "line 1");
-        }
-        for (int i = 0; i < Math.min(candidate.top(), MAX_TITLES_SHOWN); i++) {
-            titles.add("line " + line(candidate.rows().get(i).start));
-        }
-        if (candidate.top() > MAX_TITLES_SHOWN) {
-            titles.add((candidate.top() - MAX_TITLES_SHOWN) + " more title rows");
-        }
-        return List.copyOf(titles);
     }
 
     /** Whether the table's first row is a header and not data. Throws if that is ambiguous. */
@@ -263,13 +249,15 @@ public final class HeaderReader {
             throw failure(header, header.fault.reason);
         } else if (candidate.ambiguousTitle() >= 0) {
             LeadingRow title = candidate.rows().get(candidate.ambiguousTitle());
-            String keep = title.width > 1 ? skipTo(title) : "a separator(...) that the rows do not hold";
+            String keep = title.width > 1 || header.width == 1
+                    ? skipTo(title) + " and header(true)"
+                    : "a separator(...) that the rows do not hold";
             throw failure(
                     title,
                     "this may be a title, or the header. Skip it with " + skipTo(header) + ", or keep it with " + keep);
         }
-        boolean inDoubt = settings.header == null && !candidate.isExpected() && !candidate.lacksLabelName();
-        RowEvidence evidence = inDoubt ? new RowEvidence(candidate.rows(), candidate.top()) : null;
+        boolean isKnown = settings.header != null || header.hasNames(expected) || candidate.lacksLabelName();
+        RowEvidence evidence = isKnown ? null : candidate.rows().evidence(candidate.top());
         if (evidence != null && evidence.mayBeData()) {
             if (evidence.isData()) {
                 return false;
@@ -282,7 +270,7 @@ public final class HeaderReader {
         }
         // Inference would make text of the columns below such a row. Where a type is given, the row is a bad record.
         List<Integer> second = settings.header == null ? candidate.secondHeader() : List.of();
-        if (!second.isEmpty() && second.stream().noneMatch(field -> isExpected(header.cell(field)))) {
+        if (!second.isEmpty() && second.stream().noneMatch(i -> expected.contains(Names.loose(header.cell(i))))) {
             LeadingRow row = candidate.body().get(0);
             throw failure(
                     row,
@@ -296,10 +284,6 @@ public final class HeaderReader {
             throw failure(header, e.getMessage());
         }
         return true;
-    }
-
-    private boolean isExpected(String name) {
-        return expected.stream().map(Names::loose).anyMatch(Names.loose(name)::equals);
     }
 
     private String skipTo(LeadingRow row) {

@@ -6,14 +6,15 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The first rows of a file that are not blank, as one dialect splits them, and the width of the table in them. */
 final class LeadingRows {
+    private static final int MAX_ROWS_COMPARED = 30;
+
     final Dialect dialect;
     final List<LeadingRow> all;
-
-    /** The number of rows that do not start with #. */
-    final int unmarked;
 
     /** The commonest number of fields other than one, if there is any. */
     final int width;
@@ -21,25 +22,18 @@ final class LeadingRows {
     /** The fields in which any row of that width has something. */
     final BitSet columns = new BitSet();
 
-    /** The blank rows between any two others, as where lines end in CR CR LF. Only more than these set a row off. */
-    private final int spacing;
-
     LeadingRows(Dialect dialect, List<LeadingRow> all) {
         this.dialect = dialect;
         this.all = all;
         // Where every row starts with #, as order numbers and colours do, the mark tells nothing.
         List<LeadingRow> plain = new ArrayList<>(all);
         plain.removeIf(row -> row.startsWithHash);
-        this.unmarked = plain.size();
         this.width = usualWidth(plain.isEmpty() ? all : plain);
-        int least = all.size() < 3 ? 0 : Integer.MAX_VALUE;
         for (LeadingRow row : all) {
-            least = row == all.get(0) ? least : Math.min(least, row.blanksAbove);
             if (row.width == width) {
                 columns.or(row.filled);
             }
         }
-        this.spacing = least;
     }
 
     private static int usualWidth(List<LeadingRow> rows) {
@@ -75,8 +69,30 @@ final class LeadingRows {
         return (int) below(from - 1).stream().filter(row -> !fits(row)).count();
     }
 
-    /** Whether there is a blank row above it. */
-    boolean isSetOff(int index) {
-        return get(index).blanksAbove > spacing;
+    /** Whether it leaves a column empty. The first may be, above row labels, unless that leaves a single cell. */
+    boolean hasGaps(LeadingRow row) {
+        return columns.stream().anyMatch(field -> (field > 0 || row.count == 1) && !row.filled.get(field));
+    }
+
+    /** Whether it has two or three cells with a space after each separator, as most rows do not. */
+    boolean isSentence(LeadingRow row) {
+        return row.isPadded
+                && row.count <= 3
+                && !row.text.contains(" " + dialect.separator())
+                && count(each -> each.isPadded) <= count(each -> each.span > 1 && !each.isPadded);
+    }
+
+    boolean hasBlankBetween(int upper, int lower) {
+        return all.subList(upper + 1, lower + 1).stream().anyMatch(row -> row.isSetOff);
+    }
+
+    long count(Predicate<LeadingRow> kind) {
+        return all.stream().filter(kind).count();
+    }
+
+    RowEvidence evidence(int index) {
+        LeadingRow row = get(index);
+        Stream<LeadingRow> others = below(index).stream().filter(each -> fits(each) && !each.repeats(row));
+        return new RowEvidence(row, others.limit(MAX_ROWS_COMPARED).toList());
     }
 }

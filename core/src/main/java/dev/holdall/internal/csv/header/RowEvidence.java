@@ -1,22 +1,16 @@
 package dev.holdall.internal.csv.header;
 
-import static java.lang.Character.LOWERCASE_LETTER;
-import static java.lang.Character.UPPERCASE_LETTER;
-
 import dev.holdall.internal.csv.header.ValueShape.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** What the rows below one row show of it: which of its cells are like their columns, and which stand out as names. */
 final class RowEvidence {
-    private static final int MAX_ROWS_COMPARED = 30;
-
     private final LeadingRow row;
-    private final List<LeadingRow> below = new ArrayList<>();
-    private final List<Integer> numbers = new ArrayList<>();
+    private final List<LeadingRow> below;
+    private final int[] numberFields;
 
     /** The fields that stand out from a column of values, as {@code price} above numbers does. */
     final List<Integer> names = new ArrayList<>();
@@ -29,30 +23,25 @@ final class RowEvidence {
 
     private boolean recurs;
 
-    RowEvidence(LeadingRows rows, int index) {
-        this.row = rows.get(index);
-        Set<String> own = row.distinct();
-        for (LeadingRow each : rows.below(index)) {
-            if (below.size() < MAX_ROWS_COMPARED && rows.fits(each) && !own.equals(each.distinct())) {
-                below.add(each);
+    RowEvidence(LeadingRow row, List<LeadingRow> below) {
+        this.row = row;
+        this.below = below;
+        this.numberFields = row.filled.stream().filter(row::hasNumber).toArray();
+        boolean numbersAreNames =
+                namesYears() || (countsUp(row) && (below.isEmpty() || !row.filled.get(0) || !countsUp(below.get(0))));
+        // A dash is a missing value, but a row of nothing else underlines the header, or says "no unit".
+        boolean isDashes = String.join("", row.cells).matches("-+");
+        for (int field : row.filled.stream().toArray()) {
+            ValueShape own = isDashes ? ValueShape.WORDS : row.shape(field);
+            if (own.kind() != Kind.EMPTY && !(own.kind() == Kind.NUMBER && numbersAreNames)) {
+                compare(field, own);
             }
-        }
-        for (int field = 0; field < row.span; field++) {
-            Kind kind = row.shape(field).kind();
-            if (kind == Kind.NUMBER) {
-                numbers.add(field);
-            } else if (kind != Kind.EMPTY) {
-                compare(field);
-            }
-        }
-        if (!numbers.isEmpty() && !numbersAreNames()) {
-            numbers.forEach(this::compare);
         }
         // No header gives all its columns the same name.
-        likelyValues += row.count > 1 && own.size() == 1 && names.isEmpty() ? 1 : 0;
+        likelyValues += row.count > 1 && row.distinct().size() == 1 && names.isEmpty() ? 1 : 0;
     }
 
-    private void compare(int field) {
+    private void compare(int field, ValueShape own) {
         List<ValueShape> column = new ArrayList<>();
         int repeats = 0;
         // Programs quote a name that could be taken for a value.
@@ -64,7 +53,6 @@ final class RowEvidence {
                 isQuotedAlone &= !each.quoted.get(field);
             }
         }
-        ValueShape own = row.shape(field);
         ValueShape usual = ValueShape.usual(column);
         boolean isUsual = own.kind() != Kind.WORDS && own.equals(usual);
         boolean isAboveValues = usual.kind() != Kind.WORDS && (usual.kind() != Kind.CODE || below.size() > 1);
@@ -79,16 +67,16 @@ final class RowEvidence {
         }
     }
 
-    /** Whether its numbers are years, or count up, and those below them do not. */
-    private boolean numbersAreNames() {
-        return (hasYears(row) && (below.isEmpty() || !below.stream().allMatch(this::hasYears)))
-                || (countsUp(row) && (below.isEmpty() || !row.filled.get(0) || !countsUp(below.get(0))));
+    /** Whether its numbers are years, and those below them are not. */
+    private boolean namesYears() {
+        return numberFields.length > 0
+                && hasYears(row)
+                && (below.isEmpty() || !below.stream().allMatch(this::hasYears));
     }
 
     private boolean hasYears(LeadingRow each) {
-        return numbers.stream()
-                .filter(field -> each.shape(field).kind() == Kind.NUMBER)
-                .allMatch(field -> each.cell(field).matches("(1[6-9]|2[01])\\d\\d"));
+        return Arrays.stream(numberFields)
+                .allMatch(field -> !each.hasNumber(field) || each.cell(field).matches("(1[6-9]|2[01])\\d\\d"));
     }
 
     /** In equal steps, from 0 or after a label, as in {@code 0,1,2}, {@code size,10,20,30} and {@code ,0} above labels. */
@@ -96,29 +84,24 @@ final class RowEvidence {
         double[] steps = steps(each, "\\d{1,4}");
         boolean isSeries = each.text.matches("[,;\t|]0") && below.stream().allMatch(next -> next.filled.get(0));
         return (steps.length > 0 || isSeries)
-                && (each.shape(0).kind() != Kind.NUMBER || each.cell(0).equals("0"))
+                && (!each.hasNumber(0) || each.cell(0).equals("0"))
                 && Arrays.stream(steps).allMatch(step -> step == (steps.length > 1 ? Math.max(1, steps[0]) : 1));
     }
 
-    private static boolean ascends(LeadingRow each) {
-        double[] steps = steps(each, "-?\\d+(\\.\\d+)?");
-        return steps.length > 1 && Arrays.stream(steps).allMatch(step -> step > 0);
+    private boolean ascends(LeadingRow each) {
+        return numberFields.length > 2
+                && Arrays.stream(steps(each, "-?\\d+(\\.\\d+)?")).allMatch(step -> step > 0);
     }
 
-    /** The differences from each of a row's numbers to the next, which are NaN beside one of another form. */
-    private static double[] steps(LeadingRow each, String form) {
-        double[] parsed = each.cells.stream()
-                .filter(cell -> ValueShape.of(cell).kind() == Kind.NUMBER)
-                .mapToDouble(cell -> cell.matches(form) ? Double.parseDouble(cell) : Double.NaN)
+    /** The differences from each of a row's numbers to the next, which are NaN beside a cell of another form. */
+    private double[] steps(LeadingRow each, String form) {
+        double[] parsed = Arrays.stream(numberFields)
+                .mapToDouble(
+                        field -> each.cell(field).matches(form) ? Double.parseDouble(each.cell(field)) : Double.NaN)
                 .toArray();
         return IntStream.range(1, parsed.length)
                 .mapToDouble(i -> parsed[i] - parsed[i - 1])
                 .toArray();
-    }
-
-    /** Whether any cell is like those below it. */
-    boolean resemblesRows() {
-        return values + likelyValues > 0 || recurs;
     }
 
     /** Whether more cells are like values than like names. A name in the corner may head a row of numbers. */
@@ -130,21 +113,30 @@ final class RowEvidence {
     boolean isData() {
         return values > 0
                 && names.isEmpty()
-                && !(ascends(row) && !below.isEmpty() && below.stream().noneMatch(RowEvidence::ascends));
+                && (!ascends(row) || below.isEmpty() || below.stream().anyMatch(this::ascends));
     }
 
-    /** Its different names, if no cell is like the rows. Small letters above rows with capitals count as one more. */
+    /** Whether it is like the table's rows, and so is no header below a title. */
+    boolean resemblesRows() {
+        return mayBeData() || ((values + likelyValues > 0 || recurs) && names.size() < 2);
+    }
+
+    /** Its different names, if no cell is like the rows. Years count as one more, and so do small letters above capitals. */
     int nameCount() {
-        boolean smallOverCapitals = !below.isEmpty()
-                && row.hasInitial(LOWERCASE_LETTER)
-                && !row.hasInitial(UPPERCASE_LETTER)
-                && below.stream().allMatch(each -> each.hasInitial(UPPERCASE_LETTER));
+        boolean hasMore = isSmallOverCapitals() || (row.count > 1 && !below.isEmpty() && namesYears());
         int different = (int) names.stream().map(row::cell).distinct().count();
-        return resemblesRows() ? 0 : different + (smallOverCapitals ? 1 : 0);
+        return values + likelyValues > 0 || recurs ? 0 : different + (hasMore ? 1 : 0);
     }
 
-    /** Whether it is a row of names, as {@code name,price} above numbers is and {@code Bob,absent} is not. */
-    boolean isNames() {
-        return !names.isEmpty() && nameCount() > (row.hasOneCase() ? 0 : 1);
+    boolean hasOnlyNames() {
+        return row.filled.stream()
+                .allMatch(field -> names.contains(field) || row.shape(field).equals(ValueShape.EMPTY));
+    }
+
+    boolean isSmallOverCapitals() {
+        return row.hasInitial(Character::isLowerCase)
+                && !row.hasInitial(Character::isUpperCase)
+                && !below.isEmpty()
+                && below.stream().allMatch(each -> each.hasInitial(Character::isUpperCase));
     }
 }

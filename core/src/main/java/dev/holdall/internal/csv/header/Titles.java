@@ -1,14 +1,16 @@
 package dev.holdall.internal.csv.header;
 
-import dev.holdall.internal.convert.Names;
 import java.util.List;
 
-/**
- * Skips the rows above a table. Each rule on titles in the manual is one method here. They look at widths, gaps and the
- * shapes of cells, and never at what a word means.
- */
+/** Finds the header below the titles, by the manual's table. It looks at widths, gaps and shapes, never at meanings. */
 final class Titles {
     private static final int MAX_WORDS_IN_A_NAME = 4;
+
+    // The kinds of row, each as the number of names that the header needs for such a row to be its title.
+    private static final int CAPTION = 0;
+    private static final int BRIEF = 1;
+    private static final int PARTIAL = 2;
+    private static final int FULL = 3;
 
     private final LeadingRows rows;
     private final int columns;
@@ -22,54 +24,71 @@ final class Titles {
         this.last = mayHaveTitles ? rows.all.size() - 1 : 0;
     }
 
-    /** Skipping a row loses it, so titles other than comments are skipped only if a table follows them. */
     HeaderCandidate findTable(List<String> expected) {
         int named = expected.isEmpty() ? -1 : rowWithAll(expected);
         if (named >= 0) {
-            return new HeaderCandidate(rows, named, true, -1);
+            return new HeaderCandidate(rows, named, -1);
         }
         int first = 0;
         while (first < last && isComment(first)) {
             first++;
         }
-        int pairs = first;
-        while (pairs < last && isTitle(pairs)) {
-            pairs++;
+        int top = first;
+        while (top < last && form(top, top + 1) != FULL && !startsWithValue(top)) {
+            top++;
         }
-        int top = afterPairs(pairs);
-        if (top == first || !isTable(first, top)) {
-            return new HeaderCandidate(rows, first, false, -1);
-        } else if (holdsValues(top)) {
-            return new HeaderCandidate(rows, fullest(first, top), false, -1);
-        } else if (top > pairs) {
-            return new HeaderCandidate(rows, top, false, pairsMayBeTable(pairs, top) ? pairs : -1);
-        }
-        boolean mayBeHeader = !rows.isSetOff(top) && (mayNameOnlyColumn(top - 1) || mayNameFirstColumn(top - 1));
-        return new HeaderCandidate(rows, top, false, mayBeHeader ? top - 1 : -1);
-    }
-
-    /** The first row that has these names and cannot be a row of a table above it, or else -1. */
-    private int rowWithAll(List<String> expected) {
-        boolean belowTitles = true;
-        for (int i = 0; i <= last && (i == 0 || !startsWithValue(i - 1)); i++) {
-            LeadingRow row = rows.get(i);
-            List<String> names = row.cells.stream().map(Names::loose).toList();
-            if (expected.stream().map(Names::loose).allMatch(names::contains)
-                    && (rows.fits(row) || (i == 0 && !row.startsWithHash))
-                    && (belowTitles
-                            || rows.isSetOff(i)
-                            || (i == 1 && evidence(i).nameCount() > 0))) {
-                return i;
+        // Skipping a row loses it, so each of those rows must now prove to be a title, from the bottom up.
+        int header = afterPairs(top);
+        int doubt = -1;
+        for (int i = header - 1; i >= first; i--) {
+            int lacking = namesLacking(i, header);
+            if (lacking == 1 || (lacking > 1 && doubt >= 0)) {
+                doubt = i;
+            } else if (lacking > 1) {
+                header = i;
             }
-            belowTitles &= i < last && (row.startsWithHash || row.isPadded || hasGaps(row) || isTitle(i));
         }
-        return -1;
+        return isTable(first, header) ? new HeaderCandidate(rows, header, doubt) : new HeaderCandidate(rows, first, -1);
     }
 
-    private boolean isTitle(int index) {
-        return isComment(index)
-                || rows.get(index).isLabel()
-                || (!startsWithValue(index) && (isHeading(index) || isSparse(index) || isCaption(index)));
+    /** How many more names a header would need for a row above it to be its title. */
+    private int namesLacking(int index, int header) {
+        LeadingRow row = rows.get(index);
+        RowEvidence evidence = rows.evidence(header);
+        boolean isSetOff = rows.hasBlankBetween(index, header);
+        if (evidence.resemblesRows()) {
+            return row.count == 1 && (isSetOff || row.words() > MAX_WORDS_IN_A_NAME) ? 0 : Integer.MAX_VALUE;
+        }
+        int form = form(index, header);
+        // "Bob,absent" above numbers has a name, but the names in one header mostly start in the same case.
+        int names = Math.max(0, evidence.nameCount() - (rows.get(header).mixesCases() ? 1 : 0));
+        boolean spansTable = form == PARTIAL && row.span == rows.columns.length();
+        int needed = form - (isSetOff && !spansTable ? 1 : 0);
+        int lacking = columns == 1 && evidence.hasOnlyNames() && isSetOff ? 0 : needed - names;
+        // Never sure: three pairs may be a table of their own, and words in columns that a row names may be its values.
+        boolean mayBeTable = form == FULL
+                ? columns <= 2 && header - index > 2
+                : needed == 2
+                        && !evidence.isSmallOverCapitals()
+                        && names > 1
+                        && evidence.names.stream().allMatch(row.filled::get);
+        return mayBeTable ? Math.max(1, lacking) : lacking;
+    }
+
+    private int form(int index, int header) {
+        LeadingRow row = rows.get(index);
+        boolean isAboveFuller = rows.get(header).count > row.count || rows.hasBlankBetween(index, header);
+        if (isComment(index) || isHeading(index) || (row.isLabel() && columns > 2)) {
+            return mayNameOnlyColumn(index) ? BRIEF : CAPTION;
+        } else if (row.count == 1 && row.span < rows.columns.length()) {
+            return row.words() > 1 ? CAPTION : BRIEF;
+        }
+        boolean isSparse = 2 * row.count < columns && (row.count == 2 || isAboveFuller);
+        if (isSparse || row.isLabel() || rows.isSentence(row)) {
+            return !row.startsWithHash && rows.evidence(index).isSmallOverCapitals() ? PARTIAL : BRIEF;
+        }
+        boolean isMarked = row.startsWithHash && !rows.get(index + 1).startsWithHash;
+        return isMarked || (isAboveFuller && (!rows.fits(row) || rows.hasGaps(row))) ? PARTIAL : FULL;
     }
 
     /** A line that starts with #, unless it may be the header, as "#,name" and "# of rooms,price" may. */
@@ -78,8 +97,7 @@ final class Titles {
         return row.startsWithHash
                 && (!rows.fits(row)
                         || (row.count == 1 && (rows.width > 1 || row.text.startsWith("# ")))
-                        || rows.get(index + 1).text.startsWith("# ")
-                        || (isSentence(index) && !evidence(index + 1).resemblesRows()));
+                        || rows.get(index + 1).text.startsWith("# "));
     }
 
     /** A row of another width than the table's, unless it may be a header with one name too few or some too many. */
@@ -87,33 +105,25 @@ final class Titles {
         LeadingRow row = rows.get(index);
         boolean mayBeHeader = row.count >= Math.max(2, rows.fits(rows.get(index + 1)) ? rows.width - 1 : rows.width);
         return !rows.fits(row)
-                && (!mayBeHeader || row.text.contains(", ") || row.shape(1).isQuantity() || rows.isSetOff(index + 1));
+                && (!mayBeHeader || row.text.contains(", ") || row.shape(1).isQuantity());
     }
 
-    /** A row that fills one column, or less than half of them. Not the last ones, as a data frame's names do. */
-    private boolean isSparse(int index) {
-        LeadingRow row = rows.get(index);
-        boolean fillsLast = row.filled.nextSetBit(0) == rows.columns.length() - row.count;
-        return !fillsLast && (row.count == 1 || (2 * row.count < columns && (row.count == 2 || isAboveFuller(index))));
-    }
-
-    /** A sentence, a # line or a row with gaps, right above a row of names in one case. */
-    private boolean isCaption(int index) {
+    /** Whether a line without separators may name a single column of values such as "Smith, John". */
+    private boolean mayNameOnlyColumn(int index) {
         LeadingRow row = rows.get(index);
         LeadingRow next = rows.get(index + 1);
-        boolean isMarked =
-                row.startsWithHash && !next.startsWithHash && !row.cell(0).equals("#");
-        return (isMarked || isSentence(index) || (hasGaps(row) && isAboveFuller(index)))
-                && next.hasOneCase()
-                && evidence(index + 1).isNames();
+        return row.width == 1
+                && rows.fits(next)
+                && (next.isPadded || (columns == 2 && row.words() <= MAX_WORDS_IN_A_NAME))
+                && rows.evidence(index + 1).nameCount() == 0;
     }
 
-    /** Skips pairs such as "Source,ONS" if a blank row and a row of names follow them. */
+    /** Passes pairs such as "Source,ONS" if an empty row follows them, and then names or a fuller row. */
     private int afterPairs(int first) {
         for (int i = first + 1; i <= last && rows.get(i - 1).count <= 2 && !startsWithValue(i - 1); i++) {
-            if (rows.isSetOff(i)
+            if (rows.get(i).isSetOff
                     && !rows.get(i).repeats(rows.get(first))
-                    && evidence(i).isNames()) {
+                    && (rows.get(i).count > 2 || rows.evidence(i).nameCount() > 0)) {
                 return i;
             }
         }
@@ -123,68 +133,28 @@ final class Titles {
     /** Whether the rows from {@code top} on are a table, and not those values of a single column that hold a separator. */
     private boolean isTable(int first, int top) {
         int size = rows.all.size() - top;
-        boolean isLate = top - first > (rows.isSetOff(top) ? 2 * size : size);
-        return (rows.fits(rows.get(top)) && evidence(top).nameCount() > 0)
-                || (rows.get(top).width > 1 && 3 * rows.misfits(top + 1) < size && !isLate);
+        boolean isLate = top - first > (rows.get(top).isSetOff ? 2 * size : size);
+        return (rows.get(top).width > 1 && 3 * rows.misfits(top + 1) < size && !isLate)
+                || (top > first
+                        && rows.fits(rows.get(top))
+                        && rows.evidence(top).nameCount() > 0);
     }
 
-    private boolean holdsValues(int index) {
-        RowEvidence row = evidence(index);
-        return row.mayBeData() || ((startsWithValue(index) || row.resemblesRows()) && row.names.size() < 2);
-    }
-
-    /** Where values follow the titles, the fullest of those is the header, unless it is one cell above a blank row. */
-    private int fullest(int first, int values) {
-        int fullest = first;
-        for (int i = first; i < values; i++) {
-            fullest = rows.get(i).count > rows.get(fullest).count ? i : fullest;
+    /** The first row that has these names and cannot be a row of a table above it, or else -1. */
+    private int rowWithAll(List<String> expected) {
+        boolean belowTitles = true;
+        for (int i = 0; i <= last && (i == 0 || !startsWithValue(i - 1)); i++) {
+            LeadingRow row = rows.get(i);
+            if (row.hasNames(expected)
+                    && (rows.fits(row) || (i == 0 && !row.startsWithHash))
+                    && (belowTitles
+                            || row.isSetOff
+                            || (i == 1 && rows.evidence(i).nameCount() > 0))) {
+                return i;
+            }
+            belowTitles &= i < last && (row.startsWithHash || rows.hasGaps(row) || form(i, i + 1) != FULL);
         }
-        return rows.get(fullest).count == 1 && rows.isSetOff(values) ? values : fullest;
-    }
-
-    /** Three pairs above two columns may be a table, and so may any at the top of a file if only one name follows. */
-    private boolean pairsMayBeTable(int first, int top) {
-        return (top - first > 2 && columns <= 2) || (first == 0 && evidence(top).nameCount() < Math.min(2, columns));
-    }
-
-    /** Whether a line without separators may name a single column of values such as "Smith, John". */
-    private boolean mayNameOnlyColumn(int index) {
-        LeadingRow row = rows.get(index);
-        return row.width == 1
-                && evidence(index + 1).nameCount() == 0
-                && (rows.get(index + 1).isPadded || (columns == 2 && words(row) <= MAX_WORDS_IN_A_NAME));
-    }
-
-    /** Whether one word and empty fields may be a header that names only one of its columns. */
-    private boolean mayNameFirstColumn(int index) {
-        LeadingRow row = rows.get(index);
-        RowEvidence next = evidence(index + 1);
-        return row.width > 1
-                && words(row) == 1
-                && !next.isNames()
-                && (!next.names.isEmpty() || (columns == 2 && next.nameCount() == 0));
-    }
-
-    private RowEvidence evidence(int index) {
-        return new RowEvidence(rows, index);
-    }
-
-    private static int words(LeadingRow row) {
-        return String.join(" ", row.distinct()).split(" ").length;
-    }
-
-    private boolean isSentence(int index) {
-        return rows.get(index).isPadded && !rows.get(index + 1).isPadded;
-    }
-
-    /** Whether it leaves a column other than the first without a name. */
-    private boolean hasGaps(LeadingRow row) {
-        return row.filled.get(1, rows.width).cardinality()
-                < rows.columns.get(1, rows.width).cardinality();
-    }
-
-    private boolean isAboveFuller(int index) {
-        return rows.get(index + 1).count > rows.get(index).count;
+        return -1;
     }
 
     /** A number alone may be a title, unless the table has only one column. */

@@ -119,7 +119,7 @@ public final class Rows {
                         null);
             } else if (match == RepeatedHeader.Match.SAME) {
                 // A single word may be a value, and the titles that came with the header would be read as rows.
-                if (width == 1 || !header.titles().isEmpty()) {
+                if (width == 1 || header.skippedLines() > 0) {
                     throw new IllegalArgumentException(
                             "this row repeats the header, as where files have been joined. Read those files separately, or leave it out with skipBadRecords(), or read it as values with skipLines("
                                     + header.line() + ") and columnNames(...)");

@@ -57,10 +57,14 @@ public final class Totals {
         return Cell.decode(row.bytes, at, end).strip();
     }
 
-    /** Whether a row's label has quotes that Holdall's writer would not have given it. */
-    private static boolean quotesLabel(RowScanner row, FileHeader header) {
-        String text = needlesslyQuoted(label(row), header);
-        return text != null && !isLabel(text) && header.names().stream().noneMatch(text::equalsIgnoreCase);
+    /** Whether any of a row's fields has quotes that Holdall's writer would not have given it. */
+    private static boolean quotesField(RowScanner row, FileHeader header) {
+        return IntStream.range(0, Math.min(row.fields, header.width()))
+                .mapToObj(field -> Cell.decode(row.bytes, row.bounds[field] + 1, row.bounds[field + 1]))
+                .map(field -> needlesslyQuoted(field.strip(), header))
+                .anyMatch(text -> text != null
+                        && !isLabel(text)
+                        && header.names().stream().noneMatch(text::equalsIgnoreCase));
     }
 
     /** The same for the first name of a header. */
@@ -75,13 +79,17 @@ public final class Totals {
     }
 
     private static @Nullable String needlesslyQuoted(String field, FileHeader header) {
+        if (field.indexOf(header.dialect().quote()) != 0
+                || field.indexOf(header.dialect().separator()) >= 0) {
+            return null;
+        }
         Matcher quoted = NEEDLESS_QUOTES.matcher(field);
-        return field.indexOf(header.dialect().quote()) == 0 && quoted.matches() ? quoted.group(2) : null;
+        return quoted.matches() ? quoted.group(2) : null;
     }
 
     /**
      * The offset of a file's last row above any notes, if at least half of its other values are their columns' sums, and
-     * else -1. Quotes around its label make it data, which is how Holdall writes it, unless the file quotes other text
+     * else -1. Quotes around its label make it data, which is how Holdall writes it, unless the file quotes other fields
      * without need too.
      */
     static long find(CsvFile file, Slice slice) {
@@ -103,7 +111,7 @@ public final class Totals {
                         continue;
                     }
                     offset = rows.offset();
-                    quotesAll = quotesAll || quotesLabel(rows.scanner, file.header);
+                    quotesAll = quotesAll || quotesField(rows.scanner, file.header);
                     quoted = label(rows.scanner).indexOf(rows.scanner.dialect.quote()) == 0;
                     for (int field : fields) {
                         sums[field].add(cells[field]);

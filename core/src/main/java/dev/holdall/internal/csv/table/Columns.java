@@ -1,6 +1,7 @@
 package dev.holdall.internal.csv.table;
 
 import dev.holdall.engine.HoldallException;
+import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.csv.header.CsvSettings;
 import dev.holdall.internal.csv.header.FileHeader;
 import dev.holdall.internal.csv.header.HeaderReader;
@@ -109,10 +110,12 @@ final class Columns implements Serializable {
         }
         int[] columns = RecordType.match(wanted, names);
         for (int i = 0; i < columns.length; i++) {
-            int column =
-                    columns[i] >= 0 ? columns[i] : FileHeader.asSchema(names).indexOf(wanted.get(i));
-            declared.put(column, types.get(wanted.get(i)));
-            unnamed.clear(column);
+            if (columns[i] < 0) {
+                throw new HoldallException("There is no column " + Excerpt.quoted(wanted.get(i)) + ". "
+                        + Names.hint(wanted.get(i), names));
+            }
+            declared.put(columns[i], types.get(wanted.get(i)));
+            unnamed.clear(columns[i]);
         }
     }
 

@@ -334,8 +334,7 @@ public final class Table extends Tabular<Row> {
     }
 
     private static int atLeastZero(int rows) {
-        atLeast(0, rows, "The number of rows");
-        return rows;
+        return atLeast(0, rows, "The number of rows");
     }
 
     private interface Wanted extends Function<Job, Projection>, Serializable {}

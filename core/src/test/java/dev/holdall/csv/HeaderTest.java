@@ -234,6 +234,7 @@ class HeaderTest extends Samples {
                 "Sales, May\nName,City\nAnn,Rome\n",
                 "Sales; May; 2024\nName;City;Land\nAnn;Rome;IT\n",
                 "# name, city\nAnn,Rome\nBob,Oslo\n",
+                "# name, city\n\nAnn,Rome\nBob,Oslo\n",
                 "Name:,City\nAnn,Rome\nBob,Oslo\n",
                 ",Sales report\nName,Score\nAnn,1\n",
                 "Sales report\n\nname\nAnn\n"

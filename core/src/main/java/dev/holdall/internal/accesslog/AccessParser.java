@@ -18,7 +18,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record of the fields that a {@link LogScanner} has marked, and of no others. */
-final class AccessParser implements LineParser<Marks> {
+final class AccessParser implements LineParser<Marks>, Marks.LineMarker {
     private final LogScanner scanner;
     private final Marks marks;
     private final LogLayout layout;
@@ -51,7 +51,7 @@ final class AccessParser implements LineParser<Marks> {
 
     @Override
     public Marks parse(Line line) {
-        int end = inRows ? markUsual(line.bytes(), line.start(), line.limit()) : -1;
+        int end = inRows ? marks.markLines(line.bytes(), line.start(), line.limit(), this) : -1;
         if (end >= 0) {
             line.endsAt(end);
             return marks;
@@ -66,22 +66,13 @@ final class AccessParser implements LineParser<Marks> {
         return marks;
     }
 
-    /** Marks the usual lines from {@code from} on, each in a row, and gives where the last ends. -1 if there is none. */
-    private int markUsual(byte[] bytes, int from, int limit) {
-        marks.in(bytes, true);
-        scanner.ascii = true;
-        scanner.clearVirtualHost();
-        int at = from;
-        for (boolean room = true; room && at < limit; ) {
-            int end = scanner.scanUsual(bytes, at);
-            if (end < 0 || end > limit) {
-                break;
-            }
+    @Override
+    public int markLine(byte[] bytes, int from) {
+        int end = scanner.scanUsual(bytes, from);
+        if (end >= 0) {
             copyMarks(bytes);
-            room = marks.endRow(at, end);
-            at = end + 1;
         }
-        return at == from ? -1 : marks.rewind();
+        return end;
     }
 
     /** Gives each component its field of the line that has been scanned. */
@@ -95,7 +86,8 @@ final class AccessParser implements LineParser<Marks> {
 
     @SuppressWarnings("deprecation") // right for ASCII, and the one constructor small enough to be inlined
     private String decode(byte[] bytes, int from, int to) {
-        String text = scanner.ascii ? new String(bytes, 0, from, to - from) : new String(bytes, from, to - from, UTF_8);
+        String text =
+                scanner.isAscii() ? new String(bytes, 0, from, to - from) : new String(bytes, from, to - from, UTF_8);
         return text.indexOf('\\') < 0 ? text : Escapes.undo(bytes, from, to);
     }
 

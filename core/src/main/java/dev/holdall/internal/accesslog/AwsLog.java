@@ -5,7 +5,6 @@ import static dev.holdall.internal.text.Search.find;
 
 import dev.holdall.internal.accesslog.AwsLayout.Shape;
 import dev.holdall.internal.bytes.Bytes;
-import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.Escapes;
 import dev.holdall.internal.text.FieldBinding;
@@ -70,7 +69,7 @@ public final class AwsLog implements Decoding<Marks> {
         return text.indexOf('\\') < 0 ? text : Escapes.undo(bytes, from, to);
     }
 
-    private final class AwsDecoder extends FieldDecoder {
+    private final class AwsDecoder extends FieldDecoder implements Marks.LineMarker {
         private final Shape[] shapes = layout.shapes().toArray(Shape[]::new);
         private final int parts = shapes.length;
         private final int request = layout.shapes().indexOf(Shape.REQUEST);
@@ -127,23 +126,18 @@ public final class AwsLog implements Decoding<Marks> {
 
         @Override
         public Marks parse(Line line) {
-            byte[] bytes = line.bytes();
-            marks.in(bytes, true);
-            int limit = line.limit();
-            int at = line.start();
-            for (boolean room = true; room && at < limit && bytes[at] > ' '; ) {
-                int end = spaces.splitLine(bytes, at, ' ');
-                if (end < 0 || end > limit || bytes[end - 1] == ' ' || !markPlain(bytes)) {
-                    break;
-                }
-                room = marks.endRow(at, end);
-                at = LineEnds.past(bytes, end);
-            }
-            if (at == line.start()) {
+            int end = marks.markLines(line.bytes(), line.start(), line.limit(), this);
+            if (end < 0) {
                 return parseOne(line);
             }
-            line.endsAt(marks.rewind());
+            line.endsAt(end);
             return marks;
+        }
+
+        @Override
+        public int markLine(byte[] bytes, int from) {
+            int end = bytes[from] > ' ' ? spaces.splitLine(bytes, from, ' ') : -1;
+            return end >= 0 && bytes[end - 1] != ' ' && markPlain(bytes) ? end : -1;
         }
 
         /** False if the line that has been split is bad, or has an escape in a field that is read. */

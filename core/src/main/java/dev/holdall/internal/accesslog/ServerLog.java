@@ -2,6 +2,7 @@ package dev.holdall.internal.accesslog;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.holdall.internal.messages.Advice;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.spi.format.Line;
@@ -35,8 +36,7 @@ public final class ServerLog extends LineFormat<Marks> {
     protected Exception reason(Line line, Exception thrown) {
         String text = new String(line.bytes(), line.start(), line.end() - line.start(), ISO_8859_1);
         return DIRECTIVES.stream().anyMatch(text::startsWith)
-                ? new IllegalArgumentException(
-                        "this is a log that names its fields in a #Fields line. Read it with Logs.from(files).w3c(...)")
+                ? new IllegalArgumentException(Advice.FIELDS_LOG)
                 : thrown;
     }
 

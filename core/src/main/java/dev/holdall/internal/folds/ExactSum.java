@@ -39,12 +39,17 @@ public final class ExactSum {
     }
 
     public static long[] addLong(long[] sum, long value) {
-        long result = sum[0] + value;
-        if (((sum[0] ^ result) & (value ^ result)) < 0) {
+        if (overflows(sum[0], value)) {
             sum[1] += Long.signum(value);
         }
-        sum[0] = result;
+        sum[0] += value;
         return sum;
+    }
+
+    /** Whether the sum of two numbers does not fit a long. */
+    public static boolean overflows(long one, long other) {
+        long sum = one + other;
+        return ((one ^ sum) & (other ^ sum)) < 0;
     }
 
     static long whole(Number number, String advice) {

@@ -72,12 +72,9 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
     @SuppressWarnings("ReferenceEquality") // a reader gives one instance of a common key, which often comes in runs
     private Object take(@Nullable Object itsKey, long value) {
         int last = size - 1;
-        if (last >= 0 && keys[last] == itsKey) {
-            long sum = numbers[last] + value;
-            if (((numbers[last] ^ sum) & (value ^ sum)) >= 0) {
-                numbers[last] = sum;
-                return TAKEN;
-            }
+        if (last >= 0 && keys[last] == itsKey && !ExactSum.overflows(numbers[last], value)) {
+            numbers[last] += value;
+            return TAKEN;
         }
         keys[size] = itsKey;
         numbers[size] = value;

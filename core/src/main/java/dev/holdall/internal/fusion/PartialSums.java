@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class PartialSums extends StepCursor<@Nullable Object> implements Supplier<Object> {
     private final Cursor<?> map;
     private final Addends<?> addends;
-    private final Tally tally = new Tally();
+    private final SumCache cache = new SumCache();
 
     // The addends that are to be handed on.
     private int next;
@@ -72,10 +72,10 @@ public final class PartialSums extends StepCursor<@Nullable Object> implements S
         end = 0;
         while (end == 0 && waiting == null && !ended) {
             collect();
-            end = addends.size == 0 ? 0 : tally.addAll(addends.keys, addends.numbers, addends.size);
+            end = addends.size == 0 ? 0 : cache.addAll(addends.keys, addends.numbers, addends.size);
         }
         if (end == 0) {
-            end = tally.drainTo(addends.keys, addends.numbers);
+            end = cache.drainTo(addends.keys, addends.numbers);
         }
         if (end > 0) {
             return emitNext();

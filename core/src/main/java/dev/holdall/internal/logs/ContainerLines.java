@@ -165,13 +165,13 @@ final class ContainerLines {
             int stream,
             int messageFrom,
             int messageTo) {
-        marks[row + 7] = end;
-        marks[row] = timeFrom;
-        marks[row + 1] = timeTo;
-        marks[row + 2] = Marks.REPLACED;
-        marks[row + 3] = stream;
-        marks[row + 4] = messageFrom;
-        marks[row + 5] = messageTo;
-        marks[row + 6] = start;
+        marks[row + ROW - 1] = end; // first, so that one check of the bounds serves all
+        marks[row + ROW - 2] = start;
+        marks[row + 2 * TIME] = timeFrom;
+        marks[row + 2 * TIME + 1] = timeTo;
+        marks[row + 2 * STREAM] = Marks.REPLACED;
+        marks[row + 2 * STREAM + 1] = stream;
+        marks[row + 2 * MESSAGE] = messageFrom;
+        marks[row + 2 * MESSAGE + 1] = messageTo;
     }
 }

@@ -12,6 +12,7 @@ import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
 import dev.holdall.internal.text.UsualField;
+import dev.holdall.internal.text.UsualField.Shape;
 import dev.holdall.internal.text.UsualLine;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,15 +32,6 @@ final class LayoutMatcher {
     private static final int NO_STOP = 0x100;
     private static final int CORRELATION_LENGTH = 49;
 
-    /** The commonest fields, which are tried in one step with the literal after them. */
-    private enum Usual {
-        NONE,
-        TIME,
-        LEVEL,
-        WORD,
-        BRACKETED
-    }
-
     /** A step, prepared. The first eight bytes of a literal are compared as a word. */
     private static final class Op {
         final Kind kind;
@@ -47,7 +39,11 @@ final class LayoutMatcher {
         final byte[] literal;
         final long word;
         final @Nullable TimeMatcher time;
-        final Usual usual;
+
+        /** For the commonest fields, which are tried in one step with the literal after them. */
+        final @Nullable Shape usual;
+
+        final int usualWidth;
 
         // The literal after a usual field.
         final long afterWord;
@@ -79,20 +75,21 @@ final class LayoutMatcher {
             afterLength = next == null ? 0 : next.literal.length;
             afterWord = next == null ? 0 : next.word;
             afterMask = -1L >>> (8 * (Long.BYTES - afterLength));
-            usual = stop == NO_STOP || afterLength > Long.BYTES ? Usual.NONE : usual();
+            usual = stop == NO_STOP || afterLength > Long.BYTES ? null : usual();
+            usualWidth = usual == Shape.BRACKETED ? CORRELATION_LENGTH : usual == Shape.LEVEL ? -width : 0;
             trimmedLength = literal.length
                     - (step.text().length() - step.text().stripTrailing().length());
             isLast = next == null || next.kind == Kind.END;
             isThread = step.names().contains("thread");
         }
 
-        private Usual usual() {
+        private @Nullable Shape usual() {
             return switch (kind) {
-                case TIME -> Usual.TIME;
-                case LEVEL -> stop == ' ' && width <= 0 ? Usual.LEVEL : Usual.NONE;
-                case WORD -> stop == ' ' && width == 0 ? Usual.WORD : Usual.NONE;
-                case TEXT -> stop == ']' && width == 0 ? Usual.BRACKETED : Usual.NONE;
-                default -> Usual.NONE;
+                case TIME -> Shape.TIME;
+                case LEVEL -> stop == ' ' && width <= 0 ? Shape.LEVEL : null;
+                case WORD -> stop == ' ' && width == 0 ? Shape.WORD : null;
+                case TEXT -> stop == ']' && width == 0 ? Shape.BRACKETED : null;
+                default -> null;
             };
         }
     }
@@ -124,12 +121,11 @@ final class LayoutMatcher {
         List<UsualField> fields = new ArrayList<>();
         for (int index = 0; index < message; index += 2) {
             Op op = ops[index];
-            if (op.usual == Usual.NONE) {
+            if (op.usual == null) {
                 return null;
             }
-            int width = op.usual == Usual.BRACKETED ? CORRELATION_LENGTH : op.usual == Usual.LEVEL ? -op.width : 0;
             String after = new String(ops[index + 1].literal, ISO_8859_1);
-            fields.add(new UsualField(UsualField.Shape.valueOf(op.usual.name()), index, width, op.time, after));
+            fields.add(new UsualField(op.usual, index, op.usualWidth, op.time, after));
         }
         return new UsualLine(fields, message, wanted);
     }
@@ -158,7 +154,7 @@ final class LayoutMatcher {
             Op op = ops[index];
             op.from = at;
             op.before = last;
-            int usual = op.usual == Usual.NONE || !strict ? NONE : usualEnd(op, index, at);
+            int usual = op.usual == null || !strict ? NONE : usualEnd(op, index, at);
             if (usual != NONE) {
                 op.end = usual;
                 last = index;
@@ -254,24 +250,23 @@ final class LayoutMatcher {
     /** What {@link #firstEnd} would find, if the literal follows that. {@link #NONE} leaves the field to it. */
     private int usualEnd(Op op, int index, int from) {
         byte[] bytes = this.bytes;
-        Usual usual = op.usual;
+        Shape usual = op.usual;
         int last;
         int end;
-        if (usual == Usual.TIME) {
+        if (usual == Shape.TIME) {
             last = requireNonNull(op.time).end(bytes, from);
             end = last;
-        } else if (usual == Usual.WORD) {
+        } else if (usual == Shape.WORD) {
             last = Search.wordEnd(bytes, from);
             end = last;
-        } else if (usual == Usual.LEVEL) {
-            last = from + (bytes[from + 4] == ' ' ? 4 : 5);
-            end = Math.max(last, from - op.width);
-            end = end - last <= 1 && bytes[last] == ' ' && isLevel(bytes, from, last) ? end : NONE;
+        } else if (usual == Shape.LEVEL) {
+            last = UsualField.levelEnd(bytes, from);
+            end = UsualField.paddingEnd(bytes, from, last, op.usualWidth);
         } else {
             last = Search.bracketOrUnprintable(bytes, from);
-            end = last > from && last - from != CORRELATION_LENGTH ? last : NONE;
+            end = last > from && last - from != op.usualWidth ? last : NONE;
         }
-        if (end == NONE || end + op.afterLength > to || (Bytes.word(bytes, end) & op.afterMask) != op.afterWord) {
+        if (end < 0 || end + op.afterLength > to || (Bytes.word(bytes, end) & op.afterMask) != op.afterWord) {
             return NONE;
         }
         mark(index, from, last);

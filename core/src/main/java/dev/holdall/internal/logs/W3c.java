@@ -134,7 +134,7 @@ public final class W3c implements Format<Marks> {
         @Override
         public boolean advance() {
             while (next < length() && startAt(Holes.skipWithMarks(bytes, next))) {
-                int usual = decoder.markUsual(bytes, start(), length(), start() + Math.min(maxRecordBytes(), length()));
+                int usual = decoder.markUsual(bytes, start(), start() + Math.min(maxRecordBytes(), length() - start()));
                 int end = usual >= 0 ? usual : ends.find(start());
                 next = LineEnds.past(bytes, end);
                 endAt(end);

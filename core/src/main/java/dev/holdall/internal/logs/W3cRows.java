@@ -4,7 +4,6 @@ import static dev.holdall.internal.text.Search.find;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdall.internal.bytes.Bytes;
-import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.convert.Converter;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.convert.Notation;
@@ -34,7 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows by the {@link Directives} in force. A component's slot is its own index. */
-final class W3cRows extends FieldDecoder {
+final class W3cRows extends FieldDecoder implements Marks.LineMarker {
     /** The names that the same fields have in any other access log. */
     private static final Map<String, String> ALIASES = Map.ofEntries(
             Map.entry("c-ip", "host"),
@@ -177,29 +176,19 @@ final class W3cRows extends FieldDecoder {
     }
 
     /** Marks the usual rows from {@code from} on, as far as {@code limit}, and gives where the last ends. -1 if there is none. */
-    int markUsual(byte[] bytes, int from, int length, int limit) {
-        marks.in(bytes, true);
-        if (fault == null
-                && (dated == NONE || columns[dated] == date + 1)
+    int markUsual(byte[] bytes, int from, int limit) {
+        if (fault != null) {
+            return -1;
+        }
+        boolean isSpaced = (dated == NONE || columns[dated] == date + 1)
                 && !directives.zeek()
                 && separator(bytes, from) == ' '
-                && !mayQuote(' ')) {
-            return markSpaced(bytes, from, Math.min(length, limit));
-        }
-        int at = from;
-        for (boolean room = true; room && at < length; ) {
-            int end = trySplit(bytes, at);
-            if (end < 0 || end > limit) {
-                break;
-            }
-            markFields(bytes, separators.bounds(), false);
-            room = marks.endRow(at, end);
-            at = LineEnds.past(bytes, end);
-        }
-        return at == from ? -1 : marks.rewind();
+                && !mayQuote(' ');
+        return isSpaced ? markSpaced(bytes, from, limit) : marks.markLines(bytes, from, limit, this);
     }
 
     private int markSpaced(byte[] bytes, int from, int limit) {
+        marks.in(bytes, true);
         int rows = spaced.split(bytes, from, limit, marks.freeRows());
         int[] bounds = spaced.bounds;
         int stride = spaced.stride;
@@ -227,14 +216,17 @@ final class W3cRows extends FieldDecoder {
         return marks;
     }
 
-    /** Splits the usual row, and gives its end. Gives -1 for any other line. */
-    private int trySplit(byte[] bytes, int from) {
-        if (fault != null || bytes[from] <= '#') {
+    @Override
+    public int markLine(byte[] bytes, int from) {
+        char separator = separator(bytes, from);
+        int end = bytes[from] <= '#' || separator >= 0x80 || mayQuote(separator)
+                ? -1
+                : separators.splitLine(bytes, from, separator);
+        if (end < 0 || separators.pieces() != fieldCount || bytes[end - 1] == ' ') {
             return -1;
         }
-        char separator = separator(bytes, from);
-        int end = separator >= 0x80 || mayQuote(separator) ? -1 : separators.splitLine(bytes, from, separator);
-        return end >= 0 && separators.pieces() == fieldCount && bytes[end - 1] != ' ' ? end : -1;
+        markFields(bytes, separators.bounds(), false);
+        return end;
     }
 
     private char separator(byte[] bytes, int from) {

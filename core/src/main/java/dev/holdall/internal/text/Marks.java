@@ -1,6 +1,7 @@
 package dev.holdall.internal.text;
 
 import dev.holdall.internal.bytes.Bytes;
+import dev.holdall.internal.bytes.LineEnds;
 import dev.holdall.internal.bytes.StringTable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +116,33 @@ public final class Marks {
         at[row - 1] = end;
         at[row - 2] = start;
         return row < at.length;
+    }
+
+    /** Sets the marks of a line, if it is of the form that it knows. */
+    @FunctionalInterface
+    public interface LineMarker {
+        /** Gives the line's end, or else a negative number. */
+        int markLine(byte[] bytes, int from);
+    }
+
+    /**
+     * Marks plain lines from {@code from} on, each in a row, and has those built. Gives where the last ends, or -1 if there
+     * is none.
+     *
+     * @param limit the last place where one may end
+     */
+    public int markLines(byte[] text, int from, int limit, LineMarker marker) {
+        in(text, true);
+        int start = from;
+        for (boolean room = true; room && start < limit; ) {
+            int end = marker.markLine(text, start);
+            if (end < 0 || end > limit) {
+                break;
+            }
+            room = endRow(start, end);
+            start = LineEnds.past(text, end);
+        }
+        return start == from ? -1 : rewind();
     }
 
     public int freeRows() {

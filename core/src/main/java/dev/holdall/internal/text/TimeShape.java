@@ -100,7 +100,7 @@ public final class TimeShape implements Serializable {
         return at > from ? at : NO_MATCH;
     }
 
-    static boolean isDigit(byte b) {
+    public static boolean isDigit(byte b) {
         return b >= '0' && b <= '9';
     }
 }

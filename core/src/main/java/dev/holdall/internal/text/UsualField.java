@@ -53,11 +53,10 @@ public final class UsualField {
                 for (int i = 0, mark = first; i < count; i++, mark += stride) {
                     int from = positions[i];
                     if (from >= 0) {
-                        int to = from + (bytes[from + 4] == ' ' ? 4 : 5);
-                        int end = Math.max(to, from + field.width);
+                        int to = levelEnd(bytes, from);
+                        int end = paddingEnd(bytes, from, to, field.width);
                         set(marks, mark, from, to);
-                        positions[i] =
-                                field.next(bytes, end - to <= 1 && bytes[to] == ' ' && isLevel(bytes, from, to), end);
+                        positions[i] = field.next(bytes, end >= 0, end);
                     }
                 }
             }
@@ -166,6 +165,17 @@ public final class UsualField {
 
     public UsualField(Shape shape, int slot, String after) {
         this(shape, slot, 0, null, after);
+    }
+
+    /** Where a level ends, if it is one of the usual six. */
+    public static int levelEnd(byte[] bytes, int from) {
+        return from + (bytes[from + 4] == ' ' ? 4 : 5);
+    }
+
+    /** Where the padding ends after such a level, or a negative number if it is none of them. */
+    public static int paddingEnd(byte[] bytes, int from, int to, int width) {
+        int end = Math.max(to, from + width);
+        return end - to <= 1 && bytes[to] == ' ' && isLevel(bytes, from, to) ? end : MISFIT;
     }
 
     public static boolean isLevel(byte[] bytes, int from, int to) {

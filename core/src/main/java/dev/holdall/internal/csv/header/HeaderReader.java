@@ -9,6 +9,7 @@ import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.csv.scan.Dialect;
 import dev.holdall.internal.csv.scan.RowScanner;
+import dev.holdall.internal.messages.Advice;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.Slice;
 import java.io.IOException;
@@ -185,9 +186,7 @@ public final class HeaderReader {
     private void refuseLog(LeadingRows rows) {
         for (int i = 0; mayHaveTitles && i < rows.all.size() && rows.get(i).startsWithHash; i++) {
             if (rows.get(i).text.matches("#(Fields: |fields\\t)[^,]*")) {
-                throw failure(
-                        rows.get(i),
-                        "this is a log that names its fields in a #Fields line. Read it with Logs.from(files).w3c(...)");
+                throw failure(rows.get(i), Advice.FIELDS_LOG);
             }
         }
     }

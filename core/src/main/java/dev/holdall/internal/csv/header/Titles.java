@@ -63,7 +63,8 @@ final class Titles {
         // "Bob,absent" above numbers has a name, but the names in one header mostly start in the same case.
         int names = Math.max(0, evidence.nameCount() - (rows.get(header).mixesCases() ? 1 : 0));
         boolean spansTable = form == PARTIAL && row.span == rows.columns.length();
-        int needed = form - (isSetOff && !spansTable ? 1 : 0);
+        boolean mayBeMarkedHeader = row.startsWithHash && rows.evidence(index).isSmallOverCapitals();
+        int needed = form - (isSetOff && !spansTable && !mayBeMarkedHeader ? 1 : 0);
         int lacking = columns == 1 && evidence.hasOnlyNames() && isSetOff ? 0 : needed - names;
         // Never sure: three pairs may be a table of their own, and words in columns that a row names may be its values.
         boolean mayBeTable = form == FULL

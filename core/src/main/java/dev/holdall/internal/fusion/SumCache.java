@@ -1,10 +1,11 @@
 package dev.holdall.internal.fusion;
 
+import dev.holdall.internal.folds.ExactSum;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Sums of whole numbers by key. It is a small cache before a combiner, and may decline any key. */
-final class Tally {
+final class SumCache {
     private static final int SLOT_BITS = 12;
     private static final int MAX_KEYS = 1024;
 
@@ -50,11 +51,10 @@ final class Tally {
             slots[slot] = (char) size++;
             return true;
         }
-        long sum = sums[index] + number;
-        if (!key.equals(keys[index]) || ((sums[index] ^ sum) & (number ^ sum)) < 0) {
+        if (!key.equals(keys[index]) || ExactSum.overflows(sums[index], number)) {
             return false;
         }
-        sums[index] = sum;
+        sums[index] += number;
         return true;
     }
 

@@ -84,6 +84,9 @@ class LayoutsTest {
                 "{|  'id': 1|}|{|  'id': 2,|  'a': [|    {}|  ]|}|{'id':3}",
                 "\uFEFF{\r|\t'id': 1\r|}\r|\r|{\r|\t'id': 2\r|}",
                 "{|  'id': 1|}",
+                "\uFEFF{'id':1}\uFEFF{|  'id': 2|}\uFEFF{'id':3}|\uFEFF{'id':4}",
+                "\036{'id':1}|\036{|  'id': 2|}|\036{'id':3}\036{'id':4}|",
+                "\036[|  {'id':1},|  {'id':2}|]|",
                 "  {|    'id': 1|  }|  {|    'id': 2|  }|",
                 "{|'id':|1,|'a': [|{'b':1},|{'b':2}|]|}|{'id':2|,'c':3|}",
                 "{'id':1,'s':'}{'}{'id':2,'s':'}{\\'id\\\\'}{'id':3}",
@@ -93,7 +96,7 @@ class LayoutsTest {
                 "[ ]|"
             })
     void eachLayoutGivesJacksonsValuesAtEveryBlockSize(String text) throws IOException {
-        List<JsonNode> values = valuesOf(json(text).replace("\uFEFF", ""));
+        List<JsonNode> values = valuesOf(json(text).replaceAll("[\uFEFF\036]", ""));
         List<JsonNode> trees =
                 values.get(0).isArray() ? List.copyOf(values.get(0).values()) : values;
         List<Id> ids =

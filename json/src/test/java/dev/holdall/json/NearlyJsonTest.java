@@ -3,6 +3,7 @@ package dev.holdall.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdall.text.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -124,6 +125,45 @@ class NearlyJsonTest {
                 "ALLOW_TRAILING_COMMA",
                 reader -> reader.mapper(builder -> builder.enable(JsonReadFeature.ALLOW_TRAILING_COMMA)),
                 new Hit("a", null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s,|%s", "%s,%s", "{|  'agent': 'a'|},|%2$s"})
+    void objectsWithCommasLackTheirBrackets(String layout) throws IOException {
+        String text = layout.formatted("{'agent':'a'}", "{'agent':'b'}");
+
+        assertThatThrownBy(Json.from(file(text)).read(Hit.class)::count).hasMessageContaining("need [ before");
+        assertThat(Json.from(file("[" + text + "]")).read(Hit.class).toList())
+                .containsExactly(new Hit("a", null), new Hit("b", null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "%s,",
+                "data: %s",
+                "[INFO] %s",
+                "2024-03-01 10:00:00 INFO %s",
+                "Mar  1 10:00:00 box app: %s",
+                "%s took 5 ms"
+            })
+    void textAroundEachObjectIsCutOffForAParser(String layout) throws IOException {
+        Path file = file((layout.formatted("{'agent':'a'}") + "|").repeat(2));
+
+        assertThatThrownBy(Json.from(file).read(Hit.class)::count).hasMessageContaining("parse(Json.parser(type)");
+        assertThatThrownBy(Json.from(file).read()::count).hasMessageContaining("parse(Json.parser(type)");
+        assertThat(Text.from(file)
+                        .read()
+                        .map(line -> line.substring(line.indexOf('{'), line.lastIndexOf('}') + 1))
+                        .parse(Json.parser(Hit.class), bad -> {})
+                        .toList())
+                .containsExactly(new Hit("a", null), new Hit("a", null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'agent':,}", "{'a':{'b':1},,'c':2}", "{'a':{'b':", "a,b", "1,2"})
+    void otherFaultsGetNoSuchAdvice(String text) throws IOException {
+        assertThatThrownBy(Json.from(file(text)).read()::count).hasMessageNotContaining("Json.parser");
     }
 
     @Test

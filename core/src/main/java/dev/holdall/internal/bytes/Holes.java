@@ -6,7 +6,7 @@ package dev.holdall.internal.bytes;
  * <p>Any NULs before a line are a hole, and are skipped. Within a line, {@link #MIN_LENGTH} in a row are one: the text
  * before it has been cut off, and a new line begins after it.
  *
- * <p>Where {@code cat} has joined files, a line may also begin with a byte order mark. Readers of logs skip that too.
+ * <p>Where {@code cat} has joined files, a line may also begin with a byte order mark. Readers of logs and JSON skip that too.
  */
 public final class Holes {
     public static final int MIN_LENGTH = Long.BYTES;
@@ -40,6 +40,11 @@ public final class Holes {
             at += MARK_LENGTH;
         }
         return at;
+    }
+
+    /** The end of the byte order mark at {@code at}, if one is there before the limit; or else {@code at}. */
+    public static int markEnd(byte[] bytes, int at, int limit) {
+        return at + MARK_LENGTH <= limit && isMark(bytes, at) ? at + MARK_LENGTH : at;
     }
 
     private static boolean isMark(byte[] bytes, int at) {

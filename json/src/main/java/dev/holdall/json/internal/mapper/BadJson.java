@@ -126,12 +126,28 @@ public final class BadJson extends Exception {
     }
 
     private static String advice(RuntimeException cause, String record) {
-        boolean arrayOfRecords = cause instanceof MismatchedInputException mismatch
+        if (cause instanceof MismatchedInputException mismatch
                 && mismatch.getPath().isEmpty()
-                && record.startsWith("[");
-        return arrayOfRecords
-                ? ". If the elements of such arrays are the records, read them with arrayAt(\"\")"
-                : advice(cause);
+                && record.startsWith("[")
+                && record.endsWith("]")) {
+            return ". If the elements of such arrays are the records, read them with arrayAt(\"\")";
+        }
+        String setting = advice(cause);
+        if (!setting.isEmpty() || !record.contains("{") || !isBesideJson(cause, record)) {
+            return setting;
+        }
+        String cut = record.startsWith("{") && describe(cause).startsWith("Unexpected character (','")
+                ? "Objects with commas between them need [ before the first and ] after the last. Or, if each has a line, cut off the comma"
+                : "If each line has text around its JSON, cut that off";
+        return ". " + cut + " with Text.read(files).map(...).parse(Json.parser(type), handler)";
+    }
+
+    /** Whether the fault is outside any value, or in a log line's {@code [INFO]}, which Jackson takes for an array. */
+    private static boolean isBesideJson(RuntimeException cause, String record) {
+        return record.matches("(?s)\\[\\w.*}")
+                || (cause instanceof StreamReadException syntax
+                        && syntax.processor() != null
+                        && syntax.processor().streamReadContext().inRoot());
     }
 
     /** A sentence to append that names the reader's setting for this fault, or nothing. */

@@ -204,7 +204,7 @@ final class Elements extends Cursor<List<Elements.Element>> {
 
     /** It only finds the values, and so lets pass what {@link Normalizer} will rewrite. */
     private JsonParser newParser(Window text) {
-        List<JsonReadFeature> features = new ArrayList<>();
+        List<JsonReadFeature> features = new ArrayList<>(List.of(JsonReadFeature.ALLOW_RS_CONTROL_CHAR));
         if (mapping.leniency.comments()) {
             features.addAll(List.of(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS));
         }

@@ -24,6 +24,9 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
     private static final int BROKEN = -1;
     private static final int OPEN = -2;
 
+    /** RFC 7464 and {@code jq --seq} put it before each value. */
+    private static final byte RECORD_SEPARATOR = 0x1E;
+
     /** Whether a record begins at {@code at} for certain. A comment can hold anything, so they rule cuts out. */
     boolean isCut(byte[] bytes, int at, int limit) {
         if (comments || at == 0) {
@@ -116,13 +119,13 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
         return at;
     }
 
-    /** The end of a space, a NUL, or the byte order mark of a file that was appended to another; or else {@code at}. */
+    /** The end of a space, a NUL, a record separator, or an appended file's byte order mark; or else {@code at}. */
     private static int fillerEnd(byte[] bytes, int at, int limit) {
         byte b = bytes[at];
-        if (b == (byte) 0xEF) {
-            return at + 2 < limit && bytes[at + 1] == (byte) 0xBB && bytes[at + 2] == (byte) 0xBF ? at + 3 : at;
+        if (b > ' ') {
+            return at;
         }
-        return isSpace(b) || b == 0 ? at + 1 : at;
+        return isSpace(b) || b == 0 || b == RECORD_SEPARATOR ? at + 1 : Holes.markEnd(bytes, at, limit);
     }
 
     /** The end of the record at {@code start}, be it good or broken. */
@@ -177,7 +180,7 @@ record RecordBounds(int maxDepth, boolean comments) implements Framing, Serializ
             return end;
         }
         int next = skipIndent(bytes, end, limit);
-        boolean alone = next == limit || isLineEnd(bytes[next]) || bytes[next] == 0;
+        boolean alone = next == limit || fillerEnd(bytes, next, limit) > next;
         // A log line may well begin with "[7] [".
         return alone
                         || (bytes[next] == bytes[start] && (bytes[next] == '{' || next == end))

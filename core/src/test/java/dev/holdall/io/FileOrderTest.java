@@ -98,7 +98,12 @@ class FileOrderTest {
                 "app.log.10.gz app.log.2.gz app.log.1 app.log",
                 "app.1.log.gz app.2.log.gz app.log",
                 "app.2.log.gz app.1.log.gz app.log",
-                "app-1.log app-2.log app.log"
+                "app-1.log app-2.log app.log",
+                "app.log.3 app.log.2 app.log.1 app.log.0 app.log",
+                "gc.log.0 gc.log.1 gc.log.2 gc.log.3 gc.log",
+                "gc.log.1 gc.log.2 gc.log.3 gc.log.0 gc.log",
+                "gc.log.2 gc.log.3 gc.log.0 gc.log.1 gc.log",
+                "gc.log.2 gc.log.0 gc.log.1 gc.log"
             })
     void timesTellWhichWayTheNumbersCount(String names) throws IOException {
         List<String> expected = create(names);

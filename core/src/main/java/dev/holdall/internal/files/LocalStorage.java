@@ -125,7 +125,8 @@ enum LocalStorage implements FileStorage {
         Path path = named(file.path());
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
-            throw new IOException("it is a pipe or a device, which cannot be read twice. Save it to a file first");
+            throw new IOException(
+                    "it is a pipe or a device, which cannot be read twice. Pass it as an InputStream, or save it to a file");
         }
         try (FileChannel channel = FileChannel.open(path)) {
             long length = attributes.size();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * compared by the times in their first lines, or else by when they were last changed.
  */
 public final class Rotation {
-    /** What can be learnt of a file. Only the ends of a numbered series are asked for more than their path. */
+    /** What can be learnt of a file. Only numbered files are asked for more than their path. */
     public interface Log {
         String path();
 
@@ -97,6 +97,8 @@ public final class Rotation {
                 }
                 if (numbered > 1 && countsFromOldest(series, numbered)) {
                     Collections.reverse(series.subList(0, numbered));
+                } else if (numbered > 2 && series.get(numbered - 1).number == 0) {
+                    orderIfRing(series.subList(0, numbered));
                 }
                 series.forEach(name -> ordered.add(name.file));
             }
@@ -156,6 +158,24 @@ public final class Rotation {
         throw unknown(
                 highest.path(),
                 "Logback counts such numbers from the newest file and Log4j from the oldest, and no times show which");
+    }
+
+    /**
+     * For a series from its highest number down to 0. The JVM counts up in its own logs, and at its limit begins again with 0.
+     * Then each file is newer than the one below it, but for the oldest.
+     */
+    private static <T extends Log> void orderIfRing(List<Name<T>> series) {
+        int newest = 0;
+        for (int i = 1; i < series.size(); i++) {
+            int order = byFirstLine(series.get(i - 1).file, series.get(i).file);
+            order = order != 0 ? order : byLastChange(series.get(i - 1).file, series.get(i).file);
+            if (order == 0 || (order < 0 && newest > 0)) {
+                return;
+            }
+            newest = order < 0 ? i : newest;
+        }
+        Collections.rotate(series, -newest);
+        Collections.reverse(series);
     }
 
     /** 0 unless both have a time at the same place, since one elsewhere may be part of a message. */

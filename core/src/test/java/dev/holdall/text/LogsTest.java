@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -176,6 +177,47 @@ class LogsTest {
     }
 
     @Test
+    void aYearOrAnOffsetAfterTheClockIsNoHost() throws IOException {
+        record Line(Instant time, String host, String app) {}
+        String text = """
+                Mar  1 10:00:00.000 2024 box mgd[7]: up
+                2024-03-01 11:00:00 +0100 box su: up
+                <34>2024-03-01 05:00:00 -05:00 box su: up
+                2024-03-01T10:00:00Z 2024 su: up
+                2024-03-01T10:00:00Z 2024 is up
+                2024-03-01T10:00:00Z - is up
+                """;
+
+        assertThat(read(text, logs -> logs.zone(ZoneOffset.UTC).syslog(Line.class)))
+                .isEqualTo(new Outcome<>(
+                        List.of(
+                                new Line(TEN_UTC, "box", "mgd"),
+                                new Line(TEN_UTC, "box", "su"),
+                                new Line(TEN_UTC, "box", "su"),
+                                new Line(TEN_UTC, "2024", "su"),
+                                new Line(TEN_UTC, "2024", null),
+                                new Line(TEN_UTC, "-", null)),
+                        List.of()));
+    }
+
+    @Test
+    void ciscosLinesAreRefusedWithAdviceThatWorks() throws IOException {
+        record Event(LocalDateTime time, String code, String message) {}
+        Path file = Files.writeString(folder.resolve("ios.log"), """
+                <189>123: *Mar  1 10:00:00.000: %SYS-5-CONFIG_I: Configured: by ann
+                <189>124: r1: 000045: Mar  1 10:00:00: %LINK-3-UPDOWN: Down
+                """);
+        Pattern manuals = Pattern.compile(".*?(?<time>\\w{3} +\\d+ [\\d:.]+): %(?<code>\\S+): (?<message>.*)");
+
+        assertThatThrownBy(Logs.from(file).syslog(Message.class)::count)
+                .hasMessageContaining("Text.from(files).read(pattern, type)");
+        assertThat(Text.from(file).year(2024).read(manuals, Event.class).toList())
+                .containsExactly(
+                        new Event(TEN, "SYS-5-CONFIG_I", "Configured: by ann"),
+                        new Event(TEN, "LINK-3-UPDOWN", "Down"));
+    }
+
+    @Test
     void anOctetCountIsSkippedUnlessAnotherMessageFollowsOnItsLine() throws IOException {
         String message = "<40>1 2024-03-01T10:00:00Z host app web.3 - - caf\u00e9";
         int length = message.getBytes(UTF_8).length;
@@ -243,6 +285,19 @@ class LogsTest {
 
         assertThat(reader(text).logfmt(Event.class).toList())
                 .containsExactly(new Event("noon", "\u00e9\tb", "1", Duration.ofMillis(-1500)));
+    }
+
+    @Test
+    void aKeyMayBeInQuotes() throws IOException {
+        record Event(String message, String userName) {}
+        String good = "msg=a \"user name\"=ann \"x \\\" msg=\"=\"b c\" \"\"=1\n";
+        String text = good.repeat(20) + "\"user\\tname\"=bo\n\"no key\" msg=a\nmsg=a \"cut=1\nmsg=a \"b\"\n";
+
+        Outcome<Event> read = read(text, logs -> logs.logfmt(Event.class));
+
+        assertThat(read.records()).hasSize(21).endsWith(new Event(null, "bo"));
+        assertThat(read.records().subList(0, 20)).containsOnly(new Event("a", "ann"));
+        assertThat(read.badLines()).containsExactly(22L, 23L, 24L);
     }
 
     @Test

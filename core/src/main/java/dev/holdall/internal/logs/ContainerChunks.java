@@ -37,7 +37,7 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
     private static final int FIRST_LOOK = 1024;
     private static final int MAX_LOOK = 1 << 20;
     private static final String UNFINISHED = "the file ends before the rest of this partial line."
-            + " In a log that is being written, completeLinesOnly() leaves it out";
+            + " In a log that is being written, or whose container exited within a line, completeLinesOnly() leaves it out";
 
     private static final String INTERRUPTED =
             "a part of this split line may be lost, as NUL bytes or a damaged line come between its parts";

@@ -156,7 +156,7 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                     if (isSpace(bytes, at) || bytes[at] == NO_BREAK_SPACE[1]) {
                         continue;
                     }
-                    next = key(bytes, at, from);
+                    next = key(bytes, at, from, to);
                     key.next = next;
                 }
                 key = next;
@@ -258,22 +258,25 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
             return at;
         }
 
-        private Key key(byte[] bytes, int from, int lineFrom) {
-            int to = keyEnd(bytes, from);
-            if (to == from || bytes[to] == '"') {
+        private Key key(byte[] bytes, int from, int lineFrom, int lineTo) {
+            // Go's slog quotes a key as it quotes a value.
+            boolean quoted = bytes[from] == '"';
+            int to = quoted ? Search.closingQuote(bytes, from + 1, lineTo) + 1 : keyEnd(bytes, from);
+            if (quoted ? to >= lineTo || bytes[to] != '=' : to == from || bytes[to] == '"') {
                 throw bad("no valid key at byte " + (from - lineFrom + 1));
             }
             if (known.size() > MAX_KNOWN_KEYS) {
                 known.values().forEach(key -> key.next = null);
                 known.clear();
             }
-            return known.computeIfAbsent(Bytes.text(bytes, from, to), name -> {
+            return known.computeIfAbsent(Bytes.text(bytes, from, to), written -> {
+                String name = quoted ? new String(Backslashes.undo(bytes, from + 1, to - 1), UTF_8) : written;
                 String loose = Names.loose(name);
                 int slot = names.contains(name) ? names.indexOf(name) : looseNames.indexOf(loose);
                 int aliased = slot >= 0 ? slot : looseNames.indexOf(ALIASES.getOrDefault(loose, loose));
                 // A single letter may well mean something else.
                 int rank = names.contains(name) ? 0 : slot >= 0 ? 1 : loose.length() > 1 ? 2 : 3;
-                return new Key((name + '=').getBytes(UTF_8), aliased, rank);
+                return new Key((written + '=').getBytes(UTF_8), aliased, rank);
             });
         }
 

@@ -61,6 +61,8 @@ public final class Syslog implements Decoding<Marks> {
     private static final TimeShape UNPADDED = new TimeShape(" " + DIGITS + " " + CLOCK);
     private static final TimeShape WITH_YEAR = new TimeShape(" " + GAP + TimeShape.digits("0 0000 ") + CLOCK);
 
+    private static final String OTHER_FORMS = ". For a vendor's own form, use Text.from(files).read(pattern, type)";
+
     private final FieldBinding<?> binding;
     private final int[] slots;
 
@@ -194,7 +196,7 @@ public final class Syslog implements Decoding<Marks> {
             }
             int end = bytes[at] == '-' ? at + 1 : dataEnd(bytes, at, to);
             if (end == at || (end < to && bytes[end] != ' ')) {
-                throw bad("it has no valid structuredData");
+                throw bad("it has no valid structuredData" + OTHER_FORMS);
             }
             marks.set(DATA, bytes[at] == '-' ? Marks.ABSENT : at, end);
             return Holes.pastMarks(bytes, end + 1);
@@ -217,10 +219,15 @@ public final class Syslog implements Decoding<Marks> {
         private int rfc3164(byte[] bytes, int from, int to) {
             int time = timeEnd(bytes, from, to);
             if (time == NO_MATCH || bytes[time] != ' ') {
-                throw bad("it does not begin with a time such as Oct 11 22:14:15 or 2024-10-11T22:14:15Z");
+                throw bad(
+                        "it does not begin with a time such as Oct 11 22:14:15 or 2024-10-11T22:14:15Z" + OTHER_FORMS);
+            }
+            int host = find(bytes, time + 1, to, ' ');
+            if (host - time <= " +00:00".length() && isRestOfTime(bytes, from, time + 1, host, to)) {
+                time = host;
+                host = find(bytes, time + 1, to, ' ');
             }
             marks.set(TIME, from, time);
-            int host = find(bytes, time + 1, to, ' ');
             // A message from the same machine may lack the host, and go straight to its tag.
             if (bytes[host - 1] == ':' && bytes[host - 2] != ':') {
                 return tag(bytes, time + 1, to);
@@ -229,6 +236,17 @@ public final class Syslog implements Decoding<Marks> {
             }
             marks.set(HOST, time + 1, host);
             return tag(bytes, host + 1, to);
+        }
+
+        /** Whether the word after the clock is an offset, or the year as Juniper writes it. A tag after it makes it a host. */
+        private boolean isRestOfTime(byte[] bytes, int time, int from, int end, int to) {
+            boolean fits = bytes[from] == '+'
+                    || (bytes[from] == '-' && end > from + 1)
+                    || (bytes[from] == '2'
+                            && bytes[time] >= 'A'
+                            && end == from + 4
+                            && Search.digitsEnd(bytes, from) == end);
+            return fits && end < to && bytes[find(bytes, end + 1, to, ' ') - 1] != ':';
         }
 
         private int timeEnd(byte[] bytes, int from, int to) {

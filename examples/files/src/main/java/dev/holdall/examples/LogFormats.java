@@ -27,6 +27,7 @@ final class LogFormats {
     private static final Pattern SERVER_LAYOUT = Pattern.compile("%[<>]?s\\b|\\$\\{?status\\b");
 
     private static final Pattern LEVEL = Pattern.compile("%[-.\\d]*(p|le|level)\\b");
+    private static final List<String> LEVELS = List.of("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL");
     private static final Pattern LOGGER = Pattern.compile("%[-.\\d]*(c|lo|logger)\\b");
 
     /** Of those that fit equally well, the first is taken. Logfmt accepts the most lines, and so comes last. */
@@ -43,7 +44,9 @@ final class LogFormats {
             "%d [%t] %-5p %c - %m%n",
             "%d %-5p %c - %m%n",
             "%d{HH:mm:ss.SSS} [%t] %-5p %c - %m%n", // Log4j's default
-            "%d{HH:mm:ss.SSS} [%t] %-5p %c -- %m%n", // Logback's default
+            "%d{HH:mm:ss.SSS} [%t] %-5p %c -- %m%n", // Logback's usual one
+            "%d{HH:mm:ss.SSS} [%t] %p %c -- %m%n", // Logback without a configuration
+            "%d{HH:mm:ss.SSS} [%t] %p %c - %m%n", // the same, in older versions
             "%d %p %c: %m%n", // Hadoop
             "[%d] %p %m (%c)%n", // Kafka
             "syslog",
@@ -72,8 +75,11 @@ final class LogFormats {
 
     private record Output(String stream, String message) {}
 
+    /** Any of Zeek's logs has a {@code ts}. */
     private record Connection(
-            @Nullable String proto, @Nullable String idOrigH) {}
+            @Nullable String ts,
+            @Nullable String proto,
+            @Nullable String idOrigH) {}
 
     private final String format;
     private final AccessLogReader access;
@@ -123,14 +129,22 @@ final class LogFormats {
                 format,
                 lenient(AccessLog.from(new ByteArrayInputStream(sample)), bad::add),
                 lenient(Logs.from(new ByteArrayInputStream(sample)), bad::add));
-        // Syslog takes any line that begins with a time, so only one that names its program counts.
         long good = log.hasHits()
                 ? log.hits().filter(hit -> hit.status() != null).count()
                 : log.messages()
                         .all()
-                        .filter(message -> message.source() != null || !format.equals("syslog"))
+                        .filter(message -> isTypical(format, message))
                         .count();
         return good - bad.size();
+    }
+
+    /** Syslog takes any line that begins with a time, logfmt any with an equals sign, and a layout any word as a level. */
+    private static boolean isTypical(String format, Message message) {
+        return switch (format) {
+            case "syslog" -> message.source() != null;
+            case "logfmt" -> message.source() != null || message.kind() != null;
+            default -> !format.contains("%") || LEVELS.contains(String.valueOf(message.kind()));
+        };
     }
 
     boolean hasHits() {

@@ -71,6 +71,9 @@ class LogsTest {
             10:00:00.123 [main] WARN  a.App -- retry                                        | WARN 1   | a.App 1
             2024-03-01 10:00:00,123 INFO a.NameNode: STARTUP_MSG:~host = a                  | INFO 1   | a.NameNode 1
             [2024-03-01 10:00:00,123] INFO [Controller id=1] Ready (a.Controller)           | INFO 1   | a.Controller 1
+            10:00:00.123 [main] WARN a.App -- retry                                         | WARN 1   | a.App 1
+            2024-03-01T10:00:00.000000+00:00 box sshd[7]: up                                | - 1      | sshd 1
+            `#fields ts fuid~1709287200.0 F1`                                               | - 1      | Format: zeek
             <34>Mar  1 10:00:00 box su: failed                                              | crit 1   | su 1
             level=info msg="it works"                                                       | info 1   | it works 1
             2024-03-01T10:00:00Z stderr P a~2024-03-01T10:00:00Z stderr F b                 | stderr 1 | ab 1
@@ -115,6 +118,9 @@ class LogsTest {
         assertThat(logs(file)).contains("Format: logfmt", "info 3", "Bad lines: 1");
 
         Files.writeString(file, "2024-03-01 10:00:00 INFO it is up\n".repeat(3) + "retry attempt=2\n");
+        assertThatThrownBy(() -> logs(file)).hasMessageContaining("--format");
+
+        Files.writeString(file, "2024/03/01 10:00:00 [error] 7#7: no file for /?page=2\n");
         assertThatThrownBy(() -> logs(file)).hasMessageContaining("--format");
     }
 

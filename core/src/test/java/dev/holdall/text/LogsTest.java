@@ -473,6 +473,25 @@ class LogsTest {
     }
 
     @Test
+    void aWholeUriIsThePathWithItsQuery() throws IOException {
+        record Hit(String path, int status) {}
+        String text = "#Fields: date time c-ip cs-uri sc-status\n2024-03-01 10:00:00 192.0.2.1 /a?b=1 400\n";
+
+        assertThat(read(text, logs -> logs.w3c(Hit.class)).records()).containsExactly(new Hit("/a?b=1", 400));
+    }
+
+    @Test
+    void paddingThatTheLayoutLacksDoesNotBecomePartOfAName() throws IOException {
+        record Source(String level, String logger) {}
+        String text = "2024-03-01 10:00:00,000 ERROR a.B - one\n2024-03-01 10:00:00,000 INFO  a.B - two\n";
+
+        Outcome<Source> read = read(text, logs -> logs.layout("%d %p %c - %m%n", Source.class));
+
+        assertThat(read.records()).containsExactly(new Source("ERROR", "a.B"));
+        assertThat(read.badLines()).containsExactly(2L);
+    }
+
+    @Test
     void fieldsMayChangeWithinAFile() throws IOException {
         record Hit(Instant time, String path, String csUserAgent, int status, Long timeTaken) {}
         String text = """

@@ -333,7 +333,8 @@ final class LayoutMatcher {
         } else if (op.kind == Kind.CORRELATION) {
             return isCorrelation(from, end);
         } else if (!strict) {
-            return true;
+            // A space before a name is padding that the layout does not have.
+            return op.kind != Kind.WORD || from == end || bytes[from] != ' ';
         }
         return op.kind == Kind.WORD ? find(bytes, from, end, ' ') == end : isBalanced(from, end);
     }

@@ -40,6 +40,7 @@ final class W3cRows extends FieldDecoder implements Marks.LineMarker {
             Map.entry("cs-username", "user"),
             Map.entry("cs-method", "method"),
             Map.entry("cs-uri-stem", "path"),
+            Map.entry("cs-uri", "path"),
             Map.entry("cs-uri-query", "query"),
             Map.entry("cs-version", "protocol"),
             Map.entry("cs-protocol-version", "protocol"),

@@ -20,8 +20,6 @@ final class Scope {
      */
     private static final int RESERVED_FOR_A_RECORD_BYTE = 5;
 
-    private static final BooleanSupplier NEVER = () -> false;
-
     final Scheduler scheduler;
     final Memory memory;
     final Client client;
@@ -37,7 +35,7 @@ final class Scope {
     private final boolean inLine;
 
     /** While this holds, it need not wait for its older siblings. */
-    private BooleanSupplier mayPass = NEVER;
+    private @Nullable BooleanSupplier mayPass;
 
     private int awaited;
     private volatile boolean cancelled;
@@ -115,9 +113,11 @@ final class Scope {
 
     /** Whether someone needs this before any other unfinished work. */
     boolean isFirst() {
-        return awaited > 0
-                || parent == null
-                || ((!inLine || parent.children.indexOf(this) == 0 || mayPass.getAsBoolean()) && parent.isFirst());
+        return awaited > 0 || parent == null || (isNextAmong(parent.children) && parent.isFirst());
+    }
+
+    private boolean isNextAmong(List<Scope> siblings) {
+        return !inLine || siblings.indexOf(this) == 0 || (mayPass != null && mayPass.getAsBoolean());
     }
 
     /** Whether it is waiting for memory although it {@linkplain #isFirst is needed first}. */
@@ -141,7 +141,7 @@ final class Scope {
             action.run();
         } finally {
             synchronized (scheduler) {
-                mayPass = NEVER;
+                mayPass = null;
             }
         }
     }

@@ -57,7 +57,7 @@ record HeaderCandidate(LeadingRows rows, int top, int ambiguousTitle) {
             return List.of();
         }
         LeadingRow row = body().get(0);
-        RowEvidence evidence = rows.evidence(top + 1);
+        RowEvidence evidence = rows.evidenceOfNames(top + 1);
         boolean belowGroups = header().distinct().size() < header().count;
         boolean isSecond = evidence.hasOnlyNames() || evidence.nameCount() > (belowGroups ? 0 : 1);
         return isSecond && rows.fits(row) && !row.repeats(header()) ? evidence.names : List.of();

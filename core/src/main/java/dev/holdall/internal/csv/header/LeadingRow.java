@@ -41,6 +41,8 @@ final class LeadingRow {
     /** Whether each separator has a space beside it, as in a sentence, or in a file that is laid out for the eye. */
     final boolean isPadded;
 
+    private @Nullable Set<String> distinct;
+
     LeadingRow(RowScanner row, boolean isSetOff) {
         this.start = row.start;
         this.end = row.end;
@@ -83,13 +85,24 @@ final class LeadingRow {
 
     /** Whether it has the same cells as another row, in any order and case. */
     boolean repeats(LeadingRow other) {
-        return distinct().equals(other.distinct());
+        return isWithin(other) && other.isWithin(this);
+    }
+
+    private boolean isWithin(LeadingRow other) {
+        for (String cell : cells) {
+            if (!cell.isEmpty() && !other.distinct().contains(cell)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     Set<String> distinct() {
-        Set<String> distinct = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        distinct.addAll(cells);
-        distinct.remove("");
+        if (distinct == null) {
+            distinct = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+            distinct.addAll(cells);
+            distinct.remove("");
+        }
         return distinct;
     }
 

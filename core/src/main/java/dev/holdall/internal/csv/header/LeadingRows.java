@@ -91,8 +91,17 @@ final class LeadingRows {
     }
 
     RowEvidence evidence(int index) {
+        return evidence(index, false);
+    }
+
+    /** Quick for a row of data, but it tells only of names. */
+    RowEvidence evidenceOfNames(int index) {
+        return evidence(index, true);
+    }
+
+    private RowEvidence evidence(int index, boolean onlyForNames) {
         LeadingRow row = get(index);
         Stream<LeadingRow> others = below(index).stream().filter(each -> fits(each) && !each.repeats(row));
-        return new RowEvidence(row, others.limit(MAX_ROWS_COMPARED).toList());
+        return new RowEvidence(row, others.limit(MAX_ROWS_COMPARED).toList(), onlyForNames);
     }
 }

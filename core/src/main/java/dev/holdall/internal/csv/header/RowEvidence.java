@@ -23,7 +23,8 @@ final class RowEvidence {
 
     private boolean recurs;
 
-    RowEvidence(LeadingRow row, List<LeadingRow> below) {
+    /** @param onlyForNames whether it may stop at the first cell that is like its column, after which no name counts */
+    RowEvidence(LeadingRow row, List<LeadingRow> below, boolean onlyForNames) {
         this.row = row;
         this.below = below;
         this.numberFields = row.filled.stream().filter(row::hasNumber).toArray();
@@ -31,7 +32,9 @@ final class RowEvidence {
                 namesYears() || (countsUp(row) && (below.isEmpty() || !row.filled.get(0) || !countsUp(below.get(0))));
         // A dash is a missing value, but a row of nothing else underlines the header, or says "no unit".
         boolean isDashes = String.join("", row.cells).matches("-+");
-        for (int field : row.filled.stream().toArray()) {
+        for (int field = row.filled.nextSetBit(0);
+                field >= 0 && !(onlyForNames && hasCellLikeRows());
+                field = row.filled.nextSetBit(field + 1)) {
             ValueShape own = isDashes ? ValueShape.WORDS : row.shape(field);
             if (own.kind() != Kind.EMPTY && !(own.kind() == Kind.NUMBER && numbersAreNames)) {
                 compare(field, own);
@@ -81,10 +84,12 @@ final class RowEvidence {
 
     /** In equal steps, from 0 or after a label, as in {@code 0,1,2}, {@code size,10,20,30} and {@code ,0} above labels. */
     private boolean countsUp(LeadingRow each) {
+        if (each.hasNumber(0) && !each.cell(0).equals("0")) {
+            return false;
+        }
         double[] steps = steps(each, "\\d{1,4}");
         boolean isSeries = each.text.matches("[,;\t|]0") && below.stream().allMatch(next -> next.filled.get(0));
         return (steps.length > 0 || isSeries)
-                && (!each.hasNumber(0) || each.cell(0).equals("0"))
                 && Arrays.stream(steps).allMatch(step -> step == (steps.length > 1 ? Math.max(1, steps[0]) : 1));
     }
 
@@ -118,14 +123,18 @@ final class RowEvidence {
 
     /** Whether it is like the table's rows, and so is no header below a title. */
     boolean resemblesRows() {
-        return mayBeData() || ((values + likelyValues > 0 || recurs) && names.size() < 2);
+        return mayBeData() || (hasCellLikeRows() && names.size() < 2);
+    }
+
+    private boolean hasCellLikeRows() {
+        return values + likelyValues > 0 || recurs;
     }
 
     /** Its different names, if no cell is like the rows. Years count as one more, and so do small letters above capitals. */
     int nameCount() {
         boolean hasMore = isSmallOverCapitals() || (row.count > 1 && !below.isEmpty() && namesYears());
         int different = (int) names.stream().map(row::cell).distinct().count();
-        return values + likelyValues > 0 || recurs ? 0 : different + (hasMore ? 1 : 0);
+        return hasCellLikeRows() ? 0 : different + (hasMore ? 1 : 0);
     }
 
     boolean hasOnlyNames() {

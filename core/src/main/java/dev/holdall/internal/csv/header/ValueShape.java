@@ -2,6 +2,7 @@ package dev.holdall.internal.csv.header;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jspecify.annotations.Nullable;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.NumberText;
 import dev.holdall.internal.convert.TextValues;
@@ -55,6 +56,17 @@ public record ValueShape(Kind kind, String pattern) {
         return new TimeText(Notation.UNKNOWN.times()).scan(text, 0, text.length)
                 ? new ValueShape(Kind.TIME, "")
                 : new ValueShape(Kind.CODE, DIGITS.matcher(cell).replaceAll("0"));
+    }
+
+    /** Written out, since linking a record's own takes longer than finding a header. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ValueShape shape && kind == shape.kind && pattern.equals(shape.pattern);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * kind.ordinal() + pattern.hashCode();
     }
 
     /** That of more than half of the cells that have a value, or else {@link #WORDS}. */

@@ -47,9 +47,11 @@ public final class Order<T extends @Nullable Object> implements Serializable {
 
     /** Every key in the other direction. NaN and null stay last, and ties stay in input order. */
     public Order<T> reversed() {
-        return new Order<T>(keys.stream()
-                .map(key -> new Key<T>(key.of(), !key.descending()))
-                .toList());
+        List<Key<T>> reversed = new ArrayList<>();
+        for (Key<T> key : keys) {
+            reversed.add(new Key<T>(key.of(), !key.descending()));
+        }
+        return new Order<T>(reversed);
     }
 
     private Order<T> and(Fn<? super T, ? extends @Nullable Object> key, boolean descending) {
@@ -72,6 +74,10 @@ public final class Order<T extends @Nullable Object> implements Serializable {
     }
 
     KeyOrder ofSortKeys() {
-        return new KeyOrder(keys.stream().map(Key::descending).toList());
+        List<Boolean> descending = new ArrayList<>();
+        for (Key<T> key : keys) {
+            descending.add(key.descending());
+        }
+        return new KeyOrder(descending);
     }
 }

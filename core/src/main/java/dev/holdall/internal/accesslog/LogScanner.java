@@ -130,8 +130,10 @@ final class LogScanner {
     private void scanOnce(Line line, int start) {
         byte[] bytes = line.bytes();
         ends.ascii = true;
-        int last = markUsualFields(bytes, start);
-        if (last >= 0) {
+        int size = startsAsCommon ? UsualFields.common(bytes, start, marks, clock) : UsualFields.DECLINED;
+        if (size != UsualFields.DECLINED) {
+            int last =
+                    lastUsualField(startsAsCombined ? UsualFields.combined(bytes, size, marks) : UsualFields.DECLINED);
             int next = pass(line, last, marks[2 * last], marks[2 * last + 1]);
             if (next >= 0) {
                 scanFrom(line, last + 1, next);
@@ -146,10 +148,13 @@ final class LogScanner {
 
     /** Marks a line that has the common or the combined format and no more, and gives its end. Gives -1 for any other. */
     int scanUsual(byte[] bytes, int start) {
-        int last = spacedPath < 0 ? markUsualFields(bytes, start) : -1;
-        if (last < 0) {
+        int size = startsAsCommon && spacedPath < 0
+                ? UsualFields.common(bytes, start, marks, clock)
+                : UsualFields.DECLINED;
+        if (size == UsualFields.DECLINED) {
             return -1;
         }
+        int last = lastUsualField(startsAsCombined ? UsualFields.combined(bytes, size, marks) : UsualFields.DECLINED);
         int end = marks[2 * last + 1];
         LogStep step = steps[last];
         if ((word(bytes, end) & step.endMask) != step.endWord) {
@@ -161,14 +166,8 @@ final class LogScanner {
         return end + step.mayEndAfter;
     }
 
-    /** Gives the index of the last of the {@link UsualFields} that the line begins with, or -1. */
-    private int markUsualFields(byte[] bytes, int start) {
-        int size = startsAsCommon ? UsualFields.common(bytes, start, marks, clock) : UsualFields.DECLINED;
-        if (size == UsualFields.DECLINED) {
-            return -1;
-        }
-        boolean combined = startsAsCombined && UsualFields.combined(bytes, size, marks) != UsualFields.DECLINED;
-        return (combined ? UsualFields.COMBINED : UsualFields.COMMON) - 1;
+    private static int lastUsualField(int agentEnd) {
+        return (agentEnd == UsualFields.DECLINED ? UsualFields.COMMON : UsualFields.COMBINED) - 1;
     }
 
     /** Scans a line that has a virtual host first, or a list of addresses as its host. False if it has neither. */

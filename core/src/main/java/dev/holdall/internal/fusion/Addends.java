@@ -71,8 +71,13 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
 
     @SuppressWarnings("ReferenceEquality") // a reader gives one instance of a common key, which often comes in runs
     private Object take(@Nullable Object itsKey, long value) {
+        if (size == 0) {
+            // The first key then counts as a repeat. Otherwise the JIT may compile the loop before it has seen one.
+            keys[0] = itsKey;
+            numbers[size++] = 0;
+        }
         int last = size - 1;
-        if (last >= 0 && keys[last] == itsKey && !ExactSum.overflows(numbers[last], value)) {
+        if (keys[last] == itsKey && !ExactSum.overflows(numbers[last], value)) {
             numbers[last] += value;
             return TAKEN;
         }

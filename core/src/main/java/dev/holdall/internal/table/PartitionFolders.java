@@ -17,15 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code key=value} folders stand for, as Hive, Spark, DuckDB and Holdall's write by key name them. */
 public final class PartitionFolders {
-    private static final Pattern FOLDER = Pattern.compile("(?<=/)([^/=]++)=([^/]*+)(?=/)");
-    private static final Pattern ESCAPES = Pattern.compile("%u(\\p{XDigit}{4})|(?:%\\p{XDigit}{2})++");
+    /** Compiled at the first use, since most paths have no such folder. */
+    private static final class Patterns {
+        static final Pattern FOLDER = Pattern.compile("(?<=/)([^/=]++)=([^/]*+)(?=/)");
+        static final Pattern ESCAPES = Pattern.compile("%u(\\p{XDigit}{4})|(?:%\\p{XDigit}{2})++");
+    }
 
     private PartitionFolders() {}
 
     /** From the outermost folder in. Of two with one key, the inner counts. */
     public static Map<String, @Nullable String> of(String file) {
         Map<String, @Nullable String> values = new LinkedHashMap<>();
-        for (Matcher folder = FOLDER.matcher(file.indexOf('=') < 0 ? "" : file); folder.find(); ) {
+        if (file.indexOf('=') < 0) {
+            return values;
+        }
+        for (Matcher folder = Patterns.FOLDER.matcher(file); folder.find(); ) {
             String value = folder.group(2);
             boolean isNull = value.equals("__HIVE_DEFAULT_PARTITION__") || value.equals("NULL");
             values.put(unescape(folder.group(1)), isNull ? null : unescape(value));
@@ -34,7 +40,8 @@ public final class PartitionFolders {
     }
 
     private static String unescape(String name) {
-        return ESCAPES.matcher(name)
+        return Patterns.ESCAPES
+                .matcher(name)
                 .replaceAll(escapes -> Matcher.quoteReplacement(
                         escapes.group(1) != null
                                 ? Character.toString(HexFormat.fromHexDigits(escapes.group(1)))

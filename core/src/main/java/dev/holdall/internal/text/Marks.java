@@ -24,6 +24,9 @@ public final class Marks {
 
     private static final int MAX_MARKS = 4096;
 
+    /** With more turns for each call, the JIT compiles a loop twice: first only for the call that is running. */
+    private static final int MAX_LINES = 56;
+
     /** In each row: where each slot's field begins and ends, and then the same for the record. */
     public int[] at;
 
@@ -134,12 +137,12 @@ public final class Marks {
     public int markLines(byte[] text, int from, int limit, LineMarker marker) {
         in(text, true);
         int start = from;
-        for (boolean room = true; room && start < limit; ) {
+        for (int left = Math.min(MAX_LINES, freeRows()); left > 0 && start < limit; left--) {
             int end = marker.markLine(text, start);
             if (end < 0 || end > limit) {
                 break;
             }
-            room = endRow(start, end);
+            endRow(start, end);
             start = LineEnds.past(text, end);
         }
         return start == from ? -1 : rewind();

@@ -2,7 +2,6 @@ package dev.holdall.internal.csv.header;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.jspecify.annotations.Nullable;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.NumberText;
 import dev.holdall.internal.convert.TextValues;
@@ -10,6 +9,7 @@ import dev.holdall.internal.convert.TimeText;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a cell looks like, in any language. The values of a column mostly share a shape, and its name has another.

@@ -120,6 +120,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
                 // The consumer reads this lane directly, so no worker may claim it.
                 head.done = true;
             } else if (mine != null && consumer == Consumer.OWNER && !scope.memory.isOverdrawn()) {
+                // A later lane holds its memory until its turn, so overdrafts would pile up.
                 mine.claimed = true;
             } else {
                 mine = null;
@@ -131,9 +132,7 @@ final class ReadAhead<T extends @Nullable Object> extends Cursor<T> implements W
         } else if (mine == head) {
             direct = OutOfLine.get(head::cursor);
         } else if (mine != null) {
-            // Nobody else would remove the lanes before it, so it may overdraw. But not beside the head's work, and it
-            // then
-            // holds that memory until its turn, which is why only one lane at a time may do so.
+            // Nobody else would remove the lanes before it, so it may overdraw once the head stands still.
             mine.scope.aheadOfSiblings(() -> !head.claimed, mine);
         } else {
             head.awaitNews(consumer != Consumer.CALLER);

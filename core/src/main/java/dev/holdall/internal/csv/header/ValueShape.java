@@ -66,7 +66,7 @@ public record ValueShape(Kind kind, String pattern) {
 
     @Override
     public int hashCode() {
-        return 31 * kind.ordinal() + pattern.hashCode();
+        return 31 * kind.hashCode() + pattern.hashCode();
     }
 
     /** That of more than half of the cells that have a value, or else {@link #WORDS}. */

@@ -33,6 +33,8 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
     final long[] numbers = new long[CAPACITY];
     int size;
 
+    final SumCache cache = new SumCache();
+
     private final Snapshots snapshots = new Snapshots();
     private int clearings;
     private @Nullable Class<?> type = String.class;
@@ -69,16 +71,8 @@ final class Addends<T extends @Nullable Object> implements Fn<T, @Nullable Objec
         return itsKey == null || itsKey.getClass() == type;
     }
 
-    @SuppressWarnings("ReferenceEquality") // a reader gives one instance of a common key, which often comes in runs
     private Object take(@Nullable Object itsKey, long value) {
-        if (size == 0) {
-            // The first key then counts as a repeat. Otherwise the JIT may compile the loop before it has seen one.
-            keys[0] = itsKey;
-            numbers[size++] = 0;
-        }
-        int last = size - 1;
-        if (keys[last] == itsKey && !ExactSum.overflows(numbers[last], value)) {
-            numbers[last] += value;
+        if (itsKey != null && cache.addKnown(itsKey, value)) {
             return TAKEN;
         }
         keys[size] = itsKey;

@@ -37,7 +37,7 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         this.code = code.copyFor(addends == null ? function : addends.key);
     }
 
-    /** Makes a row's record the current one, before it is mapped or its failure is reported. */
+    /** Makes a row's record the current one, before its result is emitted or its failure is reported. */
     protected void moveTo(int row) {}
 
     /** Called for each record before any filter. */
@@ -75,19 +75,19 @@ public abstract class FusedCursor<T, R extends @Nullable Object> extends Marking
         return addends;
     }
 
-    final void startMap(int row) {
-        moveTo(row);
+    final void startMap() {
         mark(true);
     }
 
     /** Returns whether it has emitted the result, which it does unless that has been collected and there is room for more. */
     @SuppressWarnings({"unchecked", "NullAway"}) // the function's, or a measure for the step that has asked for those
-    final boolean endMap(@Nullable Object result) {
+    final boolean endMap(int row, @Nullable Object result) {
         if (result == Addends.TAKEN) {
             addToCount(1);
             mark(false);
             return false;
         }
+        moveTo(row);
         return emitAndRest(snapshots == null || result == Addends.FULL ? (R) result : snapshots.<R>ofNext((R) result));
     }
 

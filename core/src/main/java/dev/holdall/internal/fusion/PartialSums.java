@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class PartialSums extends StepCursor<@Nullable Object> implements Supplier<Object> {
     private final Cursor<?> map;
     private final Addends<?> addends;
-    private final SumCache cache = new SumCache();
+    private final SumCache cache;
 
     // The addends that are to be handed on.
     private int next;
@@ -37,6 +37,7 @@ public final class PartialSums extends StepCursor<@Nullable Object> implements S
         super(map);
         this.map = map;
         this.addends = addends;
+        this.cache = addends.cache;
     }
 
     /** Gives only measures. A null number counts as 0. */

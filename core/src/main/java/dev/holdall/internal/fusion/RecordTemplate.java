@@ -42,9 +42,11 @@ final class RecordTemplate extends RecordCode.Copy {
         Addends<T> addends = steps.addends;
         Fn<? super T, ?> function = addends == null ? steps.function : addends.key;
         Fn<? super T, ? extends @Nullable Number> number = addends == null ? null : addends.number;
-        int row = from - 1;
+        // Only listeners need the marks and counts. Without them, the loop's values mostly stay in registers.
+        boolean watched = steps.isWatched();
+        boolean hasMoreFilters = filters.length > 1;
         rows:
-        while (++row != to) {
+        for (int row = from; row < to; row++) {
             T record;
             try {
                 record = (T) (Object) CONSTRUCTOR.invokeExact(fields, row);
@@ -57,23 +59,28 @@ final class RecordTemplate extends RecordCode.Copy {
             try {
                 // Most rows end at the first filter, and are spared the loop over the others.
                 if (first != null && keep != null) {
-                    first.startTest();
-                    if (!first.endTest(keep.test(record))) {
+                    if (watched) {
+                        first.startTest();
+                    }
+                    boolean passes = keep.test(record);
+                    if (!(watched ? first.endTest(passes) : passes)) {
                         continue;
                     }
-                    for (step = 1; step < filters.length; step++) {
+                    for (step = 1; hasMoreFilters && step < filters.length; step++) {
                         filters[step].startTest();
                         if (!filters[step].endTest(filters[step].keep.test(record))) {
                             continue rows;
                         }
                     }
                 }
-                steps.startMap(row);
+                if (watched) {
+                    steps.startMap();
+                }
                 Object result = function.apply(record);
                 if (addends != null) {
                     result = number == null ? addends.count(result) : addends.add(result, number.apply(record));
                 }
-                if (steps.endMap(result)) {
+                if ((watched || result != Addends.TAKEN) && steps.endMap(row, result)) {
                     return true;
                 }
             } catch (Exception e) {

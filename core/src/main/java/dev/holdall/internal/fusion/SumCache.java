@@ -17,10 +17,22 @@ final class SumCache {
     /** The index of a key, or 0. One that finds its slot taken is declined. */
     private final char[] slots = new char[1 << SLOT_BITS];
 
-    private Object[] keys = {};
-    private long[] sums = {};
+    private Object[] keys = new Object[1];
+    private long[] sums = new long[1];
     private int size = 1;
     private long repeats;
+
+    /** Adds a number if it has this very instance of the key, as a reader gives for a common one. Small, so that it is inlined. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean addKnown(Object key, long number) {
+        int index = slots[slotOf(key)];
+        if (keys[index] != key || ExactSum.overflows(sums[index], number)) {
+            return false;
+        }
+        sums[index] += number;
+        repeats++;
+        return true;
+    }
 
     /** Adds what it can, moves the rest to the front, and gives their number. */
     int addAll(@Nullable Object[] addends, long[] numbers, int count) {

@@ -38,6 +38,10 @@ public abstract class MarkingCursor<T extends @Nullable Object> extends StepCurs
         watched = true;
     }
 
+    public final boolean isWatched() {
+        return watched;
+    }
+
     /** How many of the cursors before this one it does the work of, so that their frames are never on a stack. */
     public int fusedCursors() {
         return 0;

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -159,6 +160,22 @@ class TarTest {
 
         assertThat(lines.toList()).isEqualTo(expected);
         assertThat(lines.toList()).isEqualTo(expected);
+    }
+
+    @Test
+    void theFoldersOfAnIncrementalArchiveArePassed() throws IOException {
+        // From GNU tar -g: d/a.log, b.log in a folder with a long name, and enough empty files for a listing of two
+        // records.
+        byte[] written = Base64.getMimeDecoder().decode("""
+                H4sIAAAAAAACA+2aTW6DMBBGve4pOAH24B+2XWTJBbIkihpVrYKUpvePw6IKQQ2LCtPg9zZYgDRCMG8+JO+1mh0Tqb3vj5H7o1gj
+                SrwVH6yzId4nVUQVG5WA769zeyoKdeq686P7pq7fc/tAt+t/xrYtP7uD2rwlRW3T1pP+IRMXrZYoapco6pYo6vui8DdKXerXpjse
+                mvfjx4z+D8795n8jofpZ9+dFgon+b57Z/0/CXqftWk3LZff+J/JfFIAZ5j8bV+S/NPlvxxjNu//b2T+Aqflv4rAf/v9ZEVGFof9n
+                p32hB8j/S+f/MM7/gfy/xvwvxI0s8//j+T/O/9f/f+Y//sf/6/J/hf/xP/7H//g/S/9b/I//8T/+x/9Z+t/hf/yP//E//s/S/+za
+                w//4H/8P/V+P/V/j/zX6X7PfDP9P7f+6+t/h/xTs2P8FAAAAAAAAAAAAAACwKi7FvqRIAFAAAA==
+                """);
+        Path archive = Files.write(dir.resolve("level0.tar.gz"), written);
+
+        assertThat(Text.read(archive.toString()).toList()).containsExactly("a", "b");
     }
 
     @Test

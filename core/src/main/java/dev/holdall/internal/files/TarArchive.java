@@ -28,6 +28,9 @@ public final class TarArchive {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int MAX_LINKS = 16;
 
+    /** A folder of {@code tar -g}. The names of its files follow it, which the library would take for the next header. */
+    private static final byte LISTED_FOLDER = 'D';
+
     /** {@code unpacked} is null where the archive can be read at any offset. */
     private record Member(
             String name,
@@ -100,6 +103,9 @@ public final class TarArchive {
             }
             add(entry, content.count);
             end = content.count + (entry.isSparse() ? 0 : entry.getSize());
+            if (entry.isDirectory() && entry.getSize() > 0 && entry.getLinkFlag() == LISTED_FOLDER) {
+                content.skipNBytes(entry.getSize() + Math.floorMod(-entry.getSize(), RECORD_BYTES));
+            }
         }
         // The library accepts an archive that is cut off between two entries, and ignores data after its end.
         if (content.count < end + RECORD_BYTES + Math.floorMod(-end, RECORD_BYTES)) {

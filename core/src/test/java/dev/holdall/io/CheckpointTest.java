@@ -483,7 +483,23 @@ class CheckpointTest {
         assertThat(trickle(text.getBytes(UTF_8), job))
                 .containsExactly(new Said("stderr", "b"), new Said("stdout", "acd"), new Said("stderr", "e"));
         age("a.log", Duration.ofDays(2));
-        assertThatThrownBy(() -> run(job)).hasMessageContainingAll("6", "before the rest of this partial line");
+        assertThat(run(job)).containsExactly(new Said("stdout", "f"));
+        assertThat(run(job)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"@err F b\n@out P a\n", "@out P a\n@err F b\n"})
+    void aContainersPartialLinesAreJoinedAcrossARotationBetweenRuns(String before) throws IOException {
+        Function<Checkpoint, Bag<Said>> job =
+                done -> Logs.from(logs).since(done).containers(Said.class);
+        Path log = add("0.log", before.replace("@", "2024-01-01T00:00:00Z std"));
+        assertThat(run(job)).containsExactly(new Said("stderr", "b"));
+
+        Files.move(log, logs.resolve("0.log.20240101-000000"));
+        add("0.log", "2024-01-01T00:00:01Z stdout F c\n");
+
+        assertThat(run(job)).containsExactly(new Said("stdout", "ac"));
+        assertThat(run(job)).isEmpty();
     }
 
     @Test

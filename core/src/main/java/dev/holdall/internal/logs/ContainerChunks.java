@@ -1,5 +1,7 @@
 package dev.holdall.internal.logs;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
@@ -17,6 +19,9 @@ import dev.holdall.spi.Task;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.LineFormat;
 import dev.holdall.spi.format.Slice;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,16 +36,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A message belongs to the slice that holds its last part. So the first time that a stream ends a message here, the
  * lines before the slice are searched for that stream's earlier parts. The search ends at its previous message, so all
- * slices together read the file at most once more for each stream.
+ * slices together read the file at most once more for each stream. At the start of a file it goes on in the log's older one.
  */
 final class ContainerChunks extends Cursor<Chunk<Marks>> {
     private static final int FIRST_LOOK = 1024;
     private static final int MAX_LOOK = 1 << 20;
-    private static final String UNFINISHED = "the file ends before the rest of this partial line."
-            + " In a log that is being written, or whose container exited within a line, completeLinesOnly() leaves it out";
+    private static final String UNFINISHED = "the file ends before the rest of this partial line. If the log has been"
+            + " rotated, read its newer file too. If it is being written, or its container exited within the line,"
+            + " completeLinesOnly() leaves it out";
 
-    private static final String INTERRUPTED =
-            "a part of this split line may be lost, as NUL bytes or a damaged line come between its parts";
+    private static final String INTERRUPTED = "a part of this split line may be lost, as NUL bytes, a damaged line or"
+            + " a missing file of its log come between its parts";
+
+    /** Kubernetes rotates a log at most every ten seconds, so after a longer pause a file may be missing. */
+    private static final Duration MAX_PAUSE_BETWEEN_FILES = Duration.ofSeconds(5);
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
     private record Part(byte[] time, byte[] text) {
@@ -57,6 +66,19 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
 
         int weight() {
             return isGap() ? 0 : Math.max(1, text.length);
+        }
+
+        boolean isJustBefore(Part next) {
+            try {
+                Duration pause = Duration.between(instant(), next.instant());
+                return !pause.isNegative() && pause.compareTo(MAX_PAUSE_BETWEEN_FILES) <= 0;
+            } catch (DateTimeException noTime) {
+                return false;
+            }
+        }
+
+        private Instant instant() {
+            return Instant.parse(new String(time, US_ASCII));
         }
     }
 
@@ -85,6 +107,21 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
                 bytes += part.weight();
             }
         }
+
+        void addFirst(Part part) {
+            if (!part.isGap() || !startsWithGap()) {
+                parts.addFirst(part);
+                bytes += part.weight();
+            }
+        }
+
+        /** Puts the parts before these that an older file ends with. */
+        void addOlder(Pending older) {
+            if (!older.parts.isEmpty() && !older.parts.getLast().isJustBefore(parts.getFirst())) {
+                addFirst(Part.GAP);
+            }
+            older.parts.descendingIterator().forEachRemaining(this::addFirst);
+        }
     }
 
     private final Containers format;
@@ -97,16 +134,34 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
     private final TimeMatcher time = new TimeMatcher(TimeShape.ISO);
     private int streamsChecked;
 
+    /** Whether this only finds the parts with which an older file ends. */
+    private final boolean isOlder;
+
+    private @Nullable ContainerChunks older;
+
     ContainerChunks(Containers format, Slice slice) {
+        this(format, slice, false);
+    }
+
+    private ContainerChunks(Containers format, Slice slice, boolean isOlder) {
         this.format = format;
         this.slice = slice;
+        this.isOlder = isOlder;
         this.limit = slice.options().maxRecordBytes();
-        this.from = Math.max(slice.resumesAt(), lineStart(slice.start(), slice.end()));
-        this.to =
-                slice.isWhole() || from >= slice.end() ? slice.end() : lineStart(slice.end(), slice.end() + limit + 3);
-        this.blocks = slice.blocks(from, to, ContainerChunks::lastLineStart);
+        if (isOlder) {
+            // A file that cannot be searched from its end is read through.
+            this.from = slice.isWhole() ? 0 : slice.fileEnd();
+            this.to = slice.fileEnd();
+            this.blocks = slice.peekBlocks(from, to, ContainerChunks::lastLineStart);
+        } else {
+            this.from = Math.max(slice.resumesAt(), lineStart(slice.start(), slice.end()));
+            this.to = slice.isWhole() || from >= slice.end()
+                    ? slice.end()
+                    : lineStart(slice.end(), slice.end() + limit + 3);
+            this.blocks = slice.blocks(from, to, ContainerChunks::lastLineStart);
+        }
         for (Pending stream : streams) {
-            stream.mayHaveEarlierParts = from > 0;
+            stream.mayHaveEarlierParts = true;
         }
     }
 
@@ -159,11 +214,15 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
         while (streamsChecked < streams.length) {
             int stream = streamsChecked++;
             Place place = streams[stream].place;
-            if (place != null && !slice.options().completeLinesOnly() && !slice.isContinuedLater() && !goesOn(stream)) {
+            if (place != null && !leavesOutUnfinished() && !goesOn(stream)) {
                 return emit(task -> unfinished(place, task));
             }
         }
         return false;
+    }
+
+    private boolean leavesOutUnfinished() {
+        return slice.options().completeLinesOnly() || slice.isContinuedLater() || slice.hasGrown();
     }
 
     /** Adds a block's messages and bad lines, and keeps its partial lines. */
@@ -206,14 +265,17 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
     /** Keeps a partial line, or gives a last one the whole message and the time of its first part. */
     private boolean endsMessage(ContainerLine line, Block block) {
         Pending pending = streams[line.stream];
-        if (!line.partial && pending.mayHaveEarlierParts) {
-            pending.mayHaveEarlierParts = false;
-            addEarlierParts(line.stream, pending);
+        if (line.partial && line.end + 1 >= block.length() && block.isLast() && to >= slice.fileEnd()) {
+            // As in any other file, the last line needs no line end.
+            line.partial = slice.isRotated() || leavesOutUnfinished();
         }
-        if (!line.partial && pending.parts.isEmpty()) {
+        if (!line.partial && pending.isEmpty()) {
             return true;
         }
         pending.add(Part.of(line));
+        if (!line.partial && pending.mayHaveEarlierParts && !isOlder) {
+            addEarlierParts(line.stream, pending);
+        }
         if (pending.bytes > limit) {
             throw block.tooLong(line.start);
         } else if (line.partial) {
@@ -221,7 +283,9 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
             return false;
         }
         streams[line.stream] = new Pending();
-        if (pending.parts.stream().anyMatch(Part::isGap)) {
+        if (pending.parts.size() == 1) {
+            return true;
+        } else if (pending.parts.stream().anyMatch(Part::isGap)) {
             line.fault = new IllegalArgumentException(INTERRUPTED);
             return true;
         }
@@ -239,6 +303,37 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
     }
 
     private void addEarlierParts(int stream, Pending pending) {
+        boolean complete = searchBack(stream, pending);
+        for (ContainerChunks file = this; !complete && (file = file.older()) != null; ) {
+            Pending open = file.streams[stream];
+            complete = !open.mayHaveEarlierParts || file.searchBack(stream, open);
+            pending.addOlder(open);
+            complete |= pending.bytes > limit;
+        }
+        if (pending.startsWithGap()) {
+            pending.parts.removeFirst();
+        }
+    }
+
+    /** Stands at the end of the log's previous file. */
+    private @Nullable ContainerChunks older() {
+        Slice file = older == null ? slice.olderFile() : null;
+        if (file != null) {
+            ContainerLines unwanted = new ContainerLines();
+            try (ContainerChunks chunks = new ContainerChunks(format, file, true)) {
+                while (chunks.blocks.advance()) {
+                    chunks.read(chunks.blocks.current(), unwanted);
+                    chunks.blocks.current().release();
+                    unwanted.clear();
+                }
+                older = chunks;
+            }
+        }
+        return older;
+    }
+
+    /** Adds a message's parts from before the slice, and tells whether the search has ended within the file. */
+    private boolean searchBack(int stream, Pending pending) {
         long end = from;
         for (long look = FIRST_LOOK; end > 0 && pending.bytes <= limit; ) {
             long start = lineStart(Math.max(0, end - look), end);
@@ -253,19 +348,12 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
             for (int i = earlier.size() - 1; i >= 0; i--) {
                 ContainerLine line = earlier.get(i);
                 if (line != null && !line.partial) {
-                    end = 0;
-                    break;
+                    return true;
                 }
-                Part part = line == null ? Part.GAP : Part.of(line);
-                if (!part.isGap() || !pending.startsWithGap()) {
-                    pending.parts.addFirst(part);
-                    pending.bytes += part.weight();
-                }
+                pending.addFirst(line == null ? Part.GAP : Part.of(line));
             }
         }
-        if (pending.startsWithGap()) {
-            pending.parts.removeFirst();
-        }
+        return pending.bytes > limit;
     }
 
     /** Adds a stream's lines, and null for each gap. */
@@ -279,9 +367,18 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
         }
     }
 
-    /** Whether a later slice has a line of this stream, and so answers for the message. */
+    /** Whether a later slice or file has a line of this stream, and so answers for the message. */
     private boolean goesOn(int stream) {
-        try (Cursor<Block> after = slice.peekBlocks(to, slice.fileEnd(), ContainerChunks::lastLineStart)) {
+        for (Slice file = slice; file != null; file = file.newerFile()) {
+            if (hasLine(file, file.equals(slice) ? to : 0, stream)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean hasLine(Slice file, long start, int stream) {
+        try (Cursor<Block> after = file.peekBlocks(start, file.fileEnd(), ContainerChunks::lastLineStart)) {
             while (after.advance()) {
                 List<@Nullable ContainerLine> later = new ArrayList<>();
                 addLines(after.current(), stream, later);

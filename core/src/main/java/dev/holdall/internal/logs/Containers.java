@@ -48,6 +48,11 @@ public final class Containers implements Format<Marks> {
     }
 
     @Override
+    public boolean spansFiles() {
+        return true;
+    }
+
+    @Override
     public Framing framing(Slice slice) {
         return ContainerChunks::beforePartialLines;
     }

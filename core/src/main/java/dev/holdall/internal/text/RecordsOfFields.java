@@ -23,6 +23,11 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
     }
 
     @Override
+    public boolean spansFiles() {
+        return fields.spansFiles();
+    }
+
+    @Override
     public boolean splits() {
         return fields.splits();
     }

@@ -81,7 +81,7 @@ public final class FileSet implements Serializable {
 
     /** Lists and pins the files. It reads records only if it has to find what is new since a checkpoint. */
     public static FileSet list(ReadOptions options, Format<?> format) {
-        return list(options, format.splits(), format.extensions(), format::framing);
+        return list(options, format.splits(), format.extensions(), format::framing, format.spansFiles());
     }
 
     /**
@@ -95,6 +95,15 @@ public final class FileSet implements Serializable {
             boolean splits,
             List<String> extensions,
             @Nullable Function<Slice, @Nullable Framing> framing) {
+        return list(options, splits, extensions, framing, false);
+    }
+
+    private static FileSet list(
+            ReadOptions options,
+            boolean splits,
+            List<String> extensions,
+            @Nullable Function<Slice, @Nullable Framing> framing,
+            boolean spansFiles) {
         Archives archives = new Archives(extensions);
         Listing listing = new Listing(archives, extensions.contains("parquet"));
         List<FileFinder.NoMatch> unmatched = new ArrayList<>();
@@ -114,6 +123,7 @@ public final class FileSet implements Serializable {
             return new FileSet(options, nothing.files(), List.of(), splits);
         }
         List<InputFile> files = options.oldestFirst ? RotatedFile.oldestFirst(listing.files()) : listing.files();
+        files = spansFiles ? RotatedLog.link(files) : files;
         Since since = options.checkpoint == null
                 ? new Since(files, options)
                 : Since.of(options.checkpoint, files, options, framing);

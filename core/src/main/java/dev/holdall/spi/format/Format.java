@@ -25,6 +25,11 @@ public interface Format<T extends @Nullable Object> extends Serializable {
         return List.of();
     }
 
+    /** Whether a rotation may split a record, so that {@link #frame} needs {@link Slice#olderFile} and the like. */
+    default boolean spansFiles() {
+        return false;
+    }
+
     /** How many of a file's records one element stands for. */
     default int recordsIn(T element) {
         return 1;

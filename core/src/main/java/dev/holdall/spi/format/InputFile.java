@@ -27,10 +27,13 @@ public final class InputFile implements Serializable {
     /** The part that is new since a checkpoint, or null to read all of it. */
     final @Nullable Increment increment;
 
+    /** Null unless its format {@linkplain Format#spansFiles asks for it}. */
+    final @Nullable RotatedLog log;
+
     private final transient @Nullable Object origin;
 
     InputFile(FileStorage storage, StoredFile stored, @Nullable ArchiveMember member) {
-        this(storage, stored, member, null, null);
+        this(storage, stored, member, null, null, null);
     }
 
     private InputFile(
@@ -38,7 +41,9 @@ public final class InputFile implements Serializable {
             StoredFile stored,
             @Nullable ArchiveMember member,
             @Nullable Increment increment,
-            @Nullable Object origin) {
+            @Nullable Object origin,
+            @Nullable RotatedLog log) {
+        this.log = log;
         this.increment = increment;
         this.origin = origin;
         this.storage = storage;
@@ -49,7 +54,11 @@ public final class InputFile implements Serializable {
     }
 
     InputFile with(Increment part, @Nullable Object foundBy) {
-        return new InputFile(storage, stored, member, part, foundBy);
+        return new InputFile(storage, stored, member, part, foundBy, log);
+    }
+
+    InputFile in(RotatedLog its) {
+        return new InputFile(storage, stored, member, increment, origin, its);
     }
 
     /** False for a file with nothing new since a checkpoint, which is listed only so that a table has its columns. */

@@ -103,6 +103,41 @@ public final class Slice {
         return increment != null && !increment.finished();
     }
 
+    /** Whether more has been written to the file since it was listed. */
+    public boolean hasGrown() {
+        try {
+            return range.file().appended(1, compression, task).length > 0;
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Whether the file's name says that its log goes on in another file, as {@code app.log.1} does. */
+    public boolean isRotated() {
+        return RotatedLog.isRotated(range.file());
+    }
+
+    /** The listed file of the same log that comes before this one, to peek at. See {@link Format#spansFiles}. */
+    public @Nullable Slice olderFile() {
+        return neighbour(true);
+    }
+
+    /** Like {@link #olderFile}, for the one that comes after. */
+    public @Nullable Slice newerFile() {
+        return neighbour(false);
+    }
+
+    private @Nullable Slice neighbour(boolean older) {
+        RotatedLog log = range.file().log;
+        InputFile file = log == null ? null : log.neighbour(range.file(), older);
+        if (file == null) {
+            return null;
+        }
+        // With less than the whole range, it can seek.
+        Range part = new Range(file, range.index(), 0, FileSet.canCut(file, options) ? 0 : file.length());
+        return of(part, snapshot, options, task, buffers).get(0);
+    }
+
     private long stopsAt() {
         Increment increment = range.file().increment;
         return increment == null ? Long.MAX_VALUE : increment.to();

@@ -30,7 +30,7 @@ public final class LogsReader extends TextInput<LogsReader> {
     }
 
     /**
-     * Reads what Logback or Log4j has written with this pattern, such as {@code %d %-5p [%t] %c - %m%n}. The fields
+     * Reads what Logback, Log4j or WildFly has written with this pattern, such as {@code %d %-5p [%t] %c - %m%n}. The fields
      * include {@code time}, {@code level}, {@code thread}, {@code logger} and {@code message}, and <code>%X{key}</code>
      * is {@code key}. An entry extends to the start of the next one, so its message includes its stack trace, unless
      * the type has a component {@code stackTrace}.
@@ -51,7 +51,10 @@ public final class LogsReader extends TextInput<LogsReader> {
         return read("Logs.syslog", type, binding -> new DecodedLines<>(new Syslog(binding)));
     }
 
-    /** Reads lines of {@code key=value} pairs. Each component takes the key of its name, and is null without one. */
+    /**
+     * Reads lines of {@code key=value} pairs. Each component takes the key of its name, and is null without one. Go's
+     * default {@code slog} logger writes no keys for {@code time}, {@code level} and {@code message}, which are read too.
+     */
     public <R> Bag<R> logfmt(Class<R> type) {
         return read("Logs.logfmt", type, binding -> new DecodedLines<>(new Logfmt(binding)));
     }
@@ -59,7 +62,7 @@ public final class LogsReader extends TextInput<LogsReader> {
     /**
      * Reads the logs of Kubernetes (CRI) and of Docker's json-file driver. The fields are {@code time}, {@code stream}
      * and {@code message}. A line that the runtime has split is one record, with the time of its first part and the
-     * line number of its last.
+     * line number of its last. That holds across a rotation too, if both files are read.
      */
     public <R> Bag<R> containers(Class<R> type) {
         return read("Logs.containers", type, Containers::new);

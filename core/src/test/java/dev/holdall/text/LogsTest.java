@@ -2,22 +2,32 @@ package dev.holdall.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdall.Bag;
+import dev.holdall.Gzip;
+import dev.holdall.RoundTripEngine;
 import dev.holdall.text.LogFiles.Outcome;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -129,6 +139,8 @@ class LogsTest {
         LogsReader reader = reader("2024-03-01 10:00:00,000 x\n");
 
         assertThatThrownBy(() -> reader.layout("%d{HH:mm} %m", Timed.class)).hasMessageContaining("LocalTime");
+        assertThatThrownBy(() -> reader.layout("%d{yyyy-MM-dd hh:mm:ss,SSS} %m", Timed.class))
+                .hasMessageContaining("AM or PM");
         assertThatThrownBy(() -> reader.layout("%p %m", Timed.class)).hasMessageContaining("It has level, message");
         assertThatThrownBy(() -> reader.layout("%d %t%m", Timed.class))
                 .hasMessageContaining("no separating text between");
@@ -198,6 +210,212 @@ class LogsTest {
                                 new Line(TEN_UTC, "2024", null),
                                 new Line(TEN_UTC, "-", null)),
                         List.of()));
+    }
+
+    @Test
+    void aZonesNameAfterTheClockIsNoHost() throws IOException {
+        record Line(Instant time, String host, String app) {}
+        record Local(LocalDateTime time, String host) {}
+        record Written(String time) {}
+        String text = """
+                Mar  1 10:00:00 UTC box su: up
+                Mar  1 11:00:00 CET box su: up
+                <34>Mar  1 11:00:00.000 CET 2024 box su[1]: up
+                Mar  1 10:00:00 2024 GMT box su: up
+                2024-03-01 05:00:00 -0500 EST box su: up
+                Mar  1 2024 11:00:00 GMT+1 box su: up
+                Mar  1 12:00:00 CEST box su: up
+                Mar  1 11:00:00 AM box su: up
+                Mar  1 10:00:00 UTC box last message repeated 2 times
+                Mar  1 10:00:00 UTC: su: up
+                Mar  1 11:00:00 WEST su: up
+                Mar  1 11:00:00 TEST is up
+                Mar  1 04:00:00 CST box su: up
+                """;
+        List<Line> expected = new ArrayList<>(Collections.nCopies(8, new Line(TEN_UTC, "box", "su")));
+        expected.addAll(List.of(
+                new Line(TEN_UTC, "box", null),
+                new Line(TEN_UTC, null, "su"),
+                new Line(TEN_UTC, "WEST", "su"),
+                new Line(TEN_UTC, "TEST", null)));
+
+        assertThat(read(
+                        text,
+                        logs -> logs.year(2024).zone(ZoneId.of("Europe/Oslo")).syslog(Line.class)))
+                .isEqualTo(new Outcome<>(expected, List.of(13L)));
+        LogsReader summer = reader("Jul  1 11:00:00 IST box su: up\n").year(2024);
+        assertThatThrownBy(summer.syslog(Line.class)::toList).hasMessageContainingAll("IST", "zone(...)");
+        assertThat(summer.zone(ZoneId.of("Europe/Dublin")).syslog(Line.class).toList())
+                .containsExactly(new Line(Instant.parse("2024-07-01T10:00:00Z"), "box", "su"));
+        assertThat(summer.syslog(Local.class).toList())
+                .containsExactly(new Local(LocalDateTime.of(2024, 7, 1, 11, 0), "box"));
+        assertThat(summer.syslog(Written.class).toList()).containsExactly(new Written("Jul  1 11:00:00 IST"));
+    }
+
+    @Test
+    void aPriorityBesideTheHostIsNeitherHostNorMessage() throws IOException {
+        record Line(String host, String app, Integer priority, String facility, String severity, String message) {}
+        String text = """
+                <auth.info> box sshd[7]: up
+                <4.6> box sshd[7]: up
+                UTC <auth.info> box sshd[7]: up
+                box auth.info sshd[7]: up
+                <auth.info> Forwarded from box: sshd[7]: up
+                <console.warn> box last message repeated 2 times
+                <mark.info> box -- MARK --
+                box mail.example is up
+                <auth.loud> box sshd[7]: up
+                """.replaceAll("(?m)^", "Mar  1 10:00:00 ");
+        List<Line> expected =
+                new ArrayList<>(Collections.nCopies(5, new Line("box", "sshd", 38, "auth", "info", "up")));
+        expected.addAll(List.of(
+                new Line("box", null, 116, "alert", "warning", "last message repeated 2 times"),
+                new Line("box", null, null, null, "info", "-- MARK --"),
+                new Line("box", null, null, null, null, "mail.example is up")));
+
+        assertThat(read(text, logs -> logs.syslog(Line.class))).isEqualTo(new Outcome<>(expected, List.of(9L)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"%d", "%d{MMM d yyyy h:mm:ss a}", "%d{MMM d yyyy h:mm:ss\u202fa}", "%d{MMM d yyyy} %d{h:mm:ss a}"
+            })
+    void anySpaceInALayoutsTimeStandsForAnother(String time) throws IOException {
+        record Entry(LocalDateTime time, String message) {}
+        String line = time.equals("%d") ? "2024-03-01_10:00:00,000 up\n" : "Mar_1_2024_10:00:00_AM up\n";
+        String text = line.replace('_', ' ').repeat(3)
+                + line.replace('_', '\u202f').repeat(4)
+                + line.replace('_', '\u00a0')
+                + line.replace('_', ' ');
+
+        assertThat(read(text, logs -> logs.layout(time + " %m%n", Entry.class)))
+                .isEqualTo(new Outcome<>(Collections.nCopies(9, new Entry(TEN, "up")), List.of()));
+    }
+
+    @Test
+    void aZonesNameInALayoutIsNotGuessed() throws IOException {
+        record Timed(Instant time) {}
+        record Local(LocalDateTime time) {}
+        String layout = "%d{yyyy-MM-dd HH:mm:ss z} %m%n";
+        DateTimeFormatter logger = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss z' up\n'", Locale.US);
+        // The last two are in the hour that occurs twice in Europe.
+        List<Instant> times =
+                List.of(TEN_UTC, Instant.parse("2024-10-27T00:30:00Z"), Instant.parse("2024-10-27T01:30:00Z"));
+
+        for (String id : """
+                Africa/Harare Africa/Johannesburg Africa/Lagos Africa/Nairobi America/Adak America/Anchorage America/Chicago
+                America/Denver America/Halifax America/Havana America/Los_Angeles America/New_York America/St_Johns
+                America/Vancouver Asia/Hong_Kong Asia/Jakarta Asia/Jayapura Asia/Jerusalem Asia/Karachi Asia/Kolkata
+                Asia/Makassar Asia/Seoul Asia/Shanghai Asia/Tehran Asia/Tokyo Australia/Adelaide Australia/Brisbane Australia/Darwin
+                Australia/Perth Australia/Sydney Europe/Athens Europe/Dublin Europe/Lisbon Europe/London Europe/Moscow
+                Europe/Oslo Pacific/Auckland Pacific/Honolulu UTC""".split("\\s", -1)) {
+            ZoneId zone = ZoneId.of(id);
+            String text =
+                    times.stream().map(time -> logger.format(time.atZone(zone))).collect(joining());
+            boolean shared = Pattern.compile(" (AST|BST|CDT|CST|IRST|IST|PST) ")
+                    .matcher(text)
+                    .find();
+            LogsReader plain = reader(text);
+            for (LogsReader logs : shared ? List.of(plain.zone(zone)) : List.of(plain.zone(zone), plain)) {
+                assertThat(logs.layout(layout, Timed.class).map(Timed::time).toList())
+                        .as("%s: %s", id, text)
+                        .isEqualTo(times);
+            }
+        }
+        LogsReader india = reader("2024-03-01 10:00:00 IST up\n");
+        for (LogsReader unsure : List.of(india, india.zone(ZoneOffset.UTC))) {
+            assertThatThrownBy(unsure.layout(layout, Timed.class)::toList).hasMessageContainingAll("IST", "zone(...)");
+        }
+        assertThat(india.layout(layout, Local.class).toList()).containsExactly(new Local(TEN));
+        assertThat(india.layout(layout.replace("z", "z,Asia/Kolkata"), Timed.class)
+                        .toList())
+                .containsExactly(new Timed(TEN_UTC.minusSeconds(19_800)));
+    }
+
+    @Test
+    void aTimeOfDayMayHaveANoBreakSpaceAndAMonthAPoint() throws IOException {
+        record Clocked(LocalTime time) {}
+        record Dated(String time, String message) {}
+
+        assertThat(read("1:05 PM a\n1:06\u202fPM b\n", logs -> logs.layout("%d{h:mm a} %m%n", Clocked.class))
+                        .records())
+                .containsExactly(new Clocked(LocalTime.of(13, 5)), new Clocked(LocalTime.of(13, 6)));
+        assertThat(read(
+                                "30 juin 23:59 a\n01 juil. 00:00 b\n",
+                                logs -> logs.layout("%d{dd MMM HH:mm} %m%n", Dated.class))
+                        .records())
+                .containsExactly(new Dated("30 juin 23:59", "a"), new Dated("01 juil. 00:00", "b"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "%K{level}"})
+    void wildFlysTraceFollowsAColon(String color) throws IOException {
+        record Entry(LocalDateTime time, String logger, String thread, String message, String stackTrace) {}
+        String layout = color + "%d{yyyy-MM-dd HH:mm:ss,SSS} %-5p [%c] (%t) %s%e%n";
+        String trace = "java.io.IOException: disk\n\tat a.B.c(B.java:1)";
+        String text = "2024-03-01 10:00:00,000 INFO  [org.jboss.as] (MSC service thread 1-2) WFLYSRV0049: starting:\n"
+                + "2024-03-01 10:00:00,000 ERROR [a.B] (Thread-1 (pool)) Failed (twice) in a.B: now: " + trace + "\n\n";
+
+        assertThat(read(text, logs -> logs.layout(layout, Entry.class)).records())
+                .containsExactly(
+                        new Entry(TEN, "org.jboss.as", "MSC service thread 1-2", "WFLYSRV0049: starting:", null),
+                        new Entry(TEN, "a.B", "Thread-1 (pool)", "Failed (twice) in a.B: now", trace));
+    }
+
+    @Test
+    void slogsDefaultLoggerHasNoKeysForItsFirstFields() throws IOException {
+        record Event(LocalDateTime time, String level, String message, Integer n) {}
+        String text = """
+                2024/03/01 10:00:00 INFO hello n=1
+                2024/03/01 10:00:00 WARN+2 caf\u00e9 said "hi" n=2 "a b"="c \\" d" level=9 time=5ms
+                2024/03/01 10:00:00.000000 main.go:12: ERROR with n=3 in its text
+                2024/03/01 10:00:00 DEBUG  n=4
+                time=2024-03-01T10:00:00Z level=INFO msg=keyed n=5
+                2024/03/01 10:00:00 INFO
+                """;
+
+        assertThat(read(text, logs -> logs.logfmt(Event.class)))
+                .isEqualTo(new Outcome<>(
+                        List.of(
+                                new Event(TEN, "INFO", "hello", 1),
+                                new Event(TEN, "WARN+2", "caf\u00e9 said \"hi\"", 2),
+                                new Event(TEN, "ERROR", "with n=3 in its text", null),
+                                new Event(TEN, "DEBUG", "", 4),
+                                new Event(TEN, "INFO", "keyed", 5),
+                                new Event(TEN, "INFO", "", null)),
+                        List.of()));
+    }
+
+    @Test
+    void otherTextBeforeThePairsDoesNotBecomeNulls() throws IOException {
+        record Event(String level, int n) {}
+        record Counted(int n) {}
+        String text = "INFO[0000] hello n=1\n2024-03-01T10:00:00Z [WARN] agent: n=2\napp[web.1]: level=info n=3\n";
+
+        assertThat(read(text, logs -> logs.logfmt(Event.class)))
+                .isEqualTo(new Outcome<>(List.of(new Event("info", 3)), List.of(1L, 2L)));
+        assertThatThrownBy(reader(text).logfmt(Event.class)::toList)
+                .hasMessageContaining("no key for level, which may be in the text before its first key=value");
+        assertThat(reader(text).logfmt(Counted.class).toList())
+                .extracting(Counted::n)
+                .containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void timesAsGoPrintsThemAndWithoutQuotes() throws IOException {
+        record Event(Instant time, int n) {}
+        String text = """
+                ts="2024-03-01 10:00:00 +0000 UTC m=+0.001000001" n=1
+                ts="2024-03-01 13:00:00 +0300 +03 m=-86400.000000001" n=1
+                ts="2024-03-01 06:30:00 -0330 -0330" n=1
+                ts=2024-03-01 11:00:00 +0100 CET m=+0.001000001 n=1
+                n=1 ts=2024-03-01 10:00:00,000
+                ts="2024-03-01 11:00:00 +0100 +05" n=1
+                ts="2024-03-01 10:00:00 +0000 UTC m=soon" n=1
+                """;
+
+        assertThat(read(text, logs -> logs.zone(ZoneOffset.UTC).logfmt(Event.class)))
+                .isEqualTo(new Outcome<>(Collections.nCopies(5, new Event(TEN_UTC, 1)), List.of(6L, 7L)));
     }
 
     @Test
@@ -470,6 +688,87 @@ class LogsTest {
                         .maxRecordBytes(100)
                         .containers(Message.class)::count)
                 .hasMessageContaining("maxRecordBytes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aContainersLastLineNeedsNoLineEndUnlessItsFileHasGrown(boolean docker) throws IOException {
+        String text = containerLines(docker, "out F a", "out P b", "err F c", "out P d");
+        List<Message> whole = List.of(new Message("a"), new Message("c"));
+
+        assertThat(read(text, logs -> logs.containers(Message.class)))
+                .isEqualTo(new Outcome<>(List.of(new Message("a"), new Message("c"), new Message("bd")), List.of()));
+        assertThat(read(text, logs -> logs.completeLinesOnly().containers(Message.class)))
+                .isEqualTo(new Outcome<>(whole, List.of()));
+        for (int size : List.of(1, 50, 1 << 20)) {
+            Bag<Message> live = reader(text).blockSize(size).containers(Message.class);
+            Files.writeString(folder.resolve("one.log"), containerLines(docker, "out F e"), StandardOpenOption.APPEND);
+            assertThat(live.toList()).isEqualTo(whole);
+        }
+    }
+
+    /** Each part is like {@code out P text}. */
+    private static String containerLines(boolean docker, String... parts) {
+        StringBuilder text = new StringBuilder();
+        for (String part : parts) {
+            Output line = new Output(TEN_UTC, "std" + part.substring(0, 3), part.substring(6));
+            text.append(docker ? dockerLine(line, part.charAt(4) == 'P') : criLine(line, part.charAt(4) == 'P'));
+        }
+        return text.toString();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLineIsJoinedWhereverRotationsSplitIt(boolean docker) throws IOException {
+        List<String> names = docker
+                ? List.of("a-json.log.10.gz", "a-json.log.9", "a-json.log")
+                : List.of("0.log.20240229-235959.gz", "0.log.20240301-100000", "0.log");
+        String[] parts = {"out F a", "err P b", "out P c", "out P d", "out F e", "out F f", "err F g"};
+        List<Message> expected = List.of(new Message("a"), new Message("cde"), new Message("f"), new Message("bg"));
+
+        for (int first = 0; first <= parts.length; first++) {
+            for (int second = first; second <= parts.length; second++) {
+                int[] cuts = {0, first, second, parts.length};
+                for (int i = 0; i < names.size(); i++) {
+                    byte[] text = containerLines(docker, Arrays.copyOfRange(parts, cuts[i], cuts[i + 1]))
+                            .getBytes(UTF_8);
+                    Files.write(folder.resolve(names.get(i)), i == 0 ? Gzip.of(text) : text);
+                }
+                for (int size : List.of(1, 50, 1 << 20)) {
+                    LogsReader logs = Logs.from(folder).blockSize(size);
+                    assertThat(logs.oldestFirst()
+                                    .completeLinesOnly()
+                                    .containers(Message.class)
+                                    .toList())
+                            .as("cuts at %d and %d, blocks of %d", first, second, size)
+                            .isEqualTo(expected);
+                    assertThat(logs.containers(Message.class).toList()).containsExactlyInAnyOrderElementsOf(expected);
+                }
+                assertThat(Logs.from(folder)
+                                .containers(Message.class)
+                                .on(new RoundTripEngine())
+                                .toList())
+                        .containsExactlyInAnyOrderElementsOf(expected);
+            }
+        }
+    }
+
+    @Test
+    void halvesAreNotJoinedWithThoseOfAnotherLogOrAcrossAMissingFile() throws IOException {
+        Files.writeString(folder.resolve("0.log.20240301-100000"), containerLines(false, "out F a", "out P b"));
+        Files.writeString(folder.resolve("1.log"), containerLines(false, "out F c"));
+
+        assertThatThrownBy(Logs.from(folder).containers(Message.class)::toList)
+                .hasMessageContainingAll("0.log.20240301-100000", "read its newer file too");
+        assertThat(Logs.from(folder)
+                        .completeLinesOnly()
+                        .containers(Message.class)
+                        .toList())
+                .containsExactly(new Message("a"), new Message("c"));
+
+        Files.writeString(folder.resolve("0.log"), criLine(new Output(TEN_UTC.plusSeconds(10), "stdout", "d"), false));
+        assertThatThrownBy(Logs.from(folder).completeLinesOnly().containers(Message.class)::toList)
+                .hasMessageContaining("a missing file of its log");
     }
 
     @Test

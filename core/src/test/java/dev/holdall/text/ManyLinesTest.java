@@ -52,7 +52,8 @@ class ManyLinesTest {
     private static final String CLOCK = "«10|25|1»:@d:@d";
     private static final String ISO = "2024-03-01T" + CLOCK + "«.@d@d@d|.5||.123456789»«Z|+01:00|»";
     private static final String LOG4J = "2024-03-01 " + CLOCK + ",1@d";
-    private static final String TAG = " «web@d |::1 |a:b |»«@w|a/b|a:b|»" + "«@p|[]|[x]|[99999999999]|[1»«: |:| »";
+    private static final String TAG = " «web@d |::1 |a:b ||UTC a |CET |<4.6> a |a user.err »«@w|a/b|a:b|»"
+            + "«@p|[]|[x]|[99999999999]|[1»«: |:| »";
     private static final String IIS = "#Software: Microsoft Internet Information Services 10.0\n";
     private static final String IIS_ROW =
             "QQ 2024-03-01 " + CLOCK + " /«@w|a\"b|a b|!» «@w|-|!x||\"q\"» " + NUMBER + " QQ«| »";
@@ -123,7 +124,8 @@ class ManyLinesTest {
                 logs(
                         "logfmt",
                         "",
-                        "«|status=1 |t=5 »ts=" + ISO + " «level|lvl|other»=«info|error|\"warn\"|x|»"
+                        "«|status=1 |t=5 |2024/03/01 10:00:00 INFO up |up |time=2024-03-01 10:00:00Z »ts=" + ISO
+                                + " «level|lvl|other»=«info|error|\"warn\"|x|»"
                                 + " msg=«\"@w @w\"|@w|\"a\\\"b\"|\"\"|\"a|a\"b|\"a\"b||!» unwanted=@w status=" + NUMBER
                                 + " request_path=/@w«| cached| cached=false| message=@w| »",
                         logs -> logs.logfmt(Call.class)),

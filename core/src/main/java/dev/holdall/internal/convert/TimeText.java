@@ -35,6 +35,7 @@ public final class TimeText {
     private static final List<String> DAYS =
             List.of("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
     private static final int ISO_LENGTH = "2024-01-31T10:15:30".length();
+    private static final int MAX_LENGTH = 100;
     private static final int[] NANOS_IN_A_DIGIT = {
         0, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1000, 100, 10, 1
     };
@@ -56,6 +57,10 @@ public final class TimeText {
     @Nullable
     ZoneId region;
 
+    /** The abbreviation that a pattern has found, if it does not tell the offset. */
+    @Nullable
+    String sharedName;
+
     /** Whether the last text was refused only because neither it nor the options give a year. */
     boolean lacksYear;
 
@@ -67,7 +72,9 @@ public final class TimeText {
     private ZoneOffset lastOffset = ZoneOffset.UTC;
 
     private final @Nullable GivenYear givenYear;
+    private final @Nullable ZoneId zone;
     private final @Nullable DateTimeFormatter format;
+    private final boolean namesZone;
 
     /** The same pattern for the following year, if it takes its year from the options. */
     private final @Nullable DateTimeFormatter nextYearsFormat;
@@ -80,6 +87,8 @@ public final class TimeText {
     public TimeText(TimeOptions options) {
         this.givenYear = options.year();
         String pattern = options.dateFormat();
+        this.zone = options.zone();
+        this.namesZone = namesZone(options);
         boolean takesYear =
                 pattern != null && !pattern.replaceAll("'[^']*'", "").matches("(?s).*[yuY].*");
         Integer year = takesYear && givenYear != null ? givenYear.first() : null;
@@ -87,10 +96,16 @@ public final class TimeText {
         this.nextYearsFormat = pattern == null || year == null ? null : formatter(pattern, year + 1);
     }
 
+    /** Whether the options' pattern has the name of a zone. */
+    public static boolean namesZone(TimeOptions options) {
+        String pattern = options.dateFormat();
+        return pattern != null && pattern.replaceAll("'[^']*'", "").contains("z");
+    }
+
     /** Strict, so that 31 February is refused and not moved. That style knows no year of an era without the era. */
     private static DateTimeFormatter formatter(String pattern, @Nullable Integer year) {
         DateTimeFormatterBuilder builder =
-                new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
+                new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(withPlainSpaces(pattern));
         if (year != null) {
             builder.parseDefaulting(ChronoField.YEAR_OF_ERA, year);
         }
@@ -114,7 +129,28 @@ public final class TimeText {
         }
         start(text, from, to);
         lacksYear = patternLacksYear;
-        return scanOther();
+        if (scanOther()) {
+            return true;
+        }
+        byte[] plain = respaced(text, from, to);
+        return plain != null && scan(plain, 0, plain.length);
+    }
+
+    /** Java since 20 and browsers write a narrow no-break space before AM and PM, and web pages have the wide one. */
+    public static String withPlainSpaces(String text) {
+        return text.replace('\u00a0', ' ').replace('\u202f', ' ');
+    }
+
+    /** The text with plain spaces, or null if it has no others. */
+    private static byte @Nullable [] respaced(byte[] text, int from, int to) {
+        for (int i = from; i < to && to - from <= MAX_LENGTH; i++) {
+            if (text[i] == (byte) 0xA0 || text[i] == (byte) 0xAF) { // their last bytes
+                String written = new String(text, from, to - from, UTF_8);
+                String plain = withPlainSpaces(written);
+                return plain.equals(written) ? null : plain.getBytes(UTF_8);
+            }
+        }
+        return null;
     }
 
     /** The commonest spelling, whose parts are found by position. */
@@ -227,7 +263,11 @@ public final class TimeText {
     /** Whether the text is a time of day alone. */
     boolean scanTimeOfDay(byte[] text, int from, int to) {
         start(text, from, to);
-        return scanTime() && at == end;
+        if (scanTime() && at == end) {
+            return true;
+        }
+        byte[] plain = respaced(text, from, to);
+        return plain != null && scanTimeOfDay(plain, 0, plain.length);
     }
 
     private void start(byte[] text, int from, int to) {
@@ -241,6 +281,7 @@ public final class TimeText {
         hasTime = false;
         offset = null;
         region = null;
+        sharedName = null;
         lacksYear = false;
         secondOfDay = 0;
         nanos = 0;
@@ -248,7 +289,8 @@ public final class TimeText {
 
     private boolean scanFormatted(DateTimeFormatter formatter) {
         try {
-            TemporalAccessor parsed = formatter.parse(new String(bytes, at, end - at, UTF_8));
+            String text = withPlainSpaces(new String(bytes, at, end - at, UTF_8));
+            TemporalAccessor parsed = formatter.parse(text);
             LocalDate date = parsed.query(TemporalQueries.localDate());
             if (date == null) {
                 lacksYear = givenYear == null && parsed.isSupported(ChronoField.DAY_OF_MONTH);
@@ -260,9 +302,11 @@ public final class TimeText {
                             || parsed.isSupported(ChronoField.MINUTE_OF_HOUR))) {
                 return false; // hh without a: the time would be lost
             }
-            offset = parsed.query(TemporalQueries.zone()) == null
-                    ? null
-                    : ZonedDateTime.from(parsed).getOffset();
+            ZoneId written = parsed.query(TemporalQueries.zone());
+            offset = written == null ? null : ZonedDateTime.from(parsed).getOffset();
+            if (namesZone && written != null && !parsed.isSupported(ChronoField.OFFSET_SECONDS)) {
+                takeZoneName(text, written, date);
+            }
             year = date.getYear();
             month = date.getMonthValue();
             day = date.getDayOfMonth();
@@ -272,6 +316,15 @@ public final class TimeText {
             return nextYearsFormat == null || (takeGivenYear() && year == date.getYear());
         } catch (DateTimeException otherSpelling) {
             return false;
+        }
+    }
+
+    private void takeZoneName(String text, ZoneId guessed, LocalDate date) {
+        for (String word : text.toUpperCase(Locale.ROOT).split("[^A-Z/+-]+", -1)) {
+            if (ZoneNames.isName(word) || ZoneNames.isNameOf(word, guessed)) {
+                offset = ZoneNames.offset(word, zone, date);
+                sharedName = offset == null ? word : null;
+            }
         }
     }
 
@@ -425,19 +478,26 @@ public final class TimeText {
             lastOffset = ZoneOffset.ofTotalSeconds(west ? -total : total);
         }
         offset = lastOffset;
-        if (peek() == ' ' && end - at >= 4 && end - at <= 6 && isCapitals(at + 1)) {
-            at = end; // Go adds the zone's abbreviation to its offset.
+        if (peek() == ' ') {
+            int before = at++;
+            at = scanGoEnding(west, 100 * hours + minutes) && at == end ? end : before;
         }
         return true;
     }
 
-    private boolean isCapitals(int from) {
-        for (int i = from; i < end; i++) {
-            if (bytes[i] < 'A' || bytes[i] > 'Z') {
-                return false;
-            }
+    /** After the offset, Go writes the zone's abbreviation or else the offset again, and perhaps its monotonic clock. */
+    private boolean scanGoEnding(boolean west, int hoursAndMinutes) {
+        int from = at;
+        while (peek() >= 'A' && peek() <= 'Z') {
+            at++;
         }
-        return true;
+        boolean named = at > from
+                ? at - from >= 3 && at - from <= 5
+                : take(west ? '-' : '+') && number() * (digits == 2 ? 100 : 1) == hoursAndMinutes && digits > 0;
+        if (named && takeWord(" m=")) {
+            return (take('+') || take('-')) && number() >= 0 && take('.') && number() >= 0 && digits > 0;
+        }
+        return named;
     }
 
     /** Up to nine digits. Leaves their count in {@link #digits}. */
@@ -528,7 +588,7 @@ public final class TimeText {
         return LocalTime.ofNanoOfDay(1_000_000_000L * secondOfDay + nanos);
     }
 
-    LocalDateTime dateTime() {
+    public LocalDateTime dateTime() {
         return LocalDateTime.of(date(), time());
     }
 

@@ -205,7 +205,9 @@ public final class TimeValues {
 
     private ZoneOffset offsetInZone(TimeText parts, byte[] bytes, int from, int to) {
         ZoneId zone = options.zone();
-        if (zone == null) {
+        if (parts.sharedName != null) {
+            throw new Ambiguous(quoted(bytes, from, to) + " " + ZoneNames.advice(parts.sharedName));
+        } else if (zone == null) {
             throw new Ambiguous(quoted(bytes, from, to)
                     + " has no offset. Give its time zone with zone(...), or read it as a LocalDateTime");
         }

@@ -16,7 +16,10 @@ final class LayoutParser {
 
     private static final Pattern VARIABLE = Pattern.compile("(?s)(?:\\w+:(?!-))?(.*?)(?::-(.*))?");
     private static final Pattern EXCEPTION =
-            Pattern.compile("[xrw]?[eE]x(ception)?|[xr]?[tT]hrowable|rootException|wEx");
+            Pattern.compile("[xrw]?[eE]x(ception)?|[xr]?[tT]hrowable|rootException|wEx|[eE]");
+
+    /** The message of WildFly and Quarkus. Their {@code %K} is a colour, and that of Log4j a map. */
+    private static final Pattern JBOSS_MESSAGE = Pattern.compile("%[-.\\d]*s\\b");
 
     /** The conversions that only colour, cut or escape the pattern in their brackets. */
     private static final Pattern WRAPPER = Pattern.compile("|highlight|style|clr|replace|enc|encode|maxLen(gth)?"
@@ -32,6 +35,7 @@ final class LayoutParser {
     private int exception = -1;
 
     private boolean exceptionBeginsLine;
+    private boolean exceptionFollowsColon;
 
     private LayoutParser(String layout) {
         this.layout = layout;
@@ -61,8 +65,8 @@ final class LayoutParser {
         } else if (steps.get(0).kind() == Kind.MESSAGE && steps.size() > 1) {
             throw refusal("it begins with the message, so the start of an entry cannot be recognised");
         }
-        steps.add(new LayoutStep(
-                Kind.END, List.of("stackTrace", "exception", "throwable"), inline ? 1 : 0, trailing, null));
+        int width = !inline ? 0 : exceptionFollowsColon ? LayoutStep.AFTER_COLON : 1;
+        steps.add(new LayoutStep(Kind.END, List.of("stackTrace", "exception", "throwable"), width, trailing, null));
         return List.copyOf(steps);
     }
 
@@ -143,7 +147,8 @@ final class LayoutParser {
         } else if (EXCEPTION.matcher(word).matches()) {
             exception = steps.size();
             exceptionBeginsLine = steps.isEmpty() || last().text().contains("\n");
-        } else {
+            exceptionFollowsColon = word.length() == 1;
+        } else if (!word.equals("K") || !JBOSS_MESSAGE.matcher(layout).find()) {
             word(word, width, cut, options);
         }
         return at;
@@ -161,7 +166,7 @@ final class LayoutParser {
                 Kind kind = cut || !options.isEmpty() ? Kind.WORD : Kind.LEVEL;
                 field(LayoutStep.of(kind, width, "level", "priority"));
             }
-            case "m", "msg", "message" -> field(LayoutStep.of(Kind.MESSAGE, width, "message", "msg"));
+            case "m", "s", "msg", "message" -> field(LayoutStep.of(Kind.MESSAGE, width, "message", "msg"));
             case "correlationId" -> {
                 literal("[");
                 field(LayoutStep.of(Kind.CORRELATION, 0, "correlation", "correlationId"));

@@ -20,6 +20,9 @@ record LayoutStep(
         int width,
         String text,
         @Nullable LayoutTime time) implements Serializable {
+    /** The width of an end whose stack trace begins on the same line, after a colon and a space. */
+    static final int AFTER_COLON = 2;
+
     enum Kind {
         LITERAL,
         /** The padding of a group, whose width is not known. */
@@ -39,7 +42,7 @@ record LayoutStep(
         CORRELATION,
         /** Text that may span lines. */
         MESSAGE,
-        /** Where the entry ends, but for its stack trace. A width of 1 lets that begin on the same line. */
+        /** Where the entry ends, but for its stack trace. A positive width lets that begin on the same line. */
         END
     }
 

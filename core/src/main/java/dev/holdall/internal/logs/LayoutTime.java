@@ -86,6 +86,11 @@ record LayoutTime(String pattern, @Nullable ZoneId zone) implements Serializable
         return isNamed() || has("[dD]");
     }
 
+    /** Whether it has the hour from 1 to 12 without AM or PM. */
+    boolean lacksHalfOfDay() {
+        return !isNamed() && has("[hK]") && !has("[aB]");
+    }
+
     private boolean has(String letters) {
         return pattern.replaceAll("'[^']*'", "").matches(".*" + letters + ".*");
     }
@@ -93,14 +98,15 @@ record LayoutTime(String pattern, @Nullable ZoneId zone) implements Serializable
     TimeShape shape() {
         if (isNamed()) {
             return pattern.equals(ISO)
-                    ? TimeShape.ISO
+                    ? TimeShape.ISO.withAnySpaces()
                     : new TimeShape(String.valueOf(DIGIT).repeat(9) + DIGITS);
         }
         return new TimeShape(TOKEN.matcher(pattern)
-                .replaceAll(token -> Matcher.quoteReplacement(
-                        token.group(1) != null
-                                ? (token.group(1).isEmpty() ? "'" : token.group(1))
-                                : token.group(2) == null ? token.group() : shapeOf(token.group()))));
+                        .replaceAll(token -> Matcher.quoteReplacement(
+                                token.group(1) != null
+                                        ? (token.group(1).isEmpty() ? "'" : token.group(1))
+                                        : token.group(2) == null ? token.group() : shapeOf(token.group()))))
+                .withAnySpaces();
     }
 
     private static String shapeOf(String letters) {

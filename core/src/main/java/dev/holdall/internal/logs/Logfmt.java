@@ -35,6 +35,13 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
     private static final Map<String, String> ALIASES =
             Map.of("ts", "time", "t", "time", "timestamp", "time", "msg", "message", "lvl", "level");
 
+    /** The keys of what other formats write at the start of a line. */
+    private static final List<String> HEAD = List.of("time", "level", "msg");
+
+    private static final int DATE_LENGTH = "2024-03-01 ".length();
+    private static final Pattern SPACED_TIME = Pattern.compile("[\\d./-]{10} \\d\\d?:\\d\\d[\\d:.,Z+-]*+"
+            + "(?: (?:[-+]\\d[\\d:]++|[AP]M|UTC|[A-Z]{2,3}T)(?!\\S)){0,3}(?!\\S)");
+
     private static final Pattern GO_DURATION =
             Pattern.compile("(\\d{1,19}(?:\\.\\d{1,19})?)(ns|[u\u00b5\u03bc]s|ms|s|m|h)");
     private static final Map<String, Long> UNIT_NANOS =
@@ -110,6 +117,8 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
         /** That of the key which has filled each slot. */
         private final int[] ranks;
 
+        private final int[] headSlots;
+
         private final Map<String, Key> known = new HashMap<>();
 
         /** Stands before each line's first key. */
@@ -128,6 +137,8 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
             this.names = binding.model().names();
             this.looseNames = names.stream().map(Names::loose).toList();
             this.ranks = new int[names.size()];
+            this.headSlots =
+                    HEAD.stream().mapToInt(name -> newKey(name, name).slot).toArray();
             binding.bind(marks, IntStream.range(0, names.size()).toArray(), this::conversion);
         }
 
@@ -145,6 +156,7 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                 marks.clear(slot);
             }
             boolean paired = false;
+            boolean beginsWithText = false;
             Key key = lineStart;
             int keys = 0;
             // Where words end in the 64 bytes from base on. A search for each would have to wait for the one before.
@@ -164,7 +176,13 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                 int slot = key.slot == UNWANTED ? UNWANTED : claim(key);
                 at += key.length;
                 if (bytes[at] != '=') {
-                    flag(slot);
+                    if (keys > 1 || slot != UNWANTED) {
+                        at = word(slot, bytes, at - key.length, at, to);
+                    } else if (markSlog(bytes, from, to)) {
+                        return;
+                    } else {
+                        beginsWithText = true;
+                    }
                     continue;
                 }
                 paired = true;
@@ -181,6 +199,34 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
             keyCount = keys;
             if (!paired) {
                 throw bad("it has no key=value");
+            } else if (beginsWithText) {
+                requireHead();
+            }
+        }
+
+        private boolean markSlog(byte[] bytes, int from, int to) {
+            SlogLine line = SlogLine.of(new String(bytes, from, to - from, ISO_8859_1));
+            if (line == null) {
+                return false;
+            } else if (from + line.messageTo() < to) {
+                mark(bytes, from + line.messageTo() + 1, to);
+            }
+            int[] bounds = {0, line.timeTo(), line.levelFrom(), line.levelTo(), line.messageFrom(), line.messageTo()};
+            for (int i = 0; i < headSlots.length; i++) {
+                if (headSlots[i] != UNWANTED) {
+                    marks.set(headSlots[i], from + bounds[2 * i], from + bounds[2 * i + 1]);
+                }
+            }
+            return true;
+        }
+
+        /** A null would be wrong where the value stands in the text before the pairs. */
+        private void requireHead() {
+            for (int slot : headSlots) {
+                if (slot != UNWANTED && marks.from(slot) == Marks.ABSENT) {
+                    throw bad("it has no key for " + names.get(slot) + ", which may be in the text before its first"
+                            + " key=value. Read that text with Text.from(files).read(pattern, type)");
+                }
             }
         }
 
@@ -225,11 +271,22 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                     fields, UsualLine.NO_MESSAGE, IntStream.range(0, unwanted).toArray());
         }
 
-        /** For a key without a value. */
-        private void flag(int slot) {
+        /** For a key without a value, which may also be the clock of a time that lacks its quotes. Gives where it ends. */
+        private int word(int slot, byte[] bytes, int from, int end, int to) {
             if (slot != UNWANTED && binding.model().type(slot).boxed() == Boolean.class) {
                 marks.replace(slot, "true");
             }
+            int date = from - DATE_LENGTH;
+            for (int dated = 0; dated < ranks.length && date >= 0; dated++) {
+                if (marks.from(dated) == date) {
+                    Matcher time = SPACED_TIME.matcher(new String(bytes, date, to - date, ISO_8859_1));
+                    if (time.lookingAt()) {
+                        marks.set(dated, date, date + time.end());
+                        return date + time.end();
+                    }
+                }
+            }
+            return end;
         }
 
         /** The key's slot, unless a better key has filled it. */
@@ -269,15 +326,19 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
                 known.values().forEach(key -> key.next = null);
                 known.clear();
             }
-            return known.computeIfAbsent(Bytes.text(bytes, from, to), written -> {
-                String name = quoted ? new String(Backslashes.undo(bytes, from + 1, to - 1), UTF_8) : written;
-                String loose = Names.loose(name);
-                int slot = names.contains(name) ? names.indexOf(name) : looseNames.indexOf(loose);
-                int aliased = slot >= 0 ? slot : looseNames.indexOf(ALIASES.getOrDefault(loose, loose));
-                // A single letter may well mean something else.
-                int rank = names.contains(name) ? 0 : slot >= 0 ? 1 : loose.length() > 1 ? 2 : 3;
-                return new Key((written + '=').getBytes(UTF_8), aliased, rank);
-            });
+            return known.computeIfAbsent(
+                    Bytes.text(bytes, from, to),
+                    written -> newKey(
+                            written, quoted ? new String(Backslashes.undo(bytes, from + 1, to - 1), UTF_8) : written));
+        }
+
+        private Key newKey(String written, String name) {
+            String loose = Names.loose(name);
+            int slot = names.contains(name) ? names.indexOf(name) : looseNames.indexOf(loose);
+            int aliased = slot >= 0 ? slot : looseNames.indexOf(ALIASES.getOrDefault(loose, loose));
+            // A single letter may well mean something else.
+            int rank = names.contains(name) ? 0 : slot >= 0 ? 1 : loose.length() > 1 ? 2 : 3;
+            return new Key((written + '=').getBytes(UTF_8), aliased, rank);
         }
 
         /** Marks a value that ends no earlier than {@code earliest}, and gives where it ends. */

@@ -16,6 +16,7 @@ import dev.holdall.internal.text.SplitFormat;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.UsualLine;
 import dev.holdall.spi.format.Format;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,6 +52,10 @@ public final class PatternLayout implements Decoding<Marks> {
             } else if (!time.hasDate() && given.typeOf(i) != LocalTime.class) {
                 throw new IllegalArgumentException("The layout's time has no date, so declare "
                         + given.model().describe(i) + " as a LocalTime or a String");
+            } else if (time.lacksHalfOfDay() && given.typeOf(i) != LocalDate.class && !hasDateFormat) {
+                throw new IllegalArgumentException(
+                        "The layout's time has the hours of a 12-hour clock without AM or PM," + " so declare "
+                                + given.model().describe(i) + " as a String");
             }
             timed = new FieldBinding<>(given.type(), time.notation(given.notation()));
         }
@@ -130,6 +135,7 @@ public final class PatternLayout implements Decoding<Marks> {
         private final LayoutMatcher matcher = new LayoutMatcher(steps, marks);
         private final int trace = steps.size() - 1;
         private final boolean inline = steps.get(trace).width() > 0;
+        private final boolean afterColon = steps.get(trace).width() == LayoutStep.AFTER_COLON;
 
         /** Whether the layout itself puts spaces at an entry's end. */
         private final boolean spaced = steps.get(trace).text().startsWith(" ");
@@ -180,9 +186,20 @@ public final class PatternLayout implements Decoding<Marks> {
 
         private void splitMessage(byte[] bytes, int from, int to) {
             int start = StackTraces.start(bytes, from, to, inline);
+            // A class's name without the colon before it is part of the message.
+            while (afterColon
+                    && start > from + 1
+                    && start < to
+                    && bytes[start - 1] != '\n'
+                    && bytes[start - 2] != ':') {
+                start = StackTraces.start(bytes, Search.find(bytes, start, to, ':', '\n'), to, true);
+            }
             int end = start;
             while (end > from
                     && (bytes[end - 1] == '\n' || ((inline || spaced) && start < to && bytes[end - 1] == ' '))) {
+                end--;
+            }
+            if (afterColon && start < to && end > from && bytes[end - 1] == ':') {
                 end--;
             }
             marks.set(trace - 1, from, end);

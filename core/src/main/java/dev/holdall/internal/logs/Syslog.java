@@ -6,9 +6,12 @@ import static dev.holdall.internal.text.TimeShape.DIGITS;
 import static dev.holdall.internal.text.TimeShape.FRACTION;
 import static dev.holdall.internal.text.TimeShape.GAP;
 import static dev.holdall.internal.text.TimeShape.NO_MATCH;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
+import dev.holdall.internal.convert.ZoneNames;
 import dev.holdall.internal.text.Decoding;
 import dev.holdall.internal.text.FieldBinding;
 import dev.holdall.internal.text.FieldConversion;
@@ -20,7 +23,15 @@ import dev.holdall.internal.text.TimeShape;
 import dev.holdall.internal.text.UsualField;
 import dev.holdall.internal.text.UsualField.Shape;
 import dev.holdall.internal.text.UsualLine;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines of RFC 5424 and RFC 3164, and those that a daemon writes to a file: without a priority, and with either time. */
@@ -53,6 +64,20 @@ public final class Syslog implements Decoding<Marks> {
     private static final List<String> SEVERITIES =
             List.of("emerg", "alert", "crit", "err", "warning", "notice", "info", "debug");
 
+    /** What FreeBSD and BusyBox call some of those. */
+    private static final Map<String, String> SYNONYMS =
+            Map.of("security", "audit", "console", "alert", "warn", "warning", "error", "err", "panic", "emerg");
+
+    /** Beside a zone's abbreviation: a year, the half of the day, an offset or a region. */
+    private static final Pattern REST_OF_TIME =
+            Pattern.compile("2\\d{3}|[AP]M|Z|(?:UTC|GMT)?[-+]\\d[\\d:]{0,4}|[A-Z][a-z]+/[A-Z][\\w/-]+");
+
+    /** What the daemons of FreeBSD and AIX put in the host's place when they relay a message. */
+    private static final Pattern FORWARDED = Pattern.compile("(?:F|Message f)orwarded from (\\S+): ");
+
+    private static final Pattern ZONE_WITHOUT_OFFSET = Pattern.compile("(?<![-+]\\d\\d:?\\d\\d) ([A-Z]{3,4})(?!\\S)");
+    private static final int MAX_TIME_BYTES = 64;
+
     private static final String CLOCK = TimeShape.digits("00:00:00") + FRACTION;
 
     /** What follows the month's name. The RFC pads the day with a space; some devices do not, or add the year. */
@@ -65,10 +90,15 @@ public final class Syslog implements Decoding<Marks> {
 
     private final FieldBinding<?> binding;
     private final int[] slots;
+    private final List<Class<?>> timeTypes;
 
     public Syslog(FieldBinding<?> binding) {
         this.binding = binding;
         this.slots = binding.slotsAmong(FIELDS);
+        this.timeTypes = IntStream.range(0, slots.length)
+                .filter(i -> slots[i] == TIME)
+                .<Class<?>>mapToObj(binding::typeOf)
+                .toList();
     }
 
     @Override
@@ -100,6 +130,29 @@ public final class Syslog implements Decoding<Marks> {
             }
             return known[code];
         };
+    }
+
+    /** The code of a keyword or a number, or -1. */
+    private static int code(String word, List<String> keywords) {
+        int code =
+                word.matches("\\d\\d?") ? Integer.parseInt(word) : keywords.indexOf(SYNONYMS.getOrDefault(word, word));
+        return code < keywords.size() ? code : -1;
+    }
+
+    /** A time as its components can take it: a zone's name gives way to its offset, or to the reader's zone. */
+    private String convertible(String time) {
+        Matcher name = ZONE_WITHOUT_OFFSET.matcher(time);
+        if (!name.find() || timeTypes.stream().allMatch(type -> type == String.class)) {
+            return time;
+        }
+        ZoneOffset offset = ZoneNames.offset(name.group(1));
+        ZoneId zone = binding.notation().times().zone();
+        if (offset == null
+                && (zone == null || !ZoneNames.isNameOf(name.group(1), zone))
+                && !List.of(String.class, LocalDateTime.class, LocalDate.class).containsAll(timeTypes)) {
+            throw new IllegalArgumentException("its time " + ZoneNames.advice(name.group(1)));
+        }
+        return name.replaceFirst(offset == null ? "" : " " + offset);
     }
 
     private static int number(byte[] bytes, int from, int to) {
@@ -222,31 +275,72 @@ public final class Syslog implements Decoding<Marks> {
                 throw bad(
                         "it does not begin with a time such as Oct 11 22:14:15 or 2024-10-11T22:14:15Z" + OTHER_FORMS);
             }
-            int host = find(bytes, time + 1, to, ' ');
-            if (host - time <= " +00:00".length() && isRestOfTime(bytes, from, time + 1, host, to)) {
-                time = host;
-                host = find(bytes, time + 1, to, ' ');
-            }
             marks.set(TIME, from, time);
-            // A message from the same machine may lack the host, and go straight to its tag.
-            if (bytes[host - 1] == ':' && bytes[host - 2] != ':') {
-                return tag(bytes, time + 1, to);
-            } else if (host == time + 1 || host == to) {
-                throw bad("it has no host and message");
-            }
-            marks.set(HOST, time + 1, host);
-            return tag(bytes, host + 1, to);
+            return hostAndTag(bytes, from, time + 1, to);
         }
 
-        /** Whether the word after the clock is an offset, or the year as Juniper writes it. A tag after it makes it a host. */
-        private boolean isRestOfTime(byte[] bytes, int time, int from, int end, int to) {
-            boolean fits = bytes[from] == '+'
-                    || (bytes[from] == '-' && end > from + 1)
-                    || (bytes[from] == '2'
-                            && bytes[time] >= 'A'
-                            && end == from + 4
-                            && Search.digitsEnd(bytes, from) == end);
-            return fits && end < to && bytes[find(bytes, end + 1, to, ' ') - 1] != ':';
+        /** @param time where the time begins */
+        private int hostAndTag(byte[] bytes, int time, int from, int to) {
+            int end = find(bytes, from, to, ' ');
+            // A message from the same machine may lack the host, and go straight to its tag.
+            if (bytes[end - 1] == ':' && bytes[end - 2] != ':') {
+                boolean isZone = bytes[from] <= 'Z' && ZoneNames.isName(Bytes.text(bytes, from, end - 1));
+                if (isZone) {
+                    markTime(bytes, time, end - 1);
+                }
+                return tag(bytes, isZone ? Math.min(end + 1, to) : from, to);
+            } else if (end == from || end == to) {
+                throw bad("it has no host and message");
+            }
+            marks.set(HOST, from, end);
+            int message = tag(bytes, end + 1, to);
+            return message > end + 1 || end - time > MAX_TIME_BYTES ? message : withoutTag(bytes, time, from, end, to);
+        }
+
+        /** For a word in the host's place that no tag follows. It may be more of the time, or some daemon's addition. */
+        private int withoutTag(byte[] bytes, int time, int from, int end, int to) {
+            String word = Bytes.text(bytes, from, end);
+            boolean bracketed = word.startsWith("<") && word.endsWith(">");
+            if (bracketed && !markPriority(word.substring(1, word.length() - 1))) {
+                throw bad(word + " is neither a host nor a priority such as <auth.info>" + OTHER_FORMS);
+            } else if (bracketed) {
+                marks.clear(HOST);
+                return hostAndTag(bytes, time, end + 1, to);
+            } else if (ZoneNames.isName(word)
+                    || (REST_OF_TIME.matcher(word).matches() && (bytes[from] != '2' || bytes[time] >= 'A'))) {
+                marks.clear(HOST);
+                markTime(bytes, time, end);
+                return hostAndTag(bytes, time, end + 1, to);
+            }
+            if (word.equals("Forwarded") || word.equals("Message")) {
+                Matcher relayed = FORWARDED.matcher(new String(bytes, from, to - from, ISO_8859_1));
+                if (relayed.lookingAt()) {
+                    marks.set(HOST, from + relayed.start(1), from + relayed.end(1));
+                    return tag(bytes, from + relayed.end(), to);
+                }
+            }
+            // BusyBox writes the priority's keywords after the host.
+            int next = find(bytes, end + 1, to, ' ');
+            boolean keywords = bytes[end + 1] >= 'a' && next < to && markPriority(Bytes.text(bytes, end + 1, next));
+            return keywords ? tag(bytes, next + 1, to) : end + 1;
+        }
+
+        private void markTime(byte[] bytes, int from, int end) {
+            marks.replace(TIME, convertible(Bytes.text(bytes, from, end)));
+        }
+
+        /** Takes {@code auth.info} or {@code 4.6}. A daemon's own marks have a facility without a code. */
+        private boolean markPriority(String word) {
+            int dot = word.indexOf('.');
+            int facility = dot < 0 ? -1 : code(word.substring(0, dot), FACILITIES);
+            int severity = dot < 0 ? -1 : code(word.substring(dot + 1), SEVERITIES);
+            if (severity < 0 || (facility < 0 && !word.startsWith("mark.") && !word.startsWith("24."))) {
+                return false;
+            }
+            for (int slot = facility < 0 ? SEVERITY : PRIORITY; slot <= SEVERITY; slot++) {
+                marks.replace(slot, Integer.toString(8 * Math.max(0, facility) + severity));
+            }
+            return true;
         }
 
         private int timeEnd(byte[] bytes, int from, int to) {

@@ -4,6 +4,7 @@ import dev.holdall.internal.convert.FieldParser;
 import dev.holdall.internal.convert.Notation;
 import dev.holdall.internal.convert.NumberText;
 import dev.holdall.internal.convert.TextValues;
+import dev.holdall.internal.convert.TimeText;
 import dev.holdall.internal.types.JavaType;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -50,7 +51,8 @@ public interface FieldConversion {
         if (type != LocalDateTime.class && type != LocalDate.class) {
             return to(type, notation);
         }
-        FieldConversion written = to(OffsetDateTime.class, notation.withZone(ZoneOffset.UTC));
+        FieldConversion withOffset = to(OffsetDateTime.class, notation.withZone(ZoneOffset.UTC));
+        FieldConversion written = TimeText.namesZone(notation.times()) ? inAnyZone(withOffset, notation) : withOffset;
         FieldConversion counted = to(LocalDateTime.class, notation);
         NumberText number = new NumberText();
         return (bytes, from, to) -> {
@@ -59,6 +61,13 @@ public interface FieldConversion {
                     ? (type == LocalDate.class ? LocalDate.from(time) : LocalDateTime.from(time))
                     : null;
         };
+    }
+
+    /** The clock does not depend on which place a zone's name stands for. */
+    private static FieldConversion inAnyZone(FieldConversion usual, Notation notation) {
+        TimeText text = new TimeText(notation.times());
+        return (bytes, from, to) ->
+                text.scan(bytes, from, to) && !text.eitherOrder ? text.dateTime() : usual.apply(bytes, from, to);
     }
 
     /** For a number of units of so many nanoseconds. */

@@ -2,6 +2,7 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.convert.TimeText;
 import java.io.Serializable;
 import java.util.Arrays;
 
@@ -30,10 +31,21 @@ public final class TimeShape implements Serializable {
 
     private final byte[] shape;
     private final boolean namesDigits;
+    private final boolean takesNoBreakSpaces;
 
     public TimeShape(String text) {
+        this(text, false);
+    }
+
+    private TimeShape(String text, boolean takesNoBreakSpaces) {
         this.shape = text.getBytes(UTF_8);
         this.namesDigits = text.chars().anyMatch(c -> c >= '0' && c <= '9');
+        this.takesNoBreakSpaces = takesNoBreakSpaces;
+    }
+
+    /** This shape, in which a space and a no-break space stand for each other. */
+    public TimeShape withAnySpaces() {
+        return new TimeShape(TimeText.withPlainSpaces(new String(shape, UTF_8)), true);
     }
 
     /** The shape in which each zero stands for a digit. */
@@ -45,7 +57,13 @@ public final class TimeShape implements Serializable {
     public int end(byte[] bytes, int from) {
         int at = from;
         for (int i = 0; i < shape.length && at != NO_MATCH; i++) {
-            at = pass(shape[i], bytes, at);
+            byte kind = shape[i];
+            int wide = takesNoBreakSpaces && (kind == ' ' || kind == GAP) ? noBreakSpaceLength(bytes, at) : 0;
+            at = wide > 0 ? at + wide : pass(kind, bytes, at);
+            // Many languages end a short name with a point, and only in some months.
+            if (kind == LETTERS && at != NO_MATCH && bytes[at] == '.' && i + 1 < shape.length) {
+                at += shape[i + 1] != '.' || bytes[at + 1] == '.' ? 1 : 0;
+            }
         }
         return at;
     }
@@ -62,6 +80,14 @@ public final class TimeShape implements Serializable {
 
     private static int fractionEnd(byte[] bytes, int at) {
         return (bytes[at] == '.' || bytes[at] == ',') && isDigit(bytes[at + 1]) ? Search.digitsEnd(bytes, at + 2) : at;
+    }
+
+    /** Of U+00A0 or U+202F, or else 0. */
+    private static int noBreakSpaceLength(byte[] bytes, int at) {
+        if (bytes[at] == (byte) 0xC2) {
+            return bytes[at + 1] == (byte) 0xA0 ? 2 : 0;
+        }
+        return bytes[at] == (byte) 0xE2 && bytes[at + 1] == (byte) 0x80 && bytes[at + 2] == (byte) 0xAF ? 3 : 0;
     }
 
     private static boolean isGap(byte b) {
@@ -93,7 +119,9 @@ public final class TimeShape implements Serializable {
 
     private static int nameEnd(byte[] bytes, int from, boolean zone) {
         int at = from;
-        while (bytes[at] < 0 || Character.isLetter(bytes[at]) || (zone && (bytes[at] == '/' || bytes[at] == '_'))) {
+        while ((bytes[at] < 0 && noBreakSpaceLength(bytes, at) == 0)
+                || Character.isLetter(bytes[at])
+                || (zone && (bytes[at] == '/' || bytes[at] == '_'))) {
             at++;
         }
         at = zone ? offsetEnd(bytes, at) : at;

@@ -23,8 +23,8 @@ final class LogFormats {
     private static final String ACCESS = "access";
     private static final int SAMPLE_LINES = 100;
 
-    /** The status, as Apache and nginx write it in a layout. */
-    private static final Pattern SERVER_LAYOUT = Pattern.compile("%[<>]?s\\b|\\$\\{?status\\b");
+    /** The status, as Apache and nginx write it in a layout. WildFly's {@code %s%e} is a message. */
+    private static final Pattern SERVER_LAYOUT = Pattern.compile("%[<>]?s\\b(?!%[eEn])|\\$\\{?status\\b");
 
     private static final Pattern LEVEL = Pattern.compile("%[-.\\d]*(p|le|level)\\b");
     private static final List<String> LEVELS = List.of("TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL");
@@ -49,6 +49,7 @@ final class LogFormats {
             "%d{HH:mm:ss.SSS} [%t] %p %c - %m%n", // the same, in older versions
             "%d %p %c: %m%n", // Hadoop
             "[%d] %p %m (%c)%n", // Kafka
+            "%d %-5p [%c] (%t) %s%e%n", // WildFly and Quarkus
             "syslog",
             "logfmt");
 

@@ -74,6 +74,8 @@ class LogsTest {
             10:00:00.123 [main] WARN a.App -- retry                                         | WARN 1   | a.App 1
             2024-03-01T10:00:00.000000+00:00 box sshd[7]: up                                | - 1      | sshd 1
             `#fields ts fuid~1709287200.0 F1`                                               | - 1      | Format: zeek
+            2024-03-01 10:00:00,123 INFO  [a.App] (MSC service thread 1-2) up               | INFO 1   | a.App 1
+            2024/03/01 10:00:00 INFO it works n=1                                           | INFO 1   | it works 1
             <34>Mar  1 10:00:00 box su: failed                                              | crit 1   | su 1
             level=info msg="it works"                                                       | info 1   | it works 1
             2024-03-01T10:00:00Z stderr P a~2024-03-01T10:00:00Z stderr F b                 | stderr 1 | ab 1

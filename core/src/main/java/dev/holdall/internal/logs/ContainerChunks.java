@@ -2,6 +2,7 @@ package dev.holdall.internal.logs;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import java.util.function.IntSupplier;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
@@ -39,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * slices together read the file at most once more for each stream. At the start of a file it goes on in the log's older one.
  */
 final class ContainerChunks extends Cursor<Chunk<Marks>> {
-    private static final int FIRST_LOOK = 1024;
+    private static final int FIRST_LOOK = 512;
     private static final int MAX_LOOK = 1 << 20;
     private static final String UNFINISHED = "the file ends before the rest of this partial line. If the log has been"
             + " rotated, read its newer file too. If it is being written, or its container exited within the line,"
@@ -227,17 +228,20 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
 
     /** Adds a block's messages and bad lines, and keeps its partial lines. */
     private void read(Block block, ContainerLines whole) {
-        Consumer<@Nullable ContainerLine> other = line -> {
+        read(block, whole, () -> (streams[0].isEmpty() ? 1 : 0) | (streams[1].isEmpty() ? 2 : 0), line -> {
             if (line == null) {
                 Arrays.stream(streams).forEach(stream -> stream.add(Part.GAP));
             } else if (line.fault != null || endsMessage(line, block)) {
                 whole.add(line);
             }
-        };
+        });
+    }
+
+    /** @param idle gives a bit for each stream whose usual lines go to {@code usual} */
+    private void read(Block block, ContainerLines usual, IntSupplier idle, Consumer<@Nullable ContainerLine> others) {
         for (int at = 0; at < block.length(); ) {
-            int idle = (streams[0].isEmpty() ? 1 : 0) | (streams[1].isEmpty() ? 2 : 0);
-            at = whole.addUsual(block.bytes(), at, block.length(), idle, limit);
-            at = at < block.length() ? readLine(block, at, other) : at;
+            int other = usual.addUsual(block.bytes(), at, block.length(), idle.getAsInt(), limit);
+            at = other < block.length() ? OutOfLine.get(() -> readLine(block, other, others)) : other;
         }
     }
 
@@ -358,13 +362,13 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
 
     /** Adds a stream's lines, and null for each gap. */
     private void addLines(Block block, int stream, List<@Nullable ContainerLine> lines) {
-        for (int at = 0; at < block.length(); ) {
-            at = readLine(block, at, line -> {
-                if (line == null || (line.fault == null && line.stream == stream)) {
-                    lines.add(line);
-                }
-            });
-        }
+        ContainerLines unwanted = format.spareLines();
+        read(block, unwanted, () -> 1 << (1 - stream), line -> {
+            if (line == null || (line.fault == null && line.stream == stream)) {
+                lines.add(line);
+            }
+        });
+        format.recycle(unwanted);
     }
 
     /** Whether a later slice or file has a line of this stream, and so answers for the message. */

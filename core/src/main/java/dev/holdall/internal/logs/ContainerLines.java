@@ -3,6 +3,8 @@ package dev.holdall.internal.logs;
 import static dev.holdall.internal.text.Search.has;
 import static dev.holdall.internal.text.Search.wordOf;
 
+import dev.holdall.internal.types.OutOfLine;
+import java.util.function.Supplier;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.TimeMatcher;
@@ -15,7 +17,7 @@ import java.util.List;
  * The messages of one block. The usual line is whole, and has ASCII without escapes. It is compared by words, and takes a
  * row of {@link Marks}. Any other is left to {@link ContainerLine}, which defines what a line means.
  */
-final class ContainerLines {
+final class ContainerLines implements Supplier<Object> {
     // The slots of the marks, and the length of their rows.
     static final int TIME = 0;
     static final int STREAM = 1;
@@ -44,6 +46,12 @@ final class ContainerLines {
     /** The index in {@link #rows} after the last row. */
     int size;
 
+    // The arguments of get(), which moves the position on.
+    private byte[] text = {};
+    private int position;
+    private int last;
+    private int wanted;
+
     /**
      * Adds the usual lines from {@code from} on, and gives where the first other one begins.
      *
@@ -55,51 +63,46 @@ final class ContainerLines {
             if (size == rows.length) {
                 rows = Arrays.copyOf(rows, 2 * size);
             }
-            int limit = at + Math.min(maxLineBytes, length - at);
-            boolean docker = bytes[at] == '{';
-            int next = docker ? addDocker(bytes, at, limit, streams) : addCri(bytes, at, limit, streams);
-            if (next > at) {
+            text = bytes;
+            position = at;
+            last = at + Math.min(maxLineBytes, length - at);
+            wanted = streams;
+            OutOfLine.get(this);
+            if (position > at) {
                 time.sawUsual();
-            } else {
-                // Its time may just have fewer digits.
-                int end = docker ? docker(bytes, at, size, false) : cri(bytes, at, time.end(bytes, at), size);
-                if (!counts(end, limit, size, streams)) {
-                    break;
-                }
-                size += ROW;
-                next = end + 1;
+                at = position;
+                continue;
             }
-            at = next;
+            // Its time may just have fewer digits.
+            int end = bytes[at] == '{' ? docker(bytes, at, size, false) : cri(bytes, at, time.end(bytes, at), size);
+            if (!counts(end, last, size, streams)) {
+                break;
+            }
+            size += ROW;
+            at = end + 1;
         }
         return at;
     }
 
-    private int addCri(byte[] bytes, int from, int limit, int streams) {
-        int at = from;
+    /** Adds the lines whose time has the usual form. Out of line, so that the JIT compiles this loop only once. */
+    @Override
+    public Object get() {
+        byte[] bytes = text;
+        int limit = last;
+        int streams = wanted;
+        int at = position;
         int row = size;
+        boolean isDocker = bytes[at] == '{';
         for (; row < rows.length && at < limit; row += ROW) {
-            int end = cri(bytes, at, time.usualEnd(bytes, at), row);
+            int end = isDocker ? docker(bytes, at, row, true) : cri(bytes, at, time.usualEnd(bytes, at), row);
             if (!counts(end, limit, row, streams)) {
                 break;
             }
             at = end + 1;
         }
         size = row;
-        return at;
-    }
-
-    private int addDocker(byte[] bytes, int from, int limit, int streams) {
-        int at = from;
-        int row = size;
-        for (; row < rows.length && at < limit; row += ROW) {
-            int end = docker(bytes, at, row, true);
-            if (!counts(end, limit, row, streams)) {
-                break;
-            }
-            at = end + 1;
-        }
-        size = row;
-        return at;
+        position = at;
+        return this;
     }
 
     private boolean counts(int end, int limit, int row, int streams) {

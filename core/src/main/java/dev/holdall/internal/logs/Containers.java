@@ -61,6 +61,11 @@ public final class Containers implements Format<Marks> {
         return spare.take(ContainerLines::new);
     }
 
+    void recycle(ContainerLines lines) {
+        lines.clear();
+        spare.give(lines);
+    }
+
     /** The records of a block's lines, none of which is partial. */
     Cursor<Marks> records(Block block, ContainerLines lines, Task task) {
         return new Messages(block, lines, task);
@@ -129,8 +134,7 @@ public final class Containers implements Format<Marks> {
         @Override
         protected void recycle() {
             spareMarks.give(marks);
-            lines.clear();
-            spare.give(lines);
+            Containers.this.recycle(lines);
         }
     }
 }

@@ -43,7 +43,7 @@ final class RecordTemplate extends RecordCode.Copy {
         Fn<? super T, ?> function = addends == null ? steps.function : addends.key;
         Fn<? super T, ? extends @Nullable Number> number = addends == null ? null : addends.number;
         // Only listeners need the marks and counts. Without them, the loop's values mostly stay in registers.
-        boolean watched = steps.isWatched();
+        boolean watched = first == null ? steps.isWatched() : first.isWatched();
         boolean hasMoreFilters = filters.length > 1;
         rows:
         for (int row = from; row < to; row++) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sums of whole numbers by key. It is a small cache before a combiner, and may decline any key. */
 final class SumCache {
-    private static final int SLOT_BITS = 12;
+    private static final int SLOT_BITS = 13;
     private static final int MAX_KEYS = 1024;
 
     /** With so many keys it takes no more, unless they have repeated so often. */

@@ -17,7 +17,7 @@ import java.util.List;
  * The messages of one block. The usual line is whole, and has ASCII without escapes. It is compared by words, and takes a
  * row of {@link Marks}. Any other is left to {@link ContainerLine}, which defines what a line means.
  */
-final class ContainerLines implements Supplier<Object> {
+final class ContainerLines {
     // The slots of the marks, and the length of their rows.
     static final int TIME = 0;
     static final int STREAM = 1;
@@ -39,6 +39,9 @@ final class ContainerLines implements Supplier<Object> {
     private static final long BEFORE_TIME = wordOf("ime\":\"");
     private static final long AFTER_TIME = wordOf("\"}\n");
 
+    /** From the end of the message. */
+    private static final int TO_TIME = 30;
+
     final TimeMatcher time = new TimeMatcher(TimeShape.ISO);
     final List<Other> others = new ArrayList<>();
     int[] rows = new int[16 * ROW];
@@ -46,11 +49,14 @@ final class ContainerLines implements Supplier<Object> {
     /** The index in {@link #rows} after the last row. */
     int size;
 
-    // The arguments of get(), which moves the position on.
+    // The arguments of the two loops, which move the position on.
     private byte[] text = {};
     private int position;
     private int last;
     private int wanted;
+
+    private final Supplier<Object> criLoop = new CriLoop();
+    private final Supplier<Object> dockerLoop = new DockerLoop();
 
     /**
      * Adds the usual lines from {@code from} on, and gives where the first other one begins.
@@ -67,14 +73,14 @@ final class ContainerLines implements Supplier<Object> {
             position = at;
             last = at + Math.min(maxLineBytes, length - at);
             wanted = streams;
-            OutOfLine.get(this);
+            OutOfLine.get(bytes[at] == '{' ? dockerLoop : criLoop);
             if (position > at) {
                 time.sawUsual();
                 at = position;
                 continue;
             }
             // Its time may just have fewer digits.
-            int end = bytes[at] == '{' ? docker(bytes, at, size, false) : cri(bytes, at, time.end(bytes, at), size);
+            int end = bytes[at] == '{' ? docker(bytes, at) : cri(bytes, at, time.end(bytes, at), size);
             if (!counts(end, last, size, streams)) {
                 break;
             }
@@ -84,24 +90,45 @@ final class ContainerLines implements Supplier<Object> {
         return at;
     }
 
-    /** Adds the lines whose time has the usual form. Out of line, so that the JIT compiles this loop only once. */
-    @Override
-    public Object get() {
-        byte[] bytes = text;
-        int limit = last;
-        int streams = wanted;
-        int at = position;
-        int row = size;
-        boolean isDocker = bytes[at] == '{';
-        for (; row < rows.length && at < limit; row += ROW) {
-            int end = isDocker ? docker(bytes, at, row, true) : cri(bytes, at, time.usualEnd(bytes, at), row);
-            if (!counts(end, limit, row, streams)) {
-                break;
+    /** Adds the lines whose time has the usual form. As a class of its own, the JIT compiles it once, and for one format. */
+    private final class CriLoop implements Supplier<Object> {
+        @Override
+        public Object get() {
+            byte[] bytes = text;
+            int at = position;
+            int row = size;
+            for (; row < rows.length && at < last; row += ROW) {
+                int end = cri(bytes, at, time.usualEnd(bytes, at), row);
+                if (!counts(end, last, row, wanted)) {
+                    break;
+                }
+                at = end + 1;
             }
-            at = end + 1;
+            return stopAt(at, row);
         }
-        size = row;
+    }
+
+    private final class DockerLoop implements Supplier<Object> {
+        @Override
+        public Object get() {
+            byte[] bytes = text;
+            int at = position;
+            int row = size;
+            for (; row < rows.length && at < last; row += ROW) {
+                int message = messageEnd(bytes, at);
+                int end = message < 0 ? -1 : docker(bytes, at, message, time.usualEnd(bytes, message + TO_TIME), row);
+                if (!counts(end, last, row, wanted)) {
+                    break;
+                }
+                at = end + 1;
+            }
+            return stopAt(at, row);
+        }
+    }
+
+    private Object stopAt(int at, int row) {
         position = at;
+        size = row;
         return this;
     }
 
@@ -135,21 +162,30 @@ final class ContainerLines implements Supplier<Object> {
         return bytes[end] == '\n' ? end : -1;
     }
 
-    private int docker(byte[] bytes, int from, int row, boolean usualTime) {
+    /** Where the message of Docker's line ends, or -1 unless the usual text follows it, up to the time. */
+    private static int messageEnd(byte[] bytes, int from) {
         if (Bytes.word(bytes, from) != BEFORE_MESSAGE) {
             return -1;
         }
         int at = Bytes.plainEnd(bytes, from + 8);
+        boolean hasKey = has(bytes, at + 24, BEFORE_TIME, 6);
         long tag = Bytes.word(bytes, at + 16);
-        int stream = streamOf(tag >>> 24);
-        if (Bytes.word(bytes, at) != AFTER_MESSAGE
-                || Bytes.word(bytes, at + 8) != BEFORE_STREAM
-                || tag != DOCKER_STDOUT + (-stream & (DOCKER_STDERR - DOCKER_STDOUT))
-                || !has(bytes, at + 24, BEFORE_TIME, 6)) {
-            return -1;
-        }
-        int timeTo = usualTime ? time.usualEnd(bytes, at + 30) : time.end(bytes, at + 30);
-        fill(rows, row, from, timeTo + 2, at + 30, timeTo, stream, from + 8, at);
+        return hasKey
+                        && Bytes.word(bytes, at) == AFTER_MESSAGE
+                        && Bytes.word(bytes, at + 8) == BEFORE_STREAM
+                        && tag == DOCKER_STDOUT + (-streamOf(tag >>> 24) & (DOCKER_STDERR - DOCKER_STDOUT))
+                ? at
+                : -1;
+    }
+
+    private int docker(byte[] bytes, int from) {
+        int message = messageEnd(bytes, from);
+        return message < 0 ? -1 : docker(bytes, from, message, time.end(bytes, message + TO_TIME), size);
+    }
+
+    private int docker(byte[] bytes, int from, int messageTo, int timeTo, int row) {
+        int stream = streamOf(bytes[messageTo + 19]);
+        fill(rows, row, from, timeTo + 2, messageTo + TO_TIME, timeTo, stream, from + 8, messageTo);
         return timeTo >= 0 && has(bytes, timeTo, AFTER_TIME, 3) ? timeTo + 2 : -1;
     }
 

@@ -94,7 +94,9 @@ public final class PatternLayout implements Decoding<Marks> {
             LayoutMatcher matcher = new LayoutMatcher(head, null);
             TimeMatcher time = head.size() == 1 ? head.get(0).newTimeMatcher() : null;
             return (bytes, from, to) -> {
-                if (time != null ? time.end(bytes, from) >= 0 : matcher.matches(bytes, from, to)) {
+                if (time != null && bytes[from] == '\t') {
+                    return false; // as most lines of a stack trace
+                } else if (time != null ? time.end(bytes, from) >= 0 : matcher.matches(bytes, from, to)) {
                     return true;
                 } else if (Search.find(bytes, from, to, Colors.ESCAPE) == to) {
                     return false;

@@ -167,8 +167,10 @@ final class EntryBuffer {
             return List.of();
         }
         int[] offsets = new int[buckets + 1];
-        int[] counts = new int[buckets];
+        int[] counts = new int[buckets + 1];
         int largest = measure(offsets, counts);
+        accumulate(offsets);
+        accumulate(counts);
         SpillBuffer spill = task.space().newBuffer();
         Page.Store store = bucketsInAPage == 1
                 ? new Page.Store(spill, classes, largest)
@@ -176,11 +178,7 @@ final class EntryBuffer {
         List<Page> pages = new ArrayList<>();
         for (int first = 0; first < buckets; first += bucketsInAPage) {
             int end = first + bucketsInAPage;
-            int entries = 0;
-            for (int bucket = first; bucket < end; bucket++) {
-                entries += counts[bucket];
-                offsets[bucket + 1] += offsets[bucket];
-            }
+            int entries = counts[end] - counts[first];
             if (entries > 0) {
                 int length = offsets[end] - offsets[first];
                 pages.add(new Page(store, offsets[first], length, entries, first / bucketsInAPage, tag));
@@ -194,13 +192,19 @@ final class EntryBuffer {
         return pages;
     }
 
-    /** Counts each bucket's entries, and its bytes at the index after it. Returns the size of the largest entry. */
+    private static void accumulate(int[] sizes) {
+        for (int i = 1; i < sizes.length; i++) {
+            sizes[i] += sizes[i - 1];
+        }
+    }
+
+    /** Counts each bucket's bytes and entries, at the index after it. Returns the size of the largest entry. */
     private int measure(int[] sizes, int[] counts) {
         int largest = 0;
         for (int i = 0; i < size; i++) {
             int length = starts[i + 1] - starts[i];
             sizes[bucketOf[i] + 1] += length;
-            counts[bucketOf[i]]++;
+            counts[bucketOf[i] + 1]++;
             largest = Math.max(largest, length);
         }
         return largest;

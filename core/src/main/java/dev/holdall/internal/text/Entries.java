@@ -2,6 +2,7 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.LineEnds;
@@ -112,7 +113,7 @@ public record Entries(EntryStart start) implements Splitter {
 
     /** Tests lines, for one thread. */
     private final class Starts {
-        private final EntryStart.LineTest lineTest = start.newTest();
+        private final EntryStart.LineTest lineTest = OutOfLine.get(start::newTest);
         private final int maxRecordBytes;
 
         Starts(int maxRecordBytes) {

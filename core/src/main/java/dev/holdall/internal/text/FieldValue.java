@@ -1,5 +1,6 @@
 package dev.holdall.internal.text;
 
+import static dev.holdall.internal.text.DigitsColumn.NOT_DIGITS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One component's values in the rows that have just been marked. Failures name the component. */
 final class FieldValue implements ValueSource {
-    private static final int NOT_DIGITS = -1;
     private static final int CONSTANT_BITS = 5;
 
     private final String name;
@@ -27,10 +27,9 @@ final class FieldValue implements ValueSource {
     private final long[] words = new long[1 << CONSTANT_BITS];
     private final @Nullable Object[] constants = new Object[1 << CONSTANT_BITS];
 
-    private final @Nullable StringColumn loader;
-
-    /** The strings of all rows, if they have been made at once. */
-    private @Nullable String @Nullable [] column;
+    // What reads the field of all rows at once, if its type allows that.
+    private final @Nullable StringColumn texts;
+    private final @Nullable DigitsColumn numbers;
 
     FieldValue(FieldBinding<?> binding, int component, Marks marks, int slot, @Nullable FieldConversion own) {
         this.name = binding.model().names().get(component);
@@ -42,7 +41,9 @@ final class FieldValue implements ValueSource {
         this.isEnum = type.isEnum();
         this.conversion = own != null ? own : FieldConversion.to(binding.model().type(component), binding.notation());
         this.strings = marks.strings.newField();
-        this.loader = usual && type == String.class ? new StringColumn(marks, mark, strings) : null;
+        this.texts = type == String.class ? new StringColumn(marks, mark, usual ? strings : null, this::single) : null;
+        boolean isWhole = type == int.class || type == long.class || type == Integer.class || type == Long.class;
+        this.numbers = usual && isWhole ? new DigitsColumn(marks, mark) : null;
     }
 
     private int from(int row) {
@@ -59,8 +60,7 @@ final class FieldValue implements ValueSource {
     }
 
     public @Nullable String getString(int row) {
-        @Nullable String[] made = column;
-        return made != null ? made[row] : single(row);
+        return requireNonNull(texts).get(row);
     }
 
     private @Nullable String single(int row) {
@@ -75,10 +75,12 @@ final class FieldValue implements ValueSource {
         return marks.plain ? strings.getPlain(marks.bytes, from, to) : strings.get(marks.bytes, from, to);
     }
 
-    /** Makes the strings of all rows if this is a string, or else has each made when it is asked for. */
-    void loadStrings(boolean atOnce) {
-        if (loader != null && (atOnce || column != null)) {
-            column = atOnce ? loader.load() : null;
+    /** Call it once the rows have been marked. */
+    void load() {
+        if (texts != null) {
+            texts.load();
+        } else if (numbers != null) {
+            numbers.load();
         }
     }
 
@@ -97,7 +99,7 @@ final class FieldValue implements ValueSource {
     }
 
     public @Nullable Object get(int row) {
-        int digits = type == Long.class || type == Integer.class ? digits(row) : NOT_DIGITS;
+        int digits = digits(row);
         if (digits == NOT_DIGITS) {
             return isEnum ? constant(row) : converted(row);
         } else if (type == Long.class) {
@@ -106,21 +108,8 @@ final class FieldValue implements ValueSource {
         return digits;
     }
 
-    /** The value of up to eight digits. */
     private int digits(int row) {
-        int from = from(row);
-        int length = to(row) - from;
-        if (!usual || from < 0 || length < 1 || length > Long.BYTES) {
-            return NOT_DIGITS;
-        }
-        // Right-aligned in a word, neighbours join into pairs, fours and eights.
-        long value = (Bytes.word(marks.bytes, from) ^ ('0' * Bytes.ONES)) << (8 * (Long.BYTES - length));
-        if ((((value + (0x7F - 9) * Bytes.ONES) | value) & Bytes.HIGH_BITS) != 0) {
-            return NOT_DIGITS;
-        }
-        value = (10 * value + (value >>> 8)) & 0x00FF00FF00FF00FFL;
-        value = (100 * value + (value >>> 16)) & 0x0000FFFF0000FFFFL;
-        return (int) (10_000 * value + (value >>> 32));
+        return numbers == null ? NOT_DIGITS : numbers.get(row);
     }
 
     private @Nullable Object constant(int row) {

@@ -187,11 +187,10 @@ public final class Marks {
         limit = 0;
     }
 
-    /** Makes the strings of all rows, one field at a time. */
-    void loadStrings() {
-        boolean atOnce = plain && rows() > 2;
+    /** Makes the strings and whole numbers of all rows, one field at a time. */
+    void load() {
         for (FieldValue value : values) {
-            value.loadStrings(atOnce);
+            value.load();
         }
     }
 

@@ -84,7 +84,7 @@ record RecordsOfFields<R>(Format<Marks> fields, FieldBinding<R> binding) impleme
             }
             Marks next = fields.current();
             marks = next;
-            next.loadStrings();
+            next.load();
             return found(next.values, next.rows());
         }
 

@@ -1,12 +1,13 @@
 package dev.holdall.internal.text;
 
+import java.util.function.IntFunction;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one field's strings for all rows of plain marks. Each kind of string has a short loop of its own, in which the
+ * Makes one field's strings for all rows. With many plain rows, each kind of string has a short loop of its own, in which the
  * processor overlaps the rows.
  */
 final class StringColumn implements Supplier<Object> {
@@ -15,21 +16,36 @@ final class StringColumn implements Supplier<Object> {
 
     private final Marks marks;
     private final int mark;
-    private final StringTable.Field strings;
+    private final StringTable.@Nullable Field strings;
+    private final IntFunction<@Nullable String> single;
     private @Nullable String[] column = {};
     private int uses;
 
-    /** @param mark the index of the field's start in a row */
-    StringColumn(Marks marks, int mark, StringTable.Field strings) {
+    /** Whether a null may stand for a string that could not be made. */
+    private boolean hasFailed;
+
+    /**
+     * @param mark the index of the field's start in a row
+     * @param strings null if even plain text must be converted
+     * @param single makes the string of any row
+     */
+    StringColumn(Marks marks, int mark, StringTable.@Nullable Field strings, IntFunction<@Nullable String> single) {
         this.marks = marks;
         this.mark = mark;
         this.strings = strings;
+        this.single = single;
     }
 
     /** Out of line, so that the JIT compiles it once. */
+    void load() {
+        OutOfLine.get(this);
+    }
+
+    /** Throws if the row's string cannot be made. It calls nothing otherwise, which would slow the loop around it. */
     @Nullable
-    String[] load() {
-        return (String[]) OutOfLine.get(this);
+    String get(int row) {
+        String made = column[row];
+        return hasFailed && made == null ? single.apply(row) : made;
     }
 
     @Override
@@ -39,16 +55,36 @@ final class StringColumn implements Supplier<Object> {
             column = new String[rows + rows / 2];
             uses = USES;
         }
+        hasFailed = false;
+        if (strings != null && marks.plain && rows > 2) {
+            loadPlain(strings, rows);
+        } else {
+            loadEach(rows);
+        }
+        return this;
+    }
+
+    private void loadEach(int rows) {
+        for (int i = 0; i < rows; i++) {
+            try {
+                column[i] = single.apply(i);
+            } catch (RuntimeException reportedWithItsRow) {
+                column[i] = null;
+                hasFailed = true;
+            }
+        }
+    }
+
+    private void loadPlain(StringTable.Field plain, int rows) {
         int first = marks.first + mark;
         // The first row tells which kind is likely to be the only one.
         boolean complete = (marks.at[first] == Marks.REPLACED && replaceFirst(first, rows) == rows)
-                || strings.getAllPlain(marks.bytes, marks.at, first, marks.width, column, rows);
+                || plain.getAllPlain(marks.bytes, marks.at, first, marks.width, column, rows);
         for (int i = 0, index = first; !complete && i < rows; i++, index += marks.width) {
             if (marks.at[index] == Marks.REPLACED) {
                 column[i] = marks.replacements[marks.at[index + 1]];
             }
         }
-        return column;
     }
 
     /** Fills in the rows for as long as they have replacements, and gives their number. */

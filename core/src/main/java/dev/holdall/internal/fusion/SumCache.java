@@ -1,36 +1,55 @@
 package dev.holdall.internal.fusion;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdall.internal.folds.ExactSum;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Sums of whole numbers by key. It is a small cache before a combiner, and may decline any key. */
+@SuppressWarnings("ReferenceEquality") // a reader gives one instance of a common key
 final class SumCache {
-    private static final int SLOT_BITS = 13;
+    private static final int SLOT_BITS = 12;
     private static final int MAX_KEYS = 1024;
+    private static final int MAX_PROBES = 4;
+    private static final int INSTANCE_SLOTS = 1 << 14;
 
     /** With so many keys it takes no more, unless they have repeated so often. */
     private static final int TRIAL_KEYS = 256;
 
     private static final int TRIAL_REPEATS = 32;
 
-    /** The index of a key, or 0. One that finds its slot taken is declined. */
-    private final char[] slots = new char[1 << SLOT_BITS];
+    /** The index of a key, or 0. One that finds all its slots taken is declined. */
+    private final char[] slots = new char[(1 << SLOT_BITS) + MAX_PROBES];
 
-    private Object[] keys = new Object[1];
+    /** The same by identity, for the keys whose instance has come again. An index may be out of date. */
+    private final char[] byInstance = new char[INSTANCE_SLOTS];
+
+    private @Nullable Object[] keys = new Object[1];
     private long[] sums = new long[1];
     private int size = 1;
     private long repeats;
 
-    /** Adds a number if it has this very instance of the key, as a reader gives for a common one. Small, so that it is inlined. */
-    @SuppressWarnings("ReferenceEquality")
+    /** How often an instance has come again since the last {@link #addAll}. */
+    private long recurrences;
+
+    /** Whether nearly all did before that. Hashing a new instance by its identity takes as long as ten lookups. */
+    private boolean instancesRecur;
+
+    /**
+     * Adds a number if it knows this very instance of the key. With {@code hashCode}, the JIT would inline a string's loop
+     * into the caller's, and give it the registers.
+     */
     boolean addKnown(Object key, long number) {
-        int index = slots[slotOf(key)];
+        if (!instancesRecur) {
+            return false;
+        }
+        int index = byInstance[instanceSlot(key)];
         if (keys[index] != key || ExactSum.overflows(sums[index], number)) {
             return false;
         }
         sums[index] += number;
-        repeats++;
+        recurrences++;
         return true;
     }
 
@@ -41,6 +60,7 @@ final class SumCache {
             keys = Arrays.copyOf(keys, Math.min(MAX_KEYS, 2 * most));
             sums = Arrays.copyOf(sums, keys.length);
         }
+        long all = recurrences + count;
         int before = size;
         int declined = 0;
         for (int i = 0; i < count; i++) {
@@ -50,7 +70,9 @@ final class SumCache {
                 numbers[declined++] = numbers[i];
             }
         }
-        repeats += count - declined - (size - before);
+        repeats += all - declined - (size - before);
+        instancesRecur = recurrences >= all - all / 8;
+        recurrences = 0;
         return declined;
     }
 
@@ -62,6 +84,9 @@ final class SumCache {
             sums[size] = number;
             slots[slot] = (char) size++;
             return true;
+        } else if (key == keys[index]) {
+            byInstance[instanceSlot(key)] = (char) index;
+            recurrences++;
         }
         if (!key.equals(keys[index]) || ExactSum.overflows(sums[index], number)) {
             return false;
@@ -70,17 +95,29 @@ final class SumCache {
         return true;
     }
 
-    private static int slotOf(Object key) {
-        return (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+    /** The slot that has the key, or else a free one, or else the last of those that it may have. */
+    private int slotOf(Object key) {
+        int slot = (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
+        int last = slot + MAX_PROBES - 1;
+        while (slots[slot] != 0 && slot < last && !key.equals(keys[slots[slot]])) {
+            slot++;
+        }
+        return slot;
     }
 
-    /** Removes as many keys and their sums as the arrays take, and gives their number. */
+    private static int instanceSlot(Object key) {
+        return System.identityHashCode(key) & (INSTANCE_SLOTS - 1);
+    }
+
+    /** Removes as many keys and their sums as the arrays take, and gives their number. The newest go first, so no probe is cut short. */
     int drainTo(@Nullable Object[] itsKeys, long[] itsSums) {
         int count = Math.min(size - 1, itsKeys.length);
         for (int i = 0; i < count; i++) {
-            itsKeys[i] = keys[--size];
+            Object key = requireNonNull(keys[--size]);
+            slots[slotOf(key)] = 0;
+            keys[size] = null;
+            itsKeys[i] = key;
             itsSums[i] = sums[size];
-            slots[slotOf(keys[size])] = 0;
         }
         return count;
     }

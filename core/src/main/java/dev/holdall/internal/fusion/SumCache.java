@@ -1,7 +1,5 @@
 package dev.holdall.internal.fusion;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.holdall.internal.folds.ExactSum;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +12,9 @@ final class SumCache {
     private static final int MAX_PROBES = 4;
     private static final int INSTANCE_SLOTS = 1 << 14;
 
+    /** Only if its keys have come so often on average does it pay to look for their instances. */
+    private static final int COMMON = 16;
+
     /** With so many keys it takes no more, unless they have repeated so often. */
     private static final int TRIAL_KEYS = 256;
 
@@ -23,7 +24,7 @@ final class SumCache {
     private final char[] slots = new char[(1 << SLOT_BITS) + MAX_PROBES];
 
     /** The same by identity, for the keys whose instance has come again. An index may be out of date. */
-    private final char[] byInstance = new char[INSTANCE_SLOTS];
+    private char[] byInstance = {};
 
     private @Nullable Object[] keys = new Object[1];
     private long[] sums = new long[1];
@@ -71,53 +72,53 @@ final class SumCache {
             }
         }
         repeats += all - declined - (size - before);
-        instancesRecur = recurrences >= all - all / 8;
+        instancesRecur = repeats >= (long) COMMON * size && recurrences >= all - all / 8;
+        if (instancesRecur && byInstance.length == 0) {
+            byInstance = new char[INSTANCE_SLOTS];
+        }
         recurrences = 0;
         return declined;
     }
 
     private boolean add(Object key, long number, int most) {
-        int slot = slotOf(key);
+        int slot = (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
         int index = slots[slot];
+        for (int probes = 1; index != 0 && !key.equals(keys[index]); index = slots[++slot]) {
+            if (probes++ == MAX_PROBES) {
+                return false;
+            }
+        }
         if (index == 0 && size < most) {
             keys[size] = key;
             sums[size] = number;
             slots[slot] = (char) size++;
             return true;
-        } else if (key == keys[index]) {
-            byInstance[instanceSlot(key)] = (char) index;
-            recurrences++;
-        }
-        if (!key.equals(keys[index]) || ExactSum.overflows(sums[index], number)) {
+        } else if (index == 0 || ExactSum.overflows(sums[index], number)) {
             return false;
         }
         sums[index] += number;
-        return true;
-    }
-
-    /** The slot that has the key, or else a free one, or else the last of those that it may have. */
-    private int slotOf(Object key) {
-        int slot = (key.hashCode() * 0x9E3779B9) >>> (Integer.SIZE - SLOT_BITS);
-        int last = slot + MAX_PROBES - 1;
-        while (slots[slot] != 0 && slot < last && !key.equals(keys[slots[slot]])) {
-            slot++;
+        if (key == keys[index]) {
+            recurrences++;
+            if (instancesRecur) {
+                byInstance[instanceSlot(key)] = (char) index;
+            }
         }
-        return slot;
+        return true;
     }
 
     private static int instanceSlot(Object key) {
         return System.identityHashCode(key) & (INSTANCE_SLOTS - 1);
     }
 
-    /** Removes as many keys and their sums as the arrays take, and gives their number. The newest go first, so no probe is cut short. */
+    /** Removes as many keys and their sums as the arrays take, and gives their number. Nothing may be added until that is 0. */
     int drainTo(@Nullable Object[] itsKeys, long[] itsSums) {
         int count = Math.min(size - 1, itsKeys.length);
-        for (int i = 0; i < count; i++) {
-            Object key = requireNonNull(keys[--size]);
-            slots[slotOf(key)] = 0;
-            keys[size] = null;
-            itsKeys[i] = key;
-            itsSums[i] = sums[size];
+        size -= count;
+        System.arraycopy(keys, size, itsKeys, 0, count);
+        System.arraycopy(sums, size, itsSums, 0, count);
+        Arrays.fill(keys, size, size + count, null);
+        if (count > 0 && size == 1) {
+            Arrays.fill(slots, (char) 0);
         }
         return count;
     }

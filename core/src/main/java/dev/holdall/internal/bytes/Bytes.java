@@ -91,6 +91,21 @@ public final class Bytes {
     }
 
     /**
+     * Like {@link #printableEnd}, for a log's message, which 63 bytes must follow. It takes longer steps, so that for most
+     * messages the processor need not guess how many.
+     */
+    public static int messageEnd(byte[] bytes, int from) {
+        int at = (marked32(bytes, from) & HIGH_BITS) == 0 ? from + 32 : from;
+        long bits = unprintable(bytes, at);
+        while (bits == 0) {
+            at += Long.SIZE;
+            bits = unprintable(bytes, at);
+        }
+        at += Long.numberOfTrailingZeros(bits);
+        return bytes[at] == '\t' ? printableEnd(bytes, at + 1) : at;
+    }
+
+    /**
      * A bit for each of 64 bytes that is a control character or beyond ASCII. A space just after a control character may
      * have its bit set too.
      */
@@ -121,13 +136,11 @@ public final class Bytes {
 
     /** Whether {@link #unprintable} has any bit, which is quicker to tell. */
     public static boolean hasUnprintable(byte[] bytes, int from) {
-        long first =
-                marked(bytes, from) | marked(bytes, from + 8) | marked(bytes, from + 16) | marked(bytes, from + 24);
-        long second = marked(bytes, from + 32)
-                | marked(bytes, from + 40)
-                | marked(bytes, from + 48)
-                | marked(bytes, from + 56);
-        return ((first | second) & HIGH_BITS) != 0;
+        return ((marked32(bytes, from) | marked32(bytes, from + 32)) & HIGH_BITS) != 0;
+    }
+
+    private static long marked32(byte[] bytes, int from) {
+        return marked(bytes, from + 24) | marked(bytes, from) | marked(bytes, from + 8) | marked(bytes, from + 16);
     }
 
     /** A word in which each unprintable byte has its high bit set. */

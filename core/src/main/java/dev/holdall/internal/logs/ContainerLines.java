@@ -115,7 +115,7 @@ final class ContainerLines {
             int at = position;
             int row = size;
             for (; row < rows.length && at < last; row += ROW) {
-                int message = messageEnd(bytes, at);
+                int message = dockerMessageEnd(bytes, at);
                 int end = message < 0 ? -1 : docker(bytes, at, message, time.usualEnd(bytes, message + TO_TIME), row);
                 if (!counts(end, last, row, wanted)) {
                     break;
@@ -157,13 +157,13 @@ final class ContainerLines {
                 || bytes[timeTo] != ' ') {
             return -1;
         }
-        int end = Bytes.printableEnd(bytes, timeTo + 10);
+        int end = Bytes.messageEnd(bytes, timeTo + 10);
         fill(rows, row, from, end, from, timeTo, stream, timeTo + 10, end);
         return bytes[end] == '\n' ? end : -1;
     }
 
     /** Where the message of Docker's line ends, or -1 unless the usual text follows it, up to the time. */
-    private static int messageEnd(byte[] bytes, int from) {
+    private static int dockerMessageEnd(byte[] bytes, int from) {
         if (Bytes.word(bytes, from) != BEFORE_MESSAGE) {
             return -1;
         }
@@ -179,7 +179,7 @@ final class ContainerLines {
     }
 
     private int docker(byte[] bytes, int from) {
-        int message = messageEnd(bytes, from);
+        int message = dockerMessageEnd(bytes, from);
         return message < 0 ? -1 : docker(bytes, from, message, time.end(bytes, message + TO_TIME), size);
     }
 

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * slices together read the file at most once more for each stream. At the start of a file it goes on in the log's older one.
  */
 final class ContainerChunks extends Cursor<Chunk<Marks>> {
-    private static final int FIRST_LOOK = 1024;
+    private static final int FIRST_LOOK = 2048;
     private static final int MAX_LOOK = 1 << 20;
     private static final String UNFINISHED = "the file ends before the rest of this partial line. If the log has been"
             + " rotated, read its newer file too. If it is being written, or its container exited within the line,"
@@ -167,11 +167,7 @@ final class ContainerChunks extends Cursor<Chunk<Marks>> {
     }
 
     private long lineStart(long offset, long end) {
-        long at = LineFormat.lineStart(slice, offset, end);
-        while (at > 0 && at < Math.min(end, slice.fileEnd()) && slice.peekBytes(at - 1, at)[0] == '\r') {
-            at = LineFormat.lineStart(slice, at + 1, end);
-        }
-        return at;
+        return LineFormat.lineStart(slice, offset, end, false);
     }
 
     private static int lastLineStart(byte[] bytes, int length) {

@@ -50,5 +50,6 @@ final class BlockRecords<T> extends BlockCursor<T> {
     @Override
     protected void recycle() {
         format.decoders().give(decoder);
+        scan.recycle();
     }
 }

@@ -2,7 +2,7 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.types.OutOfLine;
+import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.LineEnds;
@@ -14,10 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Records that each run from a line that starts one up to the next such line, or up to a run of NULs. */
-public record Entries(EntryStart start) implements Splitter {
+public record Entries(EntryStart start, Pool<EntryStart.LineTest> spareTests) implements Splitter {
     private static final int FIRST_PROBE = 4096;
     private static final int USUAL_PROBE = 256 << 10;
     private static final int MAX_PROBE = Integer.MAX_VALUE - 64;
+
+    public Entries(EntryStart start) {
+        this(start, new Pool<>());
+    }
 
     @Override
     public long cut(Slice slice, long offset, long limit) {
@@ -113,7 +117,7 @@ public record Entries(EntryStart start) implements Splitter {
 
     /** Tests lines, for one thread. */
     private final class Starts {
-        private final EntryStart.LineTest lineTest = OutOfLine.get(start::newTest);
+        private final EntryStart.LineTest lineTest = spareTests.take(start::newTest);
         private final int maxRecordBytes;
 
         Starts(int maxRecordBytes) {
@@ -198,6 +202,11 @@ public record Entries(EntryStart start) implements Splitter {
                 nextEnd = last == to ? nextEnd : -1;
                 next = LineEnds.past(bytes, last);
             }
+        }
+
+        @Override
+        public void recycle() {
+            spareTests.give(starts.lineTest);
         }
 
         @Override

@@ -59,5 +59,8 @@ public interface Splitter extends Serializable {
 
         /** Its text. What this throws makes a bad record. */
         String text(int start, int end);
+
+        /** Called once, when it is no longer needed. */
+        default void recycle() {}
     }
 }

@@ -61,6 +61,11 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
 
     /** Where the first line at or after {@code offset} begins, or {@code limit} if that comes first. */
     public static long lineStart(Slice slice, long offset, long limit) {
+        return lineStart(slice, offset, limit, true);
+    }
+
+    /** @param returnEnds whether a CR without an LF ends a line too */
+    public static long lineStart(Slice slice, long offset, long limit, boolean returnEnds) {
         if (offset == 0) {
             return 0;
         }
@@ -71,7 +76,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
             int before = (int) Math.min(at, Holes.MIN_LENGTH);
             byte[] bytes = slice.peekBytes(at - before, Math.min(end, at + size));
             for (int i = before; i < bytes.length; i++) {
-                if (bytes[i - 1] == '\n' || (bytes[i - 1] == '\r' && bytes[i] != '\n') || Holes.precede(bytes, i)) {
+                if (bytes[i - 1] == '\n' || (returnEnds && bytes[i - 1] == '\r' && bytes[i] != '\n') || Holes.precede(bytes, i)) {
                     return at - before + i;
                 }
             }

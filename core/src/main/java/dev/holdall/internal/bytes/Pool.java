@@ -1,5 +1,6 @@
 package dev.holdall.internal.bytes;
 
+import dev.holdall.internal.types.OutOfLine;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +21,21 @@ public final class Pool<T> implements Serializable {
 
     /** The one that this thread gave back last, or else any other, or else a new one. */
     public T take(Supplier<T> create) {
-        long thread = Thread.currentThread().getId();
-        synchronized (this) {
-            if (idle != null && !idle.isEmpty()) {
-                int at = idle.size() - 1;
-                while (at > 0 && idle.get(at).thread() != thread) {
-                    at--;
-                }
-                return idle.remove(at).parser();
-            }
+        return OutOfLine.get(() -> {
+            T parser = takeIdle(Thread.currentThread().getId());
+            return parser != null ? parser : create.get();
+        });
+    }
+
+    private synchronized @Nullable T takeIdle(long thread) {
+        if (idle == null || idle.isEmpty()) {
+            return null;
         }
-        return create.get();
+        int at = idle.size() - 1;
+        while (at > 0 && idle.get(at).thread() != thread) {
+            at--;
+        }
+        return idle.remove(at).parser();
     }
 
     public synchronized void give(T used) {

@@ -2,7 +2,6 @@ package dev.holdall.internal.logs;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.util.function.IntSupplier;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.engine.Position;
 import dev.holdall.internal.bytes.ByteSink;
@@ -30,6 +29,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,15 +3,15 @@ package dev.holdall.internal.logs;
 import static dev.holdall.internal.text.Search.has;
 import static dev.holdall.internal.text.Search.wordOf;
 
-import dev.holdall.internal.types.OutOfLine;
-import java.util.function.Supplier;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.text.Marks;
 import dev.holdall.internal.text.TimeMatcher;
 import dev.holdall.internal.text.TimeShape;
+import dev.holdall.internal.types.OutOfLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The messages of one block. The usual line is whole, and has ASCII without escapes. It is compared by words, and takes a

@@ -16,6 +16,7 @@ import dev.holdall.internal.text.Search;
 import dev.holdall.internal.text.UsualField;
 import dev.holdall.internal.text.UsualField.Shape;
 import dev.holdall.internal.text.UsualLine;
+import dev.holdall.internal.types.OutOfLine;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -125,7 +126,7 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
         private final Key lineStart = new Key(new byte[] {0}, UNWANTED, 0);
 
         // The keys of the line that the usual form was made of. Its unwanted values go to a slot after the last.
-        private List<Key> usualKeys = List.of();
+        private Key[] usualKeys = {};
         private @Nullable UsualLine usual;
 
         /** How many keys the last line had. */
@@ -232,15 +233,23 @@ public record Logfmt(FieldBinding<?> binding) implements Decoding<Marks> {
 
         @Override
         protected @Nullable UsualLine usualLine() {
+            boolean isSame = usualKeys.length == keyCount;
+            for (int i = 0; isSame && i < keyCount; i++) {
+                isSame = usualKeys[i].equals((i == 0 ? lineStart : usualKeys[i - 1]).next);
+            }
+            if (!isSame) {
+                OutOfLine.run(this::learnKeys);
+            }
+            return usual;
+        }
+
+        private void learnKeys() {
             List<Key> keys = new ArrayList<>();
             for (Key key = lineStart.next; key != null && keys.size() < keyCount; key = key.next) {
                 keys.add(key);
             }
-            if (!keys.equals(usualKeys)) {
-                usualKeys = keys;
-                usual = usualLine(keys);
-            }
-            return usual;
+            usualKeys = keys.toArray(new Key[0]);
+            usual = usualLine(keys);
         }
 
         /** Null if two of the keys are for one component. */

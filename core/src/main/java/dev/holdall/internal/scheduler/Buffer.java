@@ -1,6 +1,7 @@
 package dev.holdall.internal.scheduler;
 
 import dev.holdall.internal.spill.Budget;
+import dev.holdall.internal.types.OutOfLine;
 import dev.holdall.spi.Place;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -66,7 +67,8 @@ final class Buffer {
         batch.places[size] = place;
         batch.weight += itemWeight;
         batch.size = ++size;
-        return (size < batch.items.length && batch.weight < Math.min(capacity / 4, MAX_BATCH_BYTES)) || complete(batch);
+        return (size < batch.items.length && batch.weight < Math.min(capacity / 4, MAX_BATCH_BYTES))
+                || OutOfLine.get(() -> complete(batch));
     }
 
     private boolean complete(ElementBatch batch) {

@@ -97,12 +97,7 @@ final class Lane<T extends @Nullable Object> implements Runnable {
             try {
                 scope.enter();
                 scope.check();
-                Cursor<T> cursor = cursor();
-                SizeEstimator sizes = new SizeEstimator();
-                while (!full && cursor.advance()) {
-                    T element = cursor.current();
-                    put(element, cursor.place(), sizes.weigh(element));
-                }
+                fill(cursor(), new SizeEstimator());
             } finally {
                 scope.leave();
             }
@@ -114,6 +109,13 @@ final class Lane<T extends @Nullable Object> implements Runnable {
             failure = thrown;
             done = !full || thrown != null;
             claimed = false;
+        }
+    }
+
+    private void fill(Cursor<T> cursor, SizeEstimator sizes) {
+        while (!full && cursor.advance()) {
+            T element = cursor.current();
+            put(element, cursor.place(), sizes.weigh(element));
         }
     }
 

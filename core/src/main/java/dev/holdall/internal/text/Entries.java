@@ -2,10 +2,10 @@ package dev.holdall.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdall.internal.bytes.Pool;
 import dev.holdall.internal.bytes.Bytes;
 import dev.holdall.internal.bytes.Holes;
 import dev.holdall.internal.bytes.LineEnds;
+import dev.holdall.internal.bytes.Pool;
 import dev.holdall.spi.format.Block;
 import dev.holdall.spi.format.Framing;
 import dev.holdall.spi.format.LineFormat;

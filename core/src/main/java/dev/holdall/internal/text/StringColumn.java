@@ -1,8 +1,8 @@
 package dev.holdall.internal.text;
 
-import java.util.function.IntFunction;
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.OutOfLine;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -76,7 +76,9 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
             int before = (int) Math.min(at, Holes.MIN_LENGTH);
             byte[] bytes = slice.peekBytes(at - before, Math.min(end, at + size));
             for (int i = before; i < bytes.length; i++) {
-                if (bytes[i - 1] == '\n' || (returnEnds && bytes[i - 1] == '\r' && bytes[i] != '\n') || Holes.precede(bytes, i)) {
+                if (bytes[i - 1] == '\n'
+                        || (returnEnds && bytes[i - 1] == '\r' && bytes[i] != '\n')
+                        || Holes.precede(bytes, i)) {
                     return at - before + i;
                 }
             }

@@ -91,6 +91,9 @@ public final class StringTable {
         private int allMissesBefore = allMisses;
         private int paused;
 
+        /** Whether all its strings have had less than a word, as levels and methods have. */
+        private boolean isShort = true;
+
         private Field() {}
 
         /** The decoder's string. The array must have 32 bytes from {@code from} on, as a block's does. */
@@ -115,6 +118,11 @@ public final class StringTable {
                 pausedFields -= (paused - 1) >>> 31;
                 return copyAll(bytes, bounds, first, stride, into, rows, 0) == rows;
             }
+            if (isShort) {
+                int found = findShort(bytes, bounds, first, stride, into, rows);
+                lookups += found;
+                return found == rows || getRest(bytes, bounds, first, stride, into, rows, rows - found);
+            }
             // The first string tells which kind is likely to be the only one.
             boolean startsLong = bounds[first + 1] - bounds[first] > MAX_LENGTH;
             int left = rows - (startsLong ? copyAll(bytes, bounds, first, stride, into, rows, MAX_LENGTH + 1) : 0);
@@ -129,6 +137,7 @@ public final class StringTable {
             for (int i = 0, at = first; i < rows; i++, at += stride) {
                 if (into[i] == null && bounds[at] >= 0) {
                     into[i] = getPlain(bytes, bounds[at], bounds[at + 1]);
+                    isShort &= bounds[at + 1] - bounds[at] < Long.BYTES;
                     left--;
                 }
             }
@@ -206,6 +215,26 @@ public final class StringTable {
             } else {
                 into[i] = null;
             }
+        }
+        return found;
+    }
+
+    /** Like {@link #findAll}, for strings of less than a word. */
+    private int findShort(byte[] bytes, int[] bounds, int first, int stride, @Nullable String[] into, int rows) {
+        int found = 0;
+        for (int i = 0, index = first; i < rows; i++, index += stride) {
+            int length = bounds[index + 1];
+            int from = bounds[index];
+            length -= from;
+            int entry = 0;
+            if (from >= 0 && length < Long.BYTES) {
+                long a = word(bytes, from) & ~(-1L << 8 * length);
+                long d = (length + 1L) << 56;
+                entry = slots[slotOf(a, 0, 0, d)];
+                entry = ((words[4 * entry + 3] ^ d) | (words[4 * entry] ^ a)) == 0 ? entry : 0;
+            }
+            into[i] = strings[entry];
+            found += -entry >>> 31;
         }
         return found;
     }

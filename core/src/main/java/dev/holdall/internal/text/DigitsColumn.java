@@ -10,7 +10,7 @@ final class DigitsColumn implements Supplier<Object> {
 
     private final Marks marks;
     private final int mark;
-    private int[] column = {};
+    private int[] column = new int[1];
 
     /** @param mark the index of the field's start in a row */
     DigitsColumn(Marks marks, int mark) {
@@ -18,15 +18,19 @@ final class DigitsColumn implements Supplier<Object> {
         this.mark = mark;
     }
 
-    /** Out of line, so that the JIT compiles it once. */
     void load() {
-        OutOfLine.get(this);
+        if (marks.rows() > 1) {
+            OutOfLine.get(this);
+        } else {
+            column[0] = parse(marks.bytes, marks.at[marks.first + mark], marks.at[marks.first + mark + 1]);
+        }
     }
 
     int get(int row) {
         return column[row];
     }
 
+    /** Out of line, so that the JIT compiles it once. */
     @Override
     public Object get() {
         int rows = marks.rows();

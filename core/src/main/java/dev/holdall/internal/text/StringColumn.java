@@ -1,5 +1,7 @@
 package dev.holdall.internal.text;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdall.internal.bytes.StringTable;
 import dev.holdall.internal.types.OutOfLine;
 import java.util.function.IntFunction;
@@ -36,20 +38,7 @@ final class StringColumn implements Supplier<Object> {
         this.single = single;
     }
 
-    /** Out of line, so that the JIT compiles it once. */
     void load() {
-        OutOfLine.get(this);
-    }
-
-    /** Throws if the row's string cannot be made. It calls nothing otherwise, which would slow the loop around it. */
-    @Nullable
-    String get(int row) {
-        String made = column[row];
-        return hasFailed && made == null ? single.apply(row) : made;
-    }
-
-    @Override
-    public Object get() {
         int rows = marks.rows();
         if (--uses < 0 || rows > column.length) {
             column = new String[rows + rows / 2];
@@ -57,11 +46,17 @@ final class StringColumn implements Supplier<Object> {
         }
         hasFailed = false;
         if (strings != null && marks.plain && rows > 2) {
-            loadPlain(strings, rows);
+            OutOfLine.get(this);
         } else {
             loadEach(rows);
         }
-        return this;
+    }
+
+    /** Throws if the row's string cannot be made. It calls nothing otherwise, which would slow the loop around it. */
+    @Nullable
+    String get(int row) {
+        String made = column[row];
+        return hasFailed && made == null ? single.apply(row) : made;
     }
 
     private void loadEach(int rows) {
@@ -75,7 +70,11 @@ final class StringColumn implements Supplier<Object> {
         }
     }
 
-    private void loadPlain(StringTable.Field plain, int rows) {
+    /** Loads plain rows. Out of line, so that the JIT compiles it once. */
+    @Override
+    public Object get() {
+        StringTable.Field plain = requireNonNull(strings);
+        int rows = marks.rows();
         int first = marks.first + mark;
         // The first row tells which kind is likely to be the only one.
         boolean complete = (marks.at[first] == Marks.REPLACED && replaceFirst(first, rows) == rows)
@@ -85,6 +84,7 @@ final class StringColumn implements Supplier<Object> {
                 column[i] = marks.replacements[marks.at[index + 1]];
             }
         }
+        return this;
     }
 
     /** Fills in the rows for as long as they have replacements, and gives their number. */

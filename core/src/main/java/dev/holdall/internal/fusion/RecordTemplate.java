@@ -45,8 +45,9 @@ final class RecordTemplate extends RecordCode.Copy {
         // Only listeners need the marks and counts. Without them, the loop's values mostly stay in registers.
         boolean watched = first == null ? steps.isWatched() : first.isWatched();
         boolean hasMoreFilters = filters.length > 1;
+        int row = from - 1; // with row < to, the JIT prepares for a long loop, which costs a source of single rows dearly
         rows:
-        for (int row = from; row < to; row++) {
+        while (++row != to) {
             T record;
             try {
                 record = (T) (Object) CONSTRUCTOR.invokeExact(fields, row);

@@ -26,7 +26,7 @@ public final class RecordCode {
         /** The record of a row. Lets through what its constructor throws. */
         public abstract Object build(@Nullable Object fields, int row);
 
-        /** Has {@code steps} emit its result for the first row of a range that gives one. False if none does. */
+        /** Has {@code steps} emit its result for the first row that gives one, of a range that is not empty. False if none does. */
         abstract <T, R extends @Nullable Object> boolean search(
                 @Nullable Object fields, int from, int to, FusedCursor<T, R> steps);
     }

@@ -45,9 +45,10 @@ final class RecordTemplate extends RecordCode.Copy {
         // Only listeners need the marks and counts. Without them, the loop's values mostly stay in registers.
         boolean watched = first == null ? steps.isWatched() : first.isWatched();
         boolean hasMoreFilters = filters.length > 1;
-        int row = from - 1; // with row < to, the JIT prepares for a long loop, which costs a source of single rows dearly
+        int row = from;
+        // With the test at its end, the JIT sees no loop at all for a source of single rows.
         rows:
-        while (++row != to) {
+        do {
             T record;
             try {
                 record = (T) (Object) CONSTRUCTOR.invokeExact(fields, row);
@@ -87,7 +88,7 @@ final class RecordTemplate extends RecordCode.Copy {
             } catch (Exception e) {
                 throw steps.failure(row, step, e);
             }
-        }
+        } while (++row < to);
         return false;
     }
 }

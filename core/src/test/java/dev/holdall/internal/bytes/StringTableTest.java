@@ -30,6 +30,31 @@ class StringTableTest {
     }
 
     @Test
+    void aColumnOfShortTextsMayGoOnWithLongerOnes() {
+        StringTable.Field field = new StringTable(Bytes::text).newField();
+        byte[] bytes =
+                "abababababababababababababababababababababababababababababababababababababababab".getBytes(UTF_8);
+        Random random = new Random(1);
+        int[] bounds = new int[2 * 50];
+        String[] column = new String[50];
+        for (int longest = 0; longest < 40; longest++) {
+            String[] expected = new String[50];
+            for (int row = 0; row < 50; row++) {
+                int from = random.nextInt(-1, 8);
+                int length = random.nextInt(longest + 1);
+                bounds[2 * row] = from;
+                bounds[2 * row + 1] = from + length;
+                expected[row] = from < 0 ? null : new String(bytes, from, length, UTF_8);
+            }
+
+            boolean complete = field.getAllPlain(bytes, bounds, 0, 2, column, 50);
+
+            assertThat(column).isEqualTo(expected);
+            assertThat(complete).isEqualTo(!Arrays.asList(expected).contains(null));
+        }
+    }
+
+    @Test
     void sharesTheValuesThatRepeatAmongFieldsWhoseValuesDoNot() {
         Random random = new Random(2);
         StringTable.Field few = table.newField();

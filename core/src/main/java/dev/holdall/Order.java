@@ -74,6 +74,7 @@ public final class Order<T extends @Nullable Object> implements Serializable {
     }
 
     KeyOrder ofSortKeys() {
+        // A stream here would add its start-up to every short job that sorts.
         List<Boolean> descending = new ArrayList<>();
         for (Key<T> key : keys) {
             descending.add(key.descending());

@@ -142,7 +142,7 @@ public final class Schema implements Serializable {
     }
 
     HoldallException noColumn(String name) {
-        return new HoldallException("There is no column " + Excerpt.quoted(name) + ". " + hint(name));
+        return new HoldallException(Names.noColumn(name) + hint(name));
     }
 
     /** What to tell someone who asked for a name that is not here. */

@@ -418,6 +418,33 @@ class OrdinaryFilesTest extends Samples {
     }
 
     @Test
+    void writtenFilesThatLookUnderlinedOrHaveSeparatorsInTheirNamesComeBack() {
+        Table table = csv("a,b\nx,y\nAnn,Rome\n").read();
+        Table dashes = csv("a,b\n----,----\nAnn,Rome\n").header(true).read();
+        List<Table> tables = List.of(dashes, table.rename("a", "e;f").rename("b", "g;h"));
+        for (int i = 0; i < tables.size(); i++) {
+            String path = folder + "/written" + i + ".csv";
+            tables.get(i).write(Csv.to(path));
+
+            assertThat(Csv.read(path).schema().names())
+                    .isEqualTo(tables.get(i).schema().names());
+            assertThat(rows(Csv.read(path))).isEqualTo(rows(tables.get(i)));
+        }
+    }
+
+    @Test
+    void anUnderlineAboveOnlyTextIsRefusedWithAdviceThatWorks() {
+        record Person(String name, String city) {}
+        CsvReader reader = csv("Name,City\n----,----\nAnn,Rome\n");
+
+        assertFails(() -> reader.read().count(), "line 2:", "skipLines(2) and columnNames(...)", "header(true)");
+        assertFails(() -> reader.read(Person.class).count(), "line 2:");
+        assertThat(rows(reader.skipLines(2).columnNames("Name", "City").read())).containsExactly(row("Ann", "Rome"));
+        assertThat(column(reader.header(true).read(), "City")).containsExactly("----", "Rome");
+        assertThat(column(csv("Name,City\n-,-\nAnn,Rome\n").read(), "City")).containsExactly("-", "Rome");
+    }
+
+    @Test
     void aLateBackslashThatSplitsARowGetsAdviceThatWorks() {
         CsvReader reader = csv("id,note\n" + "1,plain\n".repeat(5000) + "2,\"x\\\",y\"\n");
         assertFails(() -> reader.read().count(), "line 5002:", "escape('\\\\')");

@@ -89,6 +89,11 @@ public final class Names {
         return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
     }
 
+    /** The sentence that a {@link #hint} follows, and a space. */
+    public static String noColumn(String missing) {
+        return "There is no column " + Excerpt.quoted(missing) + ". ";
+    }
+
     /** A sentence or two for someone who asked for a name that is not among {@code names}. */
     public static String hint(String missing, List<String> names) {
         return names.isEmpty() ? "There are no columns" : suggestion(missing, names) + "The columns are " + list(names);

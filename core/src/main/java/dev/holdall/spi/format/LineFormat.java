@@ -64,7 +64,7 @@ public abstract class LineFormat<T extends @Nullable Object> implements Format<T
         return lineStart(slice, offset, limit, true);
     }
 
-    /** @param returnEnds whether a CR without an LF ends a line too */
+    /** The same, where a CR without an LF ends a line only if {@code returnEnds}. */
     public static long lineStart(Slice slice, long offset, long limit, boolean returnEnds) {
         if (offset == 0) {
             return 0;

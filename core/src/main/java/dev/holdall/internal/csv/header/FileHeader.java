@@ -3,7 +3,6 @@ package dev.holdall.internal.csv.header;
 import dev.holdall.engine.HoldallException;
 import dev.holdall.internal.convert.Names;
 import dev.holdall.internal.csv.scan.Dialect;
-import dev.holdall.internal.messages.Excerpt;
 import dev.holdall.table.RecordType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -59,8 +58,8 @@ public record FileHeader(
                 ? Names.hint(name, names)
                 : Names.suggestion(name, names) + "A table's schema() lists the columns. "
                         + "For a file without a header, use header(false) or columnNames(...)";
-        return new HoldallException(file + ", line " + line + ", read as " + component + ": There is no column "
-                + Excerpt.quoted(name) + ". " + hint);
+        return new HoldallException(
+                file + ", line " + line + ", read as " + component + ": " + Names.noColumn(name) + hint);
     }
 
     /** Lines for {@code explain()}. */

@@ -63,6 +63,15 @@ record HeaderCandidate(LeadingRows rows, int top, int ambiguousTitle) {
         return isSecond && rows.fits(row) && !row.repeats(header()) ? evidence.names : List.of();
     }
 
+    /** Whether the row below the header is {@code ---,---} above only text, where no type would show it up. */
+    boolean isUnderlined() {
+        return rows.columns.cardinality() > 1
+                && body().size() > 1
+                && body().get(0).text.startsWith("---")
+                && body().get(0).isDashes()
+                && rows.evidenceOfNames(top + 1).names.isEmpty();
+    }
+
     /** The width of the rows if it differs from the header's only by separators at the end, and else the header's. */
     int paddedWidth() {
         boolean padded = rows.width > 1 && header().span <= rows.width && rows.columns.length() <= header().width;

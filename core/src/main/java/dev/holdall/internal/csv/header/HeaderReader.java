@@ -199,6 +199,7 @@ public final class HeaderReader {
         }
         Comparator<HeaderCandidate> worseFirst = Comparator.comparing(HeaderCandidate::explainsCommas)
                 .thenComparingInt(HeaderCandidate::fitting)
+                .thenComparingInt(candidate -> candidate.header().quoted.cardinality())
                 .thenComparing(candidate -> candidate.separator() == '\t')
                 .thenComparing(candidate -> !candidate.header().text.contains(candidate.separator() + " "))
                 .thenComparingInt(candidate -> candidate.header().width);
@@ -269,7 +270,8 @@ public final class HeaderReader {
         }
         // Inference would make text of the columns below such a row. Where a type is given, the row is a bad record.
         List<Integer> second = settings.header == null ? candidate.secondHeader() : List.of();
-        if (!second.isEmpty() && second.stream().noneMatch(i -> expected.contains(Names.loose(header.cell(i))))) {
+        if ((!second.isEmpty() && second.stream().noneMatch(i -> expected.contains(Names.loose(header.cell(i)))))
+                || (settings.header == null && candidate.isUnderlined())) {
             LeadingRow row = candidate.body().get(0);
             throw failure(
                     row,

@@ -106,6 +106,10 @@ final class LeadingRow {
         return distinct;
     }
 
+    boolean isDashes() {
+        return String.join("", cells).matches("-+");
+    }
+
     /** Whether it is a label and its value, as "Source:,World Bank" is. */
     boolean isLabel() {
         return count == 2 && cell(0).endsWith(":") && !cell(1).endsWith(":");

@@ -31,7 +31,7 @@ final class RowEvidence {
         boolean numbersAreNames =
                 namesYears() || (countsUp(row) && (below.isEmpty() || !row.filled.get(0) || !countsUp(below.get(0))));
         // A dash is a missing value, but a row of nothing else underlines the header, or says "no unit".
-        boolean isDashes = String.join("", row.cells).matches("-+");
+        boolean isDashes = row.isDashes();
         for (int field = row.filled.nextSetBit(0);
                 field >= 0 && !(onlyForNames && hasCellLikeRows());
                 field = row.filled.nextSetBit(field + 1)) {

@@ -111,8 +111,7 @@ final class Columns implements Serializable {
         int[] columns = RecordType.match(wanted, names);
         for (int i = 0; i < columns.length; i++) {
             if (columns[i] < 0) {
-                throw new HoldallException("There is no column " + Excerpt.quoted(wanted.get(i)) + ". "
-                        + Names.hint(wanted.get(i), names));
+                throw new HoldallException(Names.noColumn(wanted.get(i)) + Names.hint(wanted.get(i), names));
             }
             declared.put(columns[i], types.get(wanted.get(i)));
             unnamed.clear(columns[i]);

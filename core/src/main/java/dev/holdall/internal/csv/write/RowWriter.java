@@ -150,7 +150,7 @@ public final class RowWriter {
             field(
                     column,
                     style.forSpreadsheet ? harmless(text) : text,
-                    (empty && Totals.isLabel(text)) || (isName && isPlainName(text)));
+                    (empty && (Totals.isLabel(text) || text.startsWith("---"))) || (isName && isPlainName(text)));
         }
     }
 

@@ -228,7 +228,7 @@ public final class StringTable {
             length -= from;
             int entry = 0;
             if (from >= 0 && length < Long.BYTES) {
-                long a = word(bytes, from) & ~(-1L << 8 * length);
+                long a = word(bytes, from) & ~(-1L << (8 * length));
                 long d = (length + 1L) << 56;
                 entry = slots[slotOf(a, 0, 0, d)];
                 entry = ((words[4 * entry + 3] ^ d) | (words[4 * entry] ^ a)) == 0 ? entry : 0;
